@@ -1,0 +1,1 @@
+//! Bratec, a multi-threaded UCI chess engine.

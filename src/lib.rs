@@ -1,1 +1,32 @@
 //! Bratec, a multi-threaded UCI chess engine.
+
+mod chess;
+mod cpu;
+mod memory;
+mod notation;
+mod storage;
+
+pub use chess::{Color, Game, Move, Outcome, Piece, PieceKind, Position, SetupError, Square};
+pub use notation::fen::FenError;
+pub use notation::{CastlingStyle, MoveError};
+
+/// What the binary, the trainer, the benchmarks and the tests need beyond the public API.
+/// Nothing here is promised to stay.
+#[doc(hidden)]
+pub mod internals {
+    pub mod chess {
+        pub use crate::chess::*;
+    }
+    pub mod cpu {
+        pub use crate::cpu::*;
+    }
+    pub mod memory {
+        pub use crate::memory::*;
+    }
+    pub mod notation {
+        pub use crate::notation::*;
+    }
+    pub mod storage {
+        pub use crate::storage::*;
+    }
+}

@@ -1,0 +1,29 @@
+//! The rules of chess and Chess960.
+
+pub mod attacks;
+mod bitboard;
+mod exchange;
+mod game;
+mod legality;
+mod magic;
+mod movegen;
+mod moves;
+mod perft;
+mod piece;
+mod play;
+mod position;
+mod setup;
+mod square;
+mod zobrist;
+
+pub use bitboard::Bitboard;
+pub use exchange::exchange_value;
+pub use game::{Game, Outcome};
+pub use movegen::{MAX_MOVES, MoveClass, MoveList};
+pub use moves::{Move, MoveKind};
+pub use perft::perft;
+pub use piece::{Color, Piece, PieceKind};
+pub use position::Position;
+pub use setup::{Setup, SetupError};
+pub use square::Square;
+pub use zobrist::Keys;

@@ -1,0 +1,55 @@
+//! Memory from the operating system: mapped files, and large zeroed tables.
+
+#![allow(unsafe_code)]
+
+use std::fs::File;
+use std::io;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use bytemuck::Zeroable;
+pub use memmap2::Mmap;
+use memmap2::{MmapMut, MmapRaw};
+
+/// Maps a file for reading, so that even a huge one opens at once.
+pub fn map_file(file: &File) -> io::Result<Mmap> {
+    // SAFETY: sound as long as nobody rewrites the file in place meanwhile. Our own writers rename a
+    // new file over the old one, and the manual asks the same of others.
+    unsafe { Mmap::map(file) }
+}
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// A slice that starts out as zeros, on huge pages where the system offers them. Unlike a `Vec`, it
+/// reports a lack of memory instead of aborting.
+pub struct HugeSlice<T> {
+    map: MmapRaw,
+    /// Where the first huge page starts in the map.
+    offset: usize,
+    len: usize,
+    elements: PhantomData<T>,
+}
+
+impl<T: Zeroable> HugeSlice<T> {
+    pub fn zeroed(len: usize) -> io::Result<Self> {
+        const { assert!(align_of::<T>() <= HUGE_PAGE) };
+        let bytes = len.checked_mul(size_of::<T>()).and_then(|bytes| bytes.checked_add(HUGE_PAGE));
+        let map = MmapRaw::from(MmapMut::map_anon(bytes.ok_or(io::ErrorKind::OutOfMemory)?)?);
+        // Only a hint: small pages work too.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        let offset = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+        Ok(Self { map, offset, len, elements: PhantomData })
+    }
+}
+
+impl<T> Deref for HugeSlice<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the map is ours alone and outlives the slice. Past `offset` it is aligned and has room
+        // for `len` elements, which began as zeros: a valid `T`, as `zeroed` demands.
+        unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().add(self.offset).cast(), self.len) }
+    }
+}

@@ -1,0 +1,39 @@
+//! Text to and from the rules.
+
+pub mod diagram;
+pub mod fen;
+mod san;
+mod uci;
+
+/// How castling is written in FENs and UCI moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum CastlingStyle {
+    /// The king moves two squares (`e1g1`); rights are `KQkq`, as in X-FEN.
+    #[default]
+    Standard,
+    /// The king takes its rook (`e1h1`); rights name the rooks' files, as in Shredder-FEN.
+    Chess960,
+}
+
+/// Why a text is not a move in a position. Each variant holds the text, shortened if it is long.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MoveError {
+    /// The text does not spell a move.
+    #[error("'{0}' is not a move")]
+    Malformed(String),
+    /// No legal move fits.
+    #[error("'{0}' is illegal here")]
+    Illegal(String),
+    /// Several legal moves fit; the second field lists them in SAN.
+    #[error("'{0}' is ambiguous: it could be {1}")]
+    Ambiguous(String, String),
+}
+
+/// The start of a user's text, safe to quote in a one-line message.
+pub fn excerpt(text: &str) -> String {
+    const MAX_CHARS: usize = 100;
+    let printable = text.chars().map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c });
+    let ellipsis = text.chars().nth(MAX_CHARS).map(|_| '…');
+    printable.take(MAX_CHARS).chain(ellipsis).collect()
+}

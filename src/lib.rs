@@ -1,14 +1,17 @@
 //! Bratec, a multi-threaded UCI chess engine.
 
 mod chess;
+mod client;
 mod cpu;
 mod memory;
 mod notation;
+mod search;
 mod storage;
 
 pub use chess::{Color, Game, Move, Outcome, Piece, PieceKind, Position, SetupError, Square};
 pub use notation::fen::FenError;
 pub use notation::{CastlingStyle, MoveError};
+pub use search::{Bound, Clock, Event, Limits, Line, Score};
 
 /// What the binary, the trainer, the benchmarks and the tests need beyond the public API.
 /// Nothing here is promised to stay.
@@ -16,6 +19,9 @@ pub use notation::{CastlingStyle, MoveError};
 pub mod internals {
     pub mod chess {
         pub use crate::chess::*;
+    }
+    pub mod client {
+        pub use crate::client::*;
     }
     pub mod cpu {
         pub use crate::cpu::*;
@@ -25,6 +31,9 @@ pub mod internals {
     }
     pub mod notation {
         pub use crate::notation::*;
+    }
+    pub mod search {
+        pub use crate::search::*;
     }
     pub mod storage {
         pub use crate::storage::*;

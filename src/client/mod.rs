@@ -1,0 +1,81 @@
+//! Drives another UCI engine as a child process, behind the same interface as Bratec's own engine.
+
+mod dialogue;
+mod process;
+
+use std::time::Duration;
+
+use crossbeam::channel::{Receiver, RecvTimeoutError};
+pub use process::Client;
+
+use crate::chess::{Game, Move};
+use crate::search::{Event, Limits, Line};
+
+/// Why an engine did not do as asked.
+#[derive(Debug, thiserror::Error)]
+pub enum ClientError {
+    #[error("cannot start {program}: {source}")]
+    Start { program: String, source: std::io::Error },
+    #[error("{0} has exited")]
+    Exited(String),
+    #[error("{0} does not answer")]
+    Silent(String),
+    #[error("{0}")]
+    BadOption(String),
+}
+
+/// A chess engine, in this process or another.
+pub trait Searcher: Send {
+    fn name(&self) -> &str;
+
+    /// Whether the engine offers this option. Names ignore letter case.
+    fn has_option(&self, name: &str) -> bool;
+
+    /// Sets an option; a button takes an empty value.
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), ClientError>;
+
+    /// Forgets what earlier searches have learned, and waits until the engine is ready.
+    fn new_game(&mut self) -> Result<(), ClientError>;
+
+    /// Starts a search, which ends with one [`Event::BestMove`].
+    fn go(&mut self, game: &Game, limits: &Limits) -> Result<(), ClientError>;
+
+    fn stop(&mut self);
+
+    fn ponder_hit(&mut self);
+
+    /// The engine's news. The channel disconnects if the engine dies.
+    fn events(&self) -> &Receiver<Event>;
+
+    /// Searches to the limits, and gives up on an engine that says nothing for as long as `patience`.
+    fn analyse(&mut self, game: &Game, limits: &Limits, patience: Duration) -> Result<Analysis, ClientError> {
+        self.go(game, limits)?;
+        let mut lines: Vec<Line> = Vec::new();
+        loop {
+            match self.events().recv_timeout(patience) {
+                Ok(Event::Line(line)) => match lines.binary_search_by_key(&line.rank, |known| known.rank) {
+                    Ok(index) => lines[index] = line,
+                    Err(index) => lines.insert(index, line),
+                },
+                Ok(Event::BestMove { best, .. }) => return Ok(Analysis { best, lines }),
+                Ok(_) => {}
+                Err(RecvTimeoutError::Timeout) => return Err(ClientError::Silent(self.name().into())),
+                Err(RecvTimeoutError::Disconnected) => return Err(ClientError::Exited(self.name().into())),
+            }
+        }
+    }
+}
+
+/// The end result of a search.
+#[derive(Clone, Debug)]
+pub struct Analysis {
+    pub best: Option<Move>,
+    /// The last line of each rank, the best first.
+    pub lines: Vec<Line>,
+}
+
+/// Splits a command line's `NAME=VALUE`.
+pub fn parse_option_assignment(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.trim().into(), value.trim().into()))
+}

@@ -1,0 +1,183 @@
+//! The child process, and the thread that listens to it.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crossbeam::channel::{self, Receiver, RecvTimeoutError, Sender};
+
+use super::{ClientError, Searcher, dialogue};
+use crate::chess::{Game, Position};
+use crate::notation::{CastlingStyle, excerpt};
+use crate::search::{Event, Limits};
+
+const START_PATIENCE: Duration = Duration::from_secs(15);
+const READY_PATIENCE: Duration = Duration::from_secs(60);
+const EXIT_PATIENCE: Duration = Duration::from_millis(500);
+/// A longer line of output is read in pieces, which mean nothing.
+const MAX_LINE_BYTES: u64 = 1 << 16;
+
+/// A running UCI engine. Dropping it ends the process.
+pub struct Client {
+    child: Child,
+    input: ChildStdin,
+    name: String,
+    options: Vec<String>,
+    style: CastlingStyle,
+    /// Tells the listener the position of each search, against which it checks the moves.
+    roots: Sender<Position>,
+    events: Receiver<Event>,
+    /// Output that belongs to no search.
+    replies: Receiver<String>,
+}
+
+impl Client {
+    /// Starts the program and completes the handshake.
+    pub fn start(program: &Path) -> Result<Self, ClientError> {
+        let name = program.display().to_string();
+        let mut command = Command::new(program);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        // Ctrl-C is for us: we decide whether the engine's search may finish.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child =
+            command.spawn().map_err(|source| ClientError::Start { program: name.clone(), source })?;
+        let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both were piped");
+
+        let (roots, pending_roots) = channel::unbounded();
+        let (event_sender, events) = channel::unbounded();
+        let (reply_sender, replies) = channel::unbounded();
+        std::thread::spawn(move || listen(output, &pending_roots, &event_sender, &reply_sender));
+        let style = CastlingStyle::Standard;
+        let mut client = Self { child, input, name, options: Vec::new(), style, roots, events, replies };
+
+        for line in client.ask("uci", "uciok", START_PATIENCE)? {
+            if let Some(name) = line.strip_prefix("id name ") {
+                client.name = excerpt(name.trim());
+            } else if line.starts_with("option") {
+                client.options.extend(dialogue::option_name(&line));
+            }
+        }
+        Ok(client)
+    }
+
+    fn send(&mut self, command: &str) -> Result<(), ClientError> {
+        let sent = self.input.write_all(format!("{command}\n").as_bytes());
+        sent.map_err(|_| ClientError::Exited(self.name.clone()))
+    }
+
+    /// Sends a command, and returns the replies that come before `answer`.
+    fn ask(&mut self, command: &str, answer: &str, patience: Duration) -> Result<Vec<String>, ClientError> {
+        self.send(command)?;
+        let deadline = Instant::now() + patience;
+        let mut lines = Vec::new();
+        while Instant::now() < deadline {
+            match self.replies.recv_deadline(deadline) {
+                Ok(line) if line == answer => return Ok(lines),
+                Ok(line) => lines.push(line),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Err(ClientError::Exited(self.name.clone())),
+            }
+        }
+        Err(ClientError::Silent(self.name.clone()))
+    }
+
+    /// The engine's own spelling of an option's name.
+    fn offered(&self, name: &str) -> Option<&String> {
+        self.options.iter().find(|option| option.eq_ignore_ascii_case(name))
+    }
+}
+
+impl Searcher for Client {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn has_option(&self, name: &str) -> bool {
+        self.offered(name).is_some()
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), ClientError> {
+        let unknown = || ClientError::BadOption(format!("{} has no option '{}'", self.name, excerpt(name)));
+        let name = self.offered(name).ok_or_else(unknown)?.clone();
+        if value.contains(char::is_control) {
+            return Err(ClientError::BadOption(format!("the value of {name} holds a control character")));
+        }
+        if name == "UCI_Chess960" {
+            let on = value.eq_ignore_ascii_case("true");
+            self.style = if on { CastlingStyle::Chess960 } else { CastlingStyle::Standard };
+        }
+        match value {
+            "" => self.send(&format!("setoption name {name}")),
+            _ => self.send(&format!("setoption name {name} value {value}")),
+        }
+    }
+
+    fn new_game(&mut self) -> Result<(), ClientError> {
+        self.ask("ucinewgame\nisready", "readyok", READY_PATIENCE).map(drop)
+    }
+
+    fn go(&mut self, game: &Game, limits: &Limits) -> Result<(), ClientError> {
+        if game.start().castling_style() == CastlingStyle::Chess960 && self.style == CastlingStyle::Standard {
+            self.set_option("UCI_Chess960", "true")?;
+        }
+        self.roots.send(*game.position()).map_err(|_| ClientError::Exited(self.name.clone()))?;
+        self.send(&dialogue::search_commands(game, limits, self.style))
+    }
+
+    // If one of these two cannot be sent the engine is dead, which its event channel shows.
+
+    fn stop(&mut self) {
+        let _ = self.send("stop");
+    }
+
+    fn ponder_hit(&mut self) {
+        let _ = self.send("ponderhit");
+    }
+
+    fn events(&self) -> &Receiver<Event> {
+        &self.events
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        // The listener hangs up when the engine's output closes. Errors mean that it is gone already.
+        let _ = self.ask("stop\nquit", "", EXIT_PATIENCE);
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// Turns the engine's output into events and replies, until either side hangs up.
+fn listen(
+    output: ChildStdout,
+    roots: &Receiver<Position>,
+    events: &Sender<Event>,
+    replies: &Sender<String>,
+) -> Option<()> {
+    let mut output = BufReader::new(output);
+    let (mut bytes, mut root) = (Vec::new(), None);
+    loop {
+        bytes.clear();
+        (&mut output).take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).ok().filter(|&read| read > 0)?;
+        let line = String::from_utf8_lossy(&bytes);
+        let line = line.trim();
+        let (command, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+        root = root.or_else(|| roots.try_recv().ok());
+        match (command, &root) {
+            ("info", Some(position)) => {
+                if let Some(event) = dialogue::parse_info(rest, position) {
+                    events.send(event).ok()?;
+                }
+            }
+            ("bestmove", Some(position)) => {
+                events.send(dialogue::parse_best_move(rest, position)).ok()?;
+                root = None;
+            }
+            ("id" | "option" | "uciok" | "readyok", _) => replies.send(line.into()).ok()?,
+            _ => {}
+        }
+    }
+}

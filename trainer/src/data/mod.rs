@@ -1,0 +1,39 @@
+//! Training data: files of game records, each holding labelled positions. `docs/training.md` has the format.
+
+mod record;
+mod sample;
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use bratec::internals::memory::{Mmap, map_file};
+pub use record::{GameId, Record};
+pub use sample::{GameResult, Sample};
+
+/// A data file, mapped into memory.
+pub struct DataFile {
+    path: PathBuf,
+    bytes: Mmap,
+}
+
+impl DataFile {
+    pub fn open(path: &Path) -> anyhow::Result<Self> {
+        let bytes = File::open(path).and_then(|file| map_file(&file));
+        Ok(Self {
+            path: path.into(),
+            bytes: bytes.with_context(|| format!("cannot read {}", path.display()))?,
+        })
+    }
+
+    /// Whether the file is empty or begins as a record does.
+    pub fn could_be_training_data(&self) -> bool {
+        self.bytes.iter().zip(record::MAGIC).all(|(&byte, expected)| byte == expected)
+    }
+
+    /// The good records. Damage is reported on standard error and skipped.
+    pub fn records(&self) -> Vec<Record<'_>> {
+        let report = |damage| eprintln!("{}: {damage}", self.path.display());
+        record::scan(&self.bytes).filter_map(|record| record.map_err(report).ok()).collect()
+    }
+}

@@ -1,0 +1,135 @@
+//! The `generate` command: plays games and appends their records to a file.
+
+mod game;
+mod opening;
+
+use std::collections::HashSet;
+use std::fs::{File, OpenOptions};
+use std::io::Write;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::sync::Mutex;
+
+use anyhow::{Context, ensure};
+use bratec::Limits;
+use bratec::internals::client::{Client, Searcher, parse_option_assignment};
+use opening::Openings;
+
+use crate::data::{DataFile, GameId, Record};
+use crate::progress;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The data file; if it exists, the run goes on where it stopped
+    #[arg(long)]
+    output: PathBuf,
+    /// Stop when the file holds this many positions
+    #[arg(long)]
+    positions: u64,
+    /// The UCI engine that plays and labels
+    #[arg(long)]
+    engine: PathBuf,
+    /// An option for the labeller
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option_assignment)]
+    options: Vec<(String, String)>,
+    /// The depth of each search
+    #[arg(long, default_value_t = 5)]
+    depth: u32,
+    /// Search so many nodes instead
+    #[arg(long, conflicts_with = "depth")]
+    nodes: Option<u64>,
+    /// Variations in each search; each can yield a position
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
+    lines: u8,
+    /// Opening positions, one FEN or EPD a line
+    #[arg(long)]
+    book: Option<PathBuf>,
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Play only the I-th of every N games, counting from 1
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
+    /// Games played side by side [default: one for each core]
+    #[arg(long)]
+    jobs: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+struct Shard {
+    first: u64,
+    stride: usize,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers = text.split_once('/').and_then(|(i, n)| Some((i.parse().ok()?, n.parse().ok()?)));
+        match numbers {
+            Some((index, stride)) if (1..=stride as u64).contains(&index) => {
+                Ok(Self { first: index - 1, stride })
+            }
+            _ => Err("expected I/N with I from 1 to N"),
+        }
+    }
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let openings = Openings::load(arguments.book.as_deref())?;
+    let limits = arguments.nodes.map_or(Limits::depth(arguments.depth), Limits::nodes);
+    let (file, played, stored) = open_output(arguments)?;
+    let bar = progress::bar(stored, arguments.positions);
+    let numbers = (arguments.shard.first..).step_by(arguments.shard.stride);
+    let ids = numbers.map(|number| GameId { seed: arguments.seed, number });
+    let unplayed = Mutex::new(ids.filter(|id| !played.contains(id)));
+    let file = Mutex::new(file);
+
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(arguments.jobs.unwrap_or(0)).build()?;
+    let outcomes = pool.broadcast(|_| {
+        let mut labeller = start_labeller(arguments)?;
+        while bar.position() < arguments.positions {
+            let id = unplayed.lock().expect("no job panics").next().expect("the numbers never end");
+            let mut rng = id.rng();
+            let samples = game::play(labeller.as_mut(), openings.pick(&mut rng), &limits, &mut rng)?;
+            let bytes = Record { id, samples: &samples }.to_bytes();
+            let written = file.lock().expect("no job panics").write_all(&bytes);
+            written.with_context(|| format!("cannot write {}", arguments.output.display()))?;
+            bar.inc(samples.len() as u64);
+        }
+        anyhow::Ok(())
+    });
+    bar.abandon();
+    println!("{} holds {} positions", arguments.output.display(), bar.position());
+    outcomes.into_iter().collect()
+}
+
+/// The file to append to, the games in it, and its number of positions.
+fn open_output(arguments: &Arguments) -> anyhow::Result<(File, HashSet<GameId>, u64)> {
+    let path = &arguments.output;
+    let file = OpenOptions::new().create(true).append(true).open(path);
+    let file = file.with_context(|| format!("cannot write {}", path.display()))?;
+    let existing = DataFile::open(path)?;
+    let records = existing.records();
+    let is_ours = !records.is_empty() || existing.could_be_training_data();
+    ensure!(is_ours, "{} is not Bratec training data, so nothing is added to it", path.display());
+    let stored = records.iter().map(|record| record.samples.len() as u64).sum();
+    Ok((file, records.iter().map(|record| record.id).collect(), stored))
+}
+
+fn start_labeller(arguments: &Arguments) -> anyhow::Result<Box<dyn Searcher>> {
+    let mut labeller: Box<dyn Searcher> = Box::new(Client::start(&arguments.engine)?);
+    // Searches are tiny, and a small table is quick to clear for each game.
+    if labeller.has_option("Hash") {
+        labeller.set_option("Hash", "1")?;
+    }
+    if labeller.has_option("UCI_Chess960") {
+        labeller.set_option("UCI_Chess960", "true")?;
+    }
+    if arguments.lines > 1 {
+        labeller.set_option("MultiPV", &arguments.lines.to_string())?;
+    }
+    for (name, value) in &arguments.options {
+        labeller.set_option(name, value)?;
+    }
+    Ok(labeller)
+}

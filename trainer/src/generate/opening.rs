@@ -1,0 +1,96 @@
+//! Where games start. Even games alone would never teach what a queen up is worth, or how to finish.
+
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use bratec::internals::chess::Setup;
+use bratec::{Color, Piece, PieceKind, Position, Square};
+use fastrand::Rng;
+
+pub struct Openings {
+    book: Vec<Position>,
+}
+
+impl Openings {
+    pub fn load(book: Option<&Path>) -> anyhow::Result<Self> {
+        let Some(path) = book else { return Ok(Self { book: Vec::new() }) };
+        let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let mut book = Vec::new();
+        for (number, line) in
+            (1..).zip(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines())
+        {
+            let fields: Vec<_> =
+                line.split([' ', '\t', ';']).filter(|field| !field.is_empty()).take(4).collect();
+            if fields.first().is_some_and(|first| !first.starts_with('#')) {
+                book.push(fields.join(" ").parse().with_context(|| format!("{}:{number}", path.display()))?);
+            }
+        }
+        ensure!(!book.is_empty(), "{} holds no position", path.display());
+        Ok(Self { book })
+    }
+
+    pub fn pick(&self, rng: &mut Rng) -> Position {
+        let (start, random_plies) = match rng.u32(..100) {
+            0..58 => (self.opening(rng), rng.u32(0..3)),
+            58..72 => (Position::default(), rng.u32(2..9)),
+            72..82 => (chess960(rng), rng.u32(0..4)),
+            82..92 => (without_some_men(self.opening(rng), rng), rng.u32(0..2)),
+            _ => (ending(rng), 0),
+        };
+        wander(start, random_plies, rng)
+    }
+
+    fn opening(&self, rng: &mut Rng) -> Position {
+        rng.choice(&self.book).copied().unwrap_or_else(|| wander(Position::default(), 4, rng))
+    }
+}
+
+fn wander(start: Position, plies: u32, rng: &mut Rng) -> Position {
+    (0..plies).fold(start, |position, _| {
+        rng.choice(position.legal_moves().iter()).map_or(position, |&mv| position.after(mv))
+    })
+}
+
+fn chess960(rng: &mut Rng) -> Position {
+    Setup::chess960(rng.usize(..960)).into_position().expect("every Chess960 start is legal")
+}
+
+/// Takes up to five men off the board, which leaves unusual and often lopsided material.
+fn without_some_men(start: Position, rng: &mut Rng) -> Position {
+    let mut men: Vec<_> = start.placement().filter(|(_, piece)| piece.kind() != PieceKind::King).collect();
+    rng.shuffle(&mut men);
+    let mut setup = Setup::from(&start);
+    for &(square, _) in men.iter().take(rng.usize(1..=5)) {
+        setup.board[square] = None;
+    }
+    setup.into_position().unwrap_or(start)
+}
+
+/// A few men of about equal worth for each side, scattered at random.
+fn ending(rng: &mut Rng) -> Position {
+    use PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
+    const FORCES: [&[&[PieceKind]]; 4] = [
+        &[&[]],
+        &[&[Knight], &[Bishop], &[Rook], &[Pawn, Pawn]],
+        &[&[Rook], &[Rook, Pawn], &[Knight, Bishop], &[Bishop, Bishop], &[Knight, Knight]],
+        &[&[Queen], &[Rook, Rook], &[Rook, Knight], &[Rook, Bishop]],
+    ];
+    loop {
+        let mut setup = Setup { side_to_move: Color::ALL[rng.usize(..2)], ..Setup::default() };
+        let (forces, pawns) = (FORCES[rng.usize(..FORCES.len())], rng.usize(0..5));
+        for color in Color::ALL {
+            let pawns = std::iter::repeat_n(Pawn, pawns + rng.usize(..2));
+            for kind in forces[rng.usize(..forces.len())].iter().copied().chain(pawns).chain([King]) {
+                // The lower of two draws keeps most men in their own half.
+                let ranks = if kind == Pawn { 1..7 } else { 0..8 };
+                let rank = rng.u8(ranks.clone()).min(rng.u8(ranks));
+                setup.board[Square::new(rng.u8(..8), rank).relative_to(color)] =
+                    Some(Piece::new(color, kind));
+            }
+        }
+        match setup.into_position() {
+            Ok(position) if !position.in_check() => return position,
+            _ => {}
+        }
+    }
+}

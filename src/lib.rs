@@ -3,6 +3,7 @@
 mod chess;
 mod client;
 mod cpu;
+mod eval;
 mod memory;
 mod notation;
 mod search;
@@ -25,6 +26,9 @@ pub mod internals {
     }
     pub mod cpu {
         pub use crate::cpu::*;
+    }
+    pub mod eval {
+        pub use crate::eval::*;
     }
     pub mod memory {
         pub use crate::memory::*;

@@ -1,0 +1,78 @@
+//! The pawns around our king, and our attack on theirs.
+
+use super::{Side, Tally, WEIGHTS, ahead};
+use crate::chess::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
+use crate::chess::{Bitboard, Color, Square, attacks};
+
+/// The nine squares around a king, moved inwards if it stands on the edge.
+#[inline(always)]
+pub(super) fn zone(king: Square) -> Bitboard {
+    let centre = Square::new(king.file().clamp(1, 6), king.rank().clamp(1, 6));
+    attacks::king(centre) | centre
+}
+
+#[inline(always)]
+pub(super) fn tally(side: Side, tally: &mut impl Tally) {
+    tally_cover(side, tally);
+    tally_attack(side, tally);
+}
+
+#[inline(always)]
+fn tally_cover(Side { position, us, .. }: Side, tally: &mut impl Tally) {
+    let king = position.king(us);
+    let not_behind = !ahead(!us, Bitboard::rank(king.rank()));
+    let middle_file = king.file().clamp(1, 6);
+    for file in [middle_file - 1, middle_file, middle_file + 1] {
+        let lane = not_behind & Bitboard::file(file);
+        let shield = nearest_rank(us, lane & position.pieces(us, Pawn));
+        let stormer = nearest_rank(us, lane & position.pieces(!us, Pawn));
+        let from_edge = usize::from(file.min(7 - file));
+        tally.add(us, &WEIGHTS.shelter[from_edge][shield]);
+        let is_blocked = shield != 0 && stormer == shield + 1;
+        let storm = if is_blocked { &WEIGHTS.blocked_storm } else { &WEIGHTS.storm[from_edge] };
+        tally.add(us, &storm[stormer]);
+    }
+
+    if (position.pieces(!us, Queen) | position.pieces(!us, Rook)).any() {
+        let screens = position.by_color(us) | position.by_kind(Pawn);
+        tally.add_each(us, &WEIGHTS.king_exposure, attacks::queen(king, screens) & !screens);
+    }
+    let castling_rooks = position.castling_rooks() & position.by_color(us);
+    tally.add(us, &WEIGHTS.castling_rights[castling_rooks.count() as usize]);
+}
+
+/// The rank of the pawn nearest to our side of the board, or 0 if there is none.
+#[inline(always)]
+fn nearest_rank(us: Color, pawns: Bitboard) -> usize {
+    let nearest = if us == Color::White { pawns.first() } else { pawns.last() };
+    nearest.map_or(0, |pawn| pawn.relative_to(us).rank().into())
+}
+
+#[inline(always)]
+fn tally_attack(Side { position, us, ours, theirs }: Side, tally: &mut impl Tally) {
+    let king = position.king(!us);
+    let with_queen = usize::from(position.pieces(us, Queen).any());
+    let guarded_by_king_alone = theirs.by_kind[King] & !theirs.twice;
+
+    // Tables by count let the danger grow faster than the number of attackers.
+    let (by_attackers, by_holes) =
+        (&WEIGHTS.king_attackers[with_queen], &WEIGHTS.king_weak_squares[with_queen]);
+    let holes = (ours.once & guarded_by_king_alone).count() as usize;
+    tally.add(us, &by_attackers[ours.king_attackers.min(by_attackers.len() - 1)]);
+    tally.add(us, &by_holes[holes.min(by_holes.len() - 1)]);
+
+    let safe = !theirs.once | (guarded_by_king_alone & ours.twice);
+    let (diagonal, straight) =
+        (attacks::bishop(king, position.occupied()), attacks::rook(king, position.occupied()));
+    let checks = [
+        ours.by_kind[Knight] & attacks::knight(king),
+        ours.by_kind[Bishop] & diagonal,
+        ours.by_kind[Rook] & straight,
+        ours.by_kind[Queen] & (diagonal | straight),
+    ];
+    for (kind, squares) in checks.into_iter().enumerate() {
+        let squares = squares & !position.by_color(us);
+        tally.add_each(us, &WEIGHTS.safe_check[kind], squares & safe);
+        tally.add_each(us, &WEIGHTS.unsafe_check[kind], squares & !safe);
+    }
+}

@@ -1,0 +1,134 @@
+//! The classical evaluation: a sum of named terms, tapered from the middlegame to the endgame.
+//!
+//! The terms only say how often each weight applies, and a [`Tally`] decides what becomes of that. So one
+//! piece of code gives the score, the table of terms and the tuner's coefficients.
+
+mod breakdown;
+mod king;
+mod material;
+mod passers;
+mod pawns;
+mod pieces;
+mod taper;
+mod threats;
+mod trapped;
+mod weights;
+
+pub use breakdown::Breakdown;
+pub use taper::Taper;
+pub use weights::{WEIGHTS, Weight, Weights};
+
+use crate::chess::Color::{self, Black, White};
+use crate::chess::{Bitboard, Position};
+use crate::cpu::Level;
+
+/// Centipawns for the side to move.
+pub fn evaluate(position: &Position) -> i32 {
+    Level::best().run(
+        #[inline(always)]
+        || {
+            let mut balance = Weight::default();
+            tally_terms(position, &mut balance);
+            let for_white = Taper::of(position).score(balance);
+            if position.side_to_move() == White { for_white } else { -for_white }
+        },
+    )
+}
+
+/// How often each weight applies for White, less how often for Black, in the order of [`Weights::as_slice`].
+pub fn coefficients(position: &Position) -> [i32; Weights::COUNT] {
+    let mut coefficients = [0; Weights::COUNT];
+    tally_terms(position, &mut coefficients);
+    coefficients
+}
+
+/// Collects the weights that apply to a position.
+trait Tally {
+    /// Credits `side` with one of [`WEIGHTS`], so many times.
+    fn add_times(&mut self, side: Color, weight: &'static Weight, times: i32);
+
+    #[inline(always)]
+    fn add(&mut self, side: Color, weight: &'static Weight) {
+        self.add_times(side, weight, 1);
+    }
+
+    #[inline(always)]
+    fn add_if(&mut self, side: Color, weight: &'static Weight, applies: bool) {
+        self.add_times(side, weight, applies.into());
+    }
+
+    #[inline(always)]
+    fn add_each(&mut self, side: Color, weight: &'static Weight, squares: Bitboard) {
+        self.add_times(side, weight, squares.count() as i32);
+    }
+}
+
+/// White's total less Black's.
+impl Tally for Weight {
+    #[inline(always)]
+    fn add_times(&mut self, side: Color, weight: &'static Weight, times: i32) {
+        *self += *weight * if side == White { times } else { -times };
+    }
+}
+
+impl Tally for [i32; Weights::COUNT] {
+    #[inline]
+    fn add_times(&mut self, side: Color, weight: &'static Weight, times: i32) {
+        self[Weights::index_of(weight)] += if side == White { times } else { -times };
+    }
+}
+
+#[inline(always)]
+fn tally_terms(position: &Position, tally: &mut impl Tally) {
+    // Each side is spelled out, so that the compiler makes a copy of the terms for each colour.
+    let white = pieces::tally_mobility(position, White, tally);
+    let black = pieces::tally_mobility(position, Black, tally);
+    Side { position, us: White, ours: &white, theirs: &black }.tally(tally);
+    Side { position, us: Black, ours: &black, theirs: &white }.tally(tally);
+    tally.add(position.side_to_move(), &WEIGHTS.tempo);
+}
+
+/// The squares that one side attacks.
+#[derive(Default)]
+struct Reach {
+    by_kind: [Bitboard; 6],
+    once: Bitboard,
+    twice: Bitboard,
+    /// How many knights, bishops, rooks and queens bear on the enemy king's zone.
+    king_attackers: usize,
+}
+
+/// A position as one side sees it.
+#[derive(Clone, Copy)]
+struct Side<'a> {
+    position: &'a Position,
+    us: Color,
+    ours: &'a Reach,
+    theirs: &'a Reach,
+}
+
+impl Side<'_> {
+    #[inline(always)]
+    fn tally(self, tally: &mut impl Tally) {
+        material::tally(self, tally);
+        pieces::tally_posts(self, tally);
+        trapped::tally(self, tally);
+        king::tally(self, tally);
+        pawns::tally(self, tally);
+        threats::tally(self, tally);
+    }
+}
+
+/// The squares in front of `squares`, as far as the edge, as `color` moves.
+#[inline(always)]
+fn ahead(color: Color, squares: Bitboard) -> Bitboard {
+    let fill =
+        |bits: u64, ranks: u32| bits | if color == White { bits << (8 * ranks) } else { bits >> (8 * ranks) };
+    Bitboard(fill(fill(fill(squares.forward(color).0, 1), 2), 4))
+}
+
+/// The squares to the left and right of `squares`.
+#[inline(always)]
+fn beside(squares: Bitboard) -> Bitboard {
+    squares.east() | squares.west()
+}

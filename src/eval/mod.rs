@@ -1,0 +1,4 @@
+//! What a position is worth without search.
+
+pub mod classical;
+pub mod endgames;

@@ -2,7 +2,9 @@
 
 pub mod diagram;
 pub mod fen;
+pub mod pgn;
 mod san;
+pub mod text;
 mod uci;
 
 /// How castling is written in FENs and UCI moves.

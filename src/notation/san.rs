@@ -1,7 +1,7 @@
 //! Standard Algebraic Notation: written strictly, and read as people really spell it.
 
 use super::{MoveError, excerpt};
-use crate::chess::{Bitboard, Move, PieceKind, Position, Square};
+use crate::chess::{Bitboard, Move, MoveKind, PieceKind, Position, Square};
 
 impl Position {
     /// A legal move in SAN, with its check or mate sign.
@@ -50,6 +50,31 @@ impl Position {
     /// O, figurines for initials, and initials may be lower case; `bc4` is a pawn's move if it can be.
     /// A text that fits several moves is an error, never a guess.
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
+        self.parse_plain_san(text.as_bytes()).map_or_else(|| self.parse_any_spelling(text), Ok)
+    }
+
+    /// A short cut for the bulk of a game file: correct SAN without castling, promotion or signs.
+    fn parse_plain_san(&self, text: &[u8]) -> Option<Move> {
+        let [prefix @ .., file @ b'a'..=b'h', rank @ b'1'..=b'8'] = text else { return None };
+        let to = Square::new(file - b'a', rank - b'1');
+        let (kind, hint) = match prefix.strip_suffix(b"x").unwrap_or(prefix) {
+            [initial @ b'A'..=b'Z', hint @ ..] => (PieceKind::from_letter((*initial).into())?, hint),
+            [] => (PieceKind::Pawn, std::slice::from_ref(file)),
+            hint => (PieceKind::Pawn, hint),
+        };
+        let origins = match hint {
+            [] => Bitboard::ALL,
+            [file @ b'a'..=b'h'] => Bitboard::file(file - b'a'),
+            _ => return None,
+        };
+        let candidates =
+            (origins & self.pieces(self.side_to_move(), kind)).into_iter().filter(|&from| from != to);
+        let mut legal =
+            candidates.map(|from| Move::new(from, to, MoveKind::Normal)).filter(|&mv| self.is_legal(mv));
+        legal.next().filter(|_| legal.next().is_none())
+    }
+
+    fn parse_any_spelling(&self, text: &str) -> Result<Move, MoveError> {
         let symbols = significant_symbols(text);
         let mut readings = Pattern::readings(&symbols).peekable();
         if readings.peek().is_none() {

@@ -1,0 +1,88 @@
+//! Portable Game Notation.
+//!
+//! [`read`] streams games from a file, and a [`PgnGame`] is written by its `Display`. Reading has two
+//! steps: a [`Scanner`] cuts the text into one [`Transcript`] a game, which is then parsed by itself. So
+//! a bad game never harms the next, and games can be parsed in parallel.
+//!
+//! ```
+//! use bratec::internals::notation::pgn;
+//!
+//! for game in pgn::read("1. e4 e5 (1... c5 {sharp}) 2. Nf3 *".as_bytes()) {
+//!     let mut game = game?;
+//!     game.main_line.plies[0].comments.push("[%eval 0.3]".into());
+//!     assert!(game.to_string().contains("1. e4 {[%eval 0.3]} 1... e5 (1... c5 {sharp}) 2. Nf3 *"));
+//! }
+//! # Ok::<(), pgn::PgnError>(())
+//! ```
+
+mod game;
+mod parser;
+mod scanner;
+mod tags;
+mod words;
+mod writer;
+
+use std::io::Read;
+
+pub use game::{GameResult, Nag, PgnGame, Ply, Variation};
+pub use scanner::{Scanner, Transcript};
+pub use tags::Tags;
+
+use super::MoveError;
+use super::fen::FenError;
+use super::text::TextError;
+
+/// The most text in one game, and so in one line.
+pub const MAX_GAME_BYTES: usize = 8 << 20;
+/// The longest comment, tag or word.
+pub const MAX_TOKEN_BYTES: usize = 1 << 20;
+/// How deeply variations may nest.
+pub const MAX_NESTING: usize = 256;
+
+/// The games of a PGN text. After an error it goes on with the next game.
+pub fn read<'a>(source: impl Read + Send + 'a) -> impl Iterator<Item = Result<PgnGame, PgnError>> + 'a {
+    Scanner::new(source).map(|transcript| transcript?.parse())
+}
+
+/// Why a game was skipped. It displays as `line: cause`, to follow the file's name and a colon.
+#[derive(Debug, thiserror::Error)]
+#[error("{line}: {cause}")]
+pub struct PgnError {
+    pub line: u64,
+    pub cause: Cause,
+}
+
+impl PgnError {
+    /// Whether the rest of the file is lost too.
+    pub fn is_fatal(&self) -> bool {
+        matches!(self.cause, Cause::Text(TextError::Unreadable(_)))
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Cause {
+    #[error(transparent)]
+    Text(#[from] TextError),
+    #[error(transparent)]
+    Move(#[from] MoveError),
+    #[error("bad FEN tag: {0}")]
+    Fen(#[from] FenError),
+    #[error("the variant '{0}' is not supported")]
+    Variant(String),
+    #[error("'{0}' is not a tag like [Name \"value\"]")]
+    MalformedTag(String),
+    #[error("the {0} that starts here is never closed")]
+    Unclosed(&'static str),
+    #[error("'{0}' closes nothing")]
+    Unopened(char),
+    #[error("a variation must follow the move that it replaces")]
+    VariationWithoutMove,
+    #[error("a side in check cannot pass")]
+    PassInCheck,
+    #[error("variations are nested deeper than the limit of {MAX_NESTING}")]
+    TooDeep,
+    #[error("a comment, tag or word is longer than the limit of {MAX_TOKEN_BYTES} bytes")]
+    TokenTooLong,
+    #[error("the game is longer than the limit of {MAX_GAME_BYTES} bytes")]
+    GameTooLong,
+}

@@ -1,0 +1,83 @@
+//! What a word among the moves means.
+
+use super::Nag;
+
+/// The parts of a word such as `12.Nf3+!?`.
+pub(super) enum Word<'a> {
+    /// A move number, or a sign that adds nothing.
+    Filler,
+    Glyph(Nag),
+    NullMove,
+    /// What should be a move, and the signs that follow it.
+    Move(&'a str, &'a str),
+}
+
+impl<'a> Word<'a> {
+    pub fn classify(word: &'a str) -> Self {
+        let word = without_move_number(word);
+        // Most words are plain moves, and need no look at the tables.
+        if let [b'A'..=b'z', .., b'1'..=b'8'] = word.as_bytes() {
+            return Self::Move(word, "");
+        }
+        if let Some(nag) = glyph(word) {
+            return Self::Glyph(nag);
+        }
+        let body = word.trim_end_matches(|c: char| !c.is_alphanumeric());
+        match word {
+            "--" | "Z0" | "0000" | "@@@@" | "null" | "pass" => Self::NullMove,
+            "e.p." | "e.p" | "ep" => Self::Filler,
+            _ if word.chars().all(|c| "+#!?".contains(c)) => Self::Filler,
+            _ if body.is_empty() => Self::Move(word, ""),
+            _ => Self::Move(body, &word[body.len()..]),
+        }
+    }
+}
+
+fn without_move_number(word: &str) -> &str {
+    let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    let is_number = rest.starts_with(['.', '…']) || (rest.is_empty() && word != "0000");
+    if is_number { rest.trim_start_matches(['.', '…']) } else { word }
+}
+
+/// The glyph that a symbol or a `$` number stands for.
+fn glyph(text: &str) -> Option<Nag> {
+    Some(Nag(match text {
+        "!" => 1,
+        "?" => 2,
+        "!!" | "‼" => 3,
+        "??" | "⁇" => 4,
+        "!?" | "⁉" => 5,
+        "?!" | "⁈" => 6,
+        "□" => 7,
+        "=" => 10,
+        "∞" | "~" | "inf" => 13,
+        "+=" | "+/=" | "⩲" => 14,
+        "=+" | "=/+" | "⩱" => 15,
+        "+/-" | "±" => 16,
+        "-/+" | "∓" => 17,
+        "+-" | "+−" | "+–" | "+--" => 18,
+        "-+" | "−+" | "–+" | "--+" => 19,
+        "⨀" | "⊙" => 22,
+        "⟳" => 32,
+        "↑" => 36,
+        "→" => 40,
+        "=/∞" | "∞/=" | "~/=" | "©" => 44,
+        "⇆" | "<=>" => 132,
+        "⨁" | "⊕" => 138,
+        "∆" | "Δ" => 140,
+        "⌓" | ">=" => 142,
+        "<=" => 143,
+        "RR" => 145,
+        "N" | "TN" => 146,
+        "D" => 220,
+        _ => text.strip_prefix('$')?.parse().ok()?,
+    }))
+}
+
+/// The glyphs among the signs after a move: a verdict on the move, then one on the position.
+pub(super) fn glyphs_in(signs: &str) -> impl Iterator<Item = Nag> {
+    let signs = if glyph(signs).is_some() { signs } else { signs.trim_start_matches(['+', '#']) };
+    let on_position = signs.trim_start_matches(['!', '?']);
+    let on_move = &signs[..(signs.len() - on_position.len()).min(2)];
+    [on_move, on_position].into_iter().filter_map(glyph)
+}

@@ -107,7 +107,7 @@ fn piece_activity_is_recognised() {
     assert_eq!(applied!(outpost, "4k3/2p5/8/3N4/4P3/8/8/4K3 w - -"), []);
     assert_eq!(applied!(rook_on_open_file, "r3k3/p7/8/8/8/8/8/RR2K3 w - -"), [(0, 1)]);
     assert_eq!(applied!(threat_by_pawn, "4k3/8/8/2n1r3/3P4/8/8/7K b - -"), [(1, 1), (3, 1)]);
-    assert_eq!(applied!(hanging, "4k3/8/8/n7/8/8/8/R6K w - -"), [(5 + 1, 1)]);
+    assert_eq!(applied!(hanging, "4k3/8/8/n7/8/8/8/R6K w - -"), [(1, 1)]);
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn king_safety_is_recognised() {
     assert_eq!(applied!(shelter, "6k1/5p1p/8/8/8/8/5PPP/6K1 w - -"), [(7, -1), (7 + 1, 1)]);
     assert_eq!(applied!(storm, "6k1/5ppp/8/7P/8/8/5PP1/6K1 w - -"), [(3, -1), (6, 1)]);
     assert_eq!(applied!(safe_check, "6k1/5ppp/8/8/8/8/8/R3K3 w - -"), [(2, 1)]);
-    assert_eq!(applied!(king_attackers, "6k1/5ppp/8/6NQ/8/8/8/4K3 w - -"), [(0, -1), (6 + 2, 1)]);
+    assert_eq!(applied!(king_attackers, "6k1/5ppp/8/6NQ/8/8/8/4K3 w - -"), [(5 + 1, 1)]);
 }
 
 #[test]

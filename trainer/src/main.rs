@@ -3,6 +3,7 @@
 mod data;
 mod generate;
 mod progress;
+mod tune;
 
 use clap::Parser;
 
@@ -11,10 +12,13 @@ use clap::Parser;
 enum Command {
     /// Play games and store their quiet positions with scores and results
     Generate(generate::Arguments),
+    /// Fit the weights of the classical evaluation to that data
+    Tune(tune::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Generate(arguments) => generate::run(&arguments),
+        Command::Tune(arguments) => tune::run(&arguments),
     }
 }

@@ -1,6 +1,6 @@
 //! The pawns around our king, and our attack on theirs.
 
-use super::{Side, Tally, WEIGHTS, ahead};
+use super::{Side, Tally, WEIGHTS, Weight, ahead};
 use crate::chess::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Square, attacks};
 
@@ -54,12 +54,9 @@ fn tally_attack(Side { position, us, ours, theirs }: Side, tally: &mut impl Tall
     let with_queen = usize::from(position.pieces(us, Queen).any());
     let guarded_by_king_alone = theirs.by_kind[King] & !theirs.twice;
 
-    // Tables by count let the danger grow faster than the number of attackers.
-    let (by_attackers, by_holes) =
-        (&WEIGHTS.king_attackers[with_queen], &WEIGHTS.king_weak_squares[with_queen]);
     let holes = (ours.once & guarded_by_king_alone).count() as usize;
-    tally.add(us, &by_attackers[ours.king_attackers.min(by_attackers.len() - 1)]);
-    tally.add(us, &by_holes[holes.min(by_holes.len() - 1)]);
+    by_count(us, &WEIGHTS.king_attackers[with_queen], ours.king_attackers, tally);
+    by_count(us, &WEIGHTS.king_weak_squares[with_queen], holes, tally);
 
     let safe = !theirs.once | (guarded_by_king_alone & ours.twice);
     let (diagonal, straight) =
@@ -75,4 +72,10 @@ fn tally_attack(Side { position, us, ours, theirs }: Side, tally: &mut impl Tall
         tally.add_each(us, &WEIGHTS.safe_check[kind], squares & safe);
         tally.add_each(us, &WEIGHTS.unsafe_check[kind], squares & !safe);
     }
+}
+
+/// A table by count lets the danger grow faster than the number of its causes.
+#[inline(always)]
+fn by_count(us: Color, weights: &'static [Weight], count: usize, tally: &mut impl Tally) {
+    tally.add_if(us, &weights[count.clamp(1, weights.len()) - 1], count > 0);
 }

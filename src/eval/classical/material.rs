@@ -1,17 +1,15 @@
 //! What the men are worth, and the squares that they stand on.
 
 use super::{Side, Tally, WEIGHTS};
-use crate::chess::PieceKind::{self, Bishop, Knight, Pawn, Queen, Rook};
+use crate::chess::PieceKind::{self, Bishop, Knight, Pawn};
 
 #[inline(always)]
 pub(super) fn tally(Side { position, us, .. }: Side, tally: &mut impl Tally) {
-    let pawns = position.pieces(us, Pawn);
-    tally.add_each(us, &WEIGHTS.material[Pawn as usize], pawns);
-    for (kind, per_pawn) in [Knight, Bishop, Rook, Queen].into_iter().zip(&WEIGHTS.officer_per_pawn) {
-        let officers = position.pieces(us, kind);
-        tally.add_each(us, &WEIGHTS.material[kind as usize], officers);
-        tally.add_times(us, per_pawn, (officers.count() * pawns.count()) as i32);
+    let count = |kind| position.pieces(us, kind).count() as i32;
+    for (kind, value) in PieceKind::ALL.into_iter().zip(&WEIGHTS.material) {
+        tally.add_times(us, value, count(kind));
     }
+    tally.add_times(us, &WEIGHTS.knight_per_pawn, count(Knight) * (count(Pawn) - 4));
     tally.add_if(us, &WEIGHTS.bishop_pair, position.pieces(us, Bishop).several());
 
     let on_queenside = position.king(us).file() < 4;

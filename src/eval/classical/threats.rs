@@ -6,7 +6,6 @@ use crate::chess::{Bitboard, attacks};
 
 #[inline(always)]
 pub(super) fn tally(Side { position, us, ours, theirs }: Side, tally: &mut impl Tally) {
-    let our_turn = usize::from(position.side_to_move() == us);
     let men = position.by_color(!us) & !position.by_kind(King);
     let targets = men & !(position.by_kind(Pawn) & theirs.by_kind[Pawn]);
     let threats = [
@@ -17,7 +16,7 @@ pub(super) fn tally(Side { position, us, ours, theirs }: Side, tally: &mut impl 
     ];
     for (weights, victims) in threats {
         for victim in victims.into_iter().filter_map(|square| position.piece_on(square)) {
-            tally.add(us, &weights[our_turn][victim.kind() as usize]);
+            tally.add(us, &weights[victim.kind() as usize]);
         }
     }
 

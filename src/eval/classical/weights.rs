@@ -64,8 +64,8 @@ weights! {
     "Material" {
         material: [Weight; 5],
         bishop_pair: Weight,
-        /// For each own pawn, by kind from the knight: knights like a full board, rooks an empty one.
-        officer_per_pawn: [Weight; 4],
+        /// For each own pawn beyond four, since knights like a full board.
+        knight_per_pawn: Weight,
     }
     "Piece squares" {
         /// By kind, rank and file, mirrored so that the own king stands on files e to h.
@@ -114,10 +114,10 @@ weights! {
     "King attack" {
         /// For each attacked square of the king's zone, by kind from the knight.
         king_zone_attack: [Weight; 4],
-        /// Without and with a queen, by the number of pieces that bear on the zone.
-        king_attackers: [[Weight; 6]; 2],
-        /// Without and with a queen, by the number of attacked squares that only the king guards.
-        king_weak_squares: [[Weight; 5]; 2],
+        /// Without and with a queen, by the number of pieces that bear on the zone, from one.
+        king_attackers: [[Weight; 5]; 2],
+        /// Without and with a queen, by the number of attacked squares that only the king guards, from one.
+        king_weak_squares: [[Weight; 4]; 2],
         /// For each checking square, by kind from the knight.
         safe_check: [Weight; 4],
         unsafe_check: [Weight; 4],
@@ -157,11 +157,11 @@ weights! {
         unstoppable_pawn: Weight,
     }
     "Threats" {
-        /// Each for the side that must wait and the side to move, by the victim's kind.
-        threat_by_pawn: [[Weight; 5]; 2],
-        threat_by_minor: [[Weight; 5]; 2],
-        threat_by_rook: [[Weight; 5]; 2],
-        hanging: [[Weight; 5]; 2],
+        /// Each by the victim's kind.
+        threat_by_pawn: [Weight; 5],
+        threat_by_minor: [Weight; 5],
+        threat_by_rook: [Weight; 5],
+        hanging: [Weight; 5],
         threat_by_pawn_push: Weight,
     }
     "Tempo" {

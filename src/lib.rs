@@ -8,6 +8,7 @@ mod memory;
 mod notation;
 mod search;
 mod storage;
+mod tablebase;
 
 pub use chess::{Color, Game, Move, Outcome, Piece, PieceKind, Position, SetupError, Square};
 pub use notation::fen::FenError;
@@ -41,5 +42,8 @@ pub mod internals {
     }
     pub mod storage {
         pub use crate::storage::*;
+    }
+    pub mod tablebase {
+        pub use crate::tablebase::*;
     }
 }

@@ -1,0 +1,29 @@
+//! Endgame tables: against other readers, with damaged files, and in play.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod damage;
+mod endings;
+mod oracles;
+mod ranking;
+mod solved;
+
+use bratec::internals::tablebase::Tablebases;
+
+/// A folder of the outside test data, as an option's value.
+fn folder(name: &str) -> String {
+    common::test_data(name).display().to_string()
+}
+
+fn syzygy() -> Tablebases {
+    let mut tables = Tablebases::default();
+    let lines = tables.set_syzygy_path(&format!("{};{}", folder("syzygy"), folder("syzygy-5man")));
+    assert_eq!(lines, ["found 36 WDL and 35 DTZ Syzygy tables, of up to 5 men"]);
+    tables
+}
+
+fn gaviota() -> Tablebases {
+    let mut tables = Tablebases::default();
+    assert_eq!(tables.set_gaviota_path(&folder("gaviota")), ["found 35 Gaviota tables, of up to 4 men"]);
+    tables
+}

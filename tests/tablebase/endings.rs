@@ -2,8 +2,9 @@
 
 use bratec::internals::chess::Setup;
 use bratec::internals::tablebase::Material;
-use bratec::{Color, Piece, PieceKind, Position, Square};
+use bratec::{CastlingStyle, Color, Piece, PieceKind, Position, Square};
 use fastrand::Rng;
+use shakmaty::{CastlingMode, Chess, PositionError};
 
 /// A legal position in which `white` has the men that the material gives to White.
 pub fn random_position(material: Material, white: Color, rng: &mut Rng) -> Position {
@@ -44,4 +45,9 @@ pub fn sample(endings: &[Material], count: usize, seed: u64) -> Vec<Position> {
 
 pub fn up_to_four_men() -> Vec<Material> {
     [Material::all(3), Material::all(4)].concat()
+}
+
+pub fn for_shakmaty(position: &Position) -> Chess {
+    let fen: shakmaty::fen::Fen = position.fen(CastlingStyle::Standard).parse().unwrap();
+    fen.into_position(CastlingMode::Standard).or_else(PositionError::ignore_impossible_check).unwrap()
 }

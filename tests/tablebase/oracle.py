@@ -11,9 +11,7 @@ from collections.abc import Callable
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
-import chess
-import chess.gaviota
-import chess.syzygy
+from chess import BLACK, PIECE_TYPES, WHITE, Board, Piece, gaviota, syzygy
 
 
 def internal_name(module: ModuleType, name: str) -> str:
@@ -27,42 +25,42 @@ def internal(module: ModuleType, name: str) -> Any:
 
 def gaviota_dtm(folder: str) -> Callable[[str], str]:
     # The library's own decoding, but once for each byte value rather than for each entry of each block.
-    unpack = internal(chess.gaviota, "dtm_unpack")
+    unpack = internal(gaviota, "dtm_unpack")
     decoded = [[unpack(side, byte) for byte in range(256)] for side in (0, 1)]
 
     def unpack_block(side: int, length: int, block: bytes) -> list[int]:
         return list(map(decoded[side].__getitem__, block[:length]))
 
-    setattr(chess.gaviota, internal_name(chess.gaviota, "egtb_block_unpack"), unpack_block)
-    tables = chess.gaviota.PythonTablebase()
+    setattr(gaviota, internal_name(gaviota, "egtb_block_unpack"), unpack_block)
+    tables = gaviota.PythonTablebase()
     tables.add_directory(folder)
-    return lambda fen: str(tables.probe_dtm(chess.Board(fen)))
+    return lambda fen: str(tables.probe_dtm(Board(fen)))
 
 
 def gaviota_index(line: str) -> str:
     name, fen = line.split(" ", 1)
-    board = chess.Board(fen)
+    board = Board(fen)
     white, black = (
-        [square for kind in reversed(chess.PIECE_TYPES) for square in board.pieces(kind, color)]
-        for color in (chess.WHITE, chess.BLACK)
+        [square for kind in reversed(PIECE_TYPES) for square in board.pieces(kind, color)]
+        for color in (WHITE, BLACK)
     )
-    ending = internal(chess.gaviota, "EGKEY")[name]
+    ending = internal(gaviota, "EGKEY")[name]
     index = ending.pctoi(SimpleNamespace(white_piece_squares=white, black_piece_squares=black))
     return f"{index} {ending.maxindex}"
 
 
 def gaviota_entry(line: str) -> str:
     side, byte = map(int, line.split())
-    entry = internal(chess.gaviota, "dtm_unpack")(side, byte)
+    entry = internal(gaviota, "dtm_unpack")(side, byte)
     return f"{entry & 7} {entry >> 3}"
 
 
 def syzygy_index(line: str) -> str:
     name, men, digits, fen = line.split(" ", 3)
-    board = chess.Board(fen)
-    pieces = [chess.Piece.from_symbol(letter) for letter in men]
+    board = Board(fen)
+    pieces = [Piece.from_symbol(letter) for letter in men]
     squares = [sq for piece in dict.fromkeys(pieces) for sq in board.pieces(piece.piece_type, piece.color)]
-    table = internal(chess.syzygy, "Table")(name)
+    table = internal(syzygy, "Table")(name)
     groups, weights = [0] * len(men), [0] * len(men)
     leaders, other_pawns = (*map(int, digits), 0x0F)[:2]
     if table.has_pawns:

@@ -6,9 +6,9 @@ use std::process::{Command, Stdio};
 use bratec::internals::tablebase::{Dtm, Material, Wdl, gaviota, syzygy};
 use bratec::{CastlingStyle, Color, Piece, PieceKind, Position};
 use fastrand::Rng;
-use shakmaty::{CastlingMode, Chess, PositionError};
+use shakmaty::Chess;
 
-use crate::endings::{random_position, sample, up_to_four_men};
+use crate::endings::{for_shakmaty, random_position, sample, up_to_four_men};
 use crate::{common, folder};
 
 const POSITIONS: usize = 100_000;
@@ -44,11 +44,7 @@ fn syzygy_agrees_with_shakmaty() {
     assert!(positions.iter().filter(|position| position.en_passant().is_some()).count() > 1000);
     positions.extend(sample(&[Material::from_name("KBNvKN", 5).unwrap()], 20_000, 2));
     for position in positions {
-        let setup: shakmaty::fen::Fen = fen(&position).parse().unwrap();
-        let board: Chess = setup
-            .into_position(CastlingMode::Standard)
-            .or_else(PositionError::ignore_impossible_check)
-            .unwrap();
+        let board = for_shakmaty(&position);
         let wdl = ours.wdl(&position).map(|wdl| wdl as i32 - Wdl::Draw as i32);
         assert_eq!(wdl, Some(theirs.probe_wdl_after_zeroing(&board).unwrap() as i32), "{position:?}");
         if Material::of(&position).men() < 5 {

@@ -17,25 +17,29 @@ const STEP_BYTES: usize = 40;
 const ROUND_BYTES: usize = 6 * STEP_BYTES;
 
 pub fn is_right(file: &[u8]) -> bool {
-    let Some((content, stored)) = file.split_last_chunk::<BYTES>() else { return false };
-    let hashes: Vec<u8> = content.chunks(CHUNK_BYTES).flat_map(city_crc_256).collect();
+    file.split_last_chunk::<BYTES>()
+        .is_some_and(|(content, &stored)| checksum(content, CHUNK_BYTES) == u128::from_le_bytes(stored))
+}
+
+fn checksum(content: &[u8], chunk_bytes: usize) -> u128 {
+    let words = content.chunks(chunk_bytes).flat_map(city_crc_256);
+    let hashes: Vec<u8> = words.flat_map(|word| word.0.to_le_bytes()).collect();
     if hashes.len() <= MAX_SHORT_LIST_BYTES {
         // The crate returns the two halves in the other order.
-        cityhash_rs::cityhash_103_128(&hashes).rotate_left(64).to_le_bytes() == *stored
+        cityhash_rs::cityhash_103_128(&hashes).rotate_left(64)
     } else {
-        city_crc_256(&hashes).ends_with(stored)
+        let [.., low, high] = city_crc_256(&hashes);
+        u128::from(high.0) << 64 | u128::from(low.0)
     }
 }
 
-fn city_crc_256(bytes: &[u8]) -> Vec<u8> {
-    let words = if bytes.len() < ROUND_BYTES {
-        let mut padded = bytes.to_vec();
-        padded.resize(ROUND_BYTES, 0);
-        hash_rounds(&padded, !(bytes.len() as u32))
-    } else {
-        hash_rounds(bytes, 0)
-    };
-    words.into_iter().flat_map(|word| word.0.to_le_bytes()).collect()
+fn city_crc_256(bytes: &[u8]) -> [Word; 4] {
+    if bytes.len() >= ROUND_BYTES {
+        return hash_rounds(bytes, 0);
+    }
+    let mut padded = bytes.to_vec();
+    padded.resize(ROUND_BYTES, 0);
+    hash_rounds(&padded, !(bytes.len() as u32))
 }
 
 struct State {
@@ -120,4 +124,28 @@ fn shift_mix(word: Word) -> Word {
 #[inline]
 fn word_at(bytes: &[u8], at: usize) -> Word {
     Wrapping(u64::from_le(bytemuck::pod_read_unaligned(&bytes[at..at + 8])))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The sums come from the generator's own hash functions. Small chunks stand in for files of gigabytes.
+    #[test]
+    fn files_of_any_number_of_chunks_get_the_generators_sum() {
+        let sums = [
+            (64, 0x06f8430b84f4807a1bf931a7f05174f6),
+            (1024, 0x69ed32114b3832863aa1b0e31ff876d7),
+            (2048, 0x5bd4c2d1398904e7e90703ac59bc4460),
+            (4160, 0x2cee0f12d8deee70433707a80ff16d4f),
+            (9984, 0x1265311e3d5297bb76b6d7e41c3b2856),
+            (28672, 0x6ff2101fd4b4d1a6dc9e41d8ed40bbfb),
+            (29696, 0x6b689c7b065847db6080cfccfeb23f6b),
+            (39936, 0x8fcb0babbb1e8ea02416827ee41ba35b),
+        ];
+        for (len, sum) in sums {
+            let content: Vec<u8> = (0..len).map(|at: u32| (at * at % 251) as u8).collect();
+            assert_eq!(checksum(&content, 1024), sum, "{len}");
+        }
+    }
 }

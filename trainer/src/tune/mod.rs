@@ -27,9 +27,9 @@ pub struct Arguments {
     /// The table to write
     #[arg(long, default_value = "tables/classical.rs")]
     output: PathBuf,
-    /// Draw random games until they hold this many positions, which take about 400 bytes each
-    #[arg(long, default_value_t = 2_000_000)]
-    positions: usize,
+    /// Use at most this many positions, which take about 400 bytes each
+    #[arg(long, default_value_t = 2_000_000, value_parser = clap::value_parser!(u32).range(1..))]
+    positions: u32,
     /// Passes over the positions
     #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
@@ -40,9 +40,12 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let mut rng = fastrand::Rng::with_seed(arguments.seed);
     let files = arguments.data.iter().map(|path| DataFile::open(path)).collect::<Result<Vec<_>, _>>()?;
-    let games = draw_games(&files, arguments.positions, &mut rng);
+    let mut games: Vec<_> = files.iter().flat_map(DataFile::records).collect();
+    rng.shuffle(&mut games);
+    let available: usize = games.iter().map(|game| game.samples.len()).sum();
+    let stride = available.div_ceil(arguments.positions as usize).max(1);
     let (held_out, training) = games.split_at(games.len().div_ceil(HELD_OUT_ONE_IN));
-    let (held_out, mut training) = (examples(held_out), examples(training));
+    let (held_out, mut training) = (examples(held_out, stride), examples(training, stride));
     ensure!(!held_out.is_empty() && !training.is_empty(), "too few positions to tune on");
 
     let mut fit = Fit::starting_from(&WEIGHTS);
@@ -61,20 +64,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         .with_context(|| format!("cannot write {}", arguments.output.display()))
 }
 
-fn draw_games<'a>(files: &'a [DataFile], positions: usize, rng: &mut fastrand::Rng) -> Vec<Record<'a>> {
-    let mut games: Vec<_> = files.iter().flat_map(DataFile::records).collect();
-    rng.shuffle(&mut games);
-    let mut drawn = 0;
-    games.retain(|game| {
-        let is_needed = drawn < positions;
-        drawn += game.samples.len();
-        is_needed
-    });
-    games
-}
-
-fn examples(games: &[Record]) -> Vec<Example> {
-    games.par_iter().flat_map_iter(|game| game.samples.iter().filter_map(Example::of)).collect()
+/// Takes one sample in `stride`. A few positions from many games teach more than whole games do.
+fn examples(games: &[Record], stride: usize) -> Vec<Example> {
+    let samples: Vec<_> = games.iter().flat_map(|game| game.samples).step_by(stride).collect();
+    samples.into_par_iter().filter_map(Example::of).collect()
 }
 
 #[cfg(test)]

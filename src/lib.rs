@@ -1,9 +1,11 @@
-//! Bratec, a multi-threaded UCI chess engine.
+//! Bratec, a multi-threaded UCI chess engine. Start at [`Engine`].
 
 mod chess;
 mod client;
 mod cpu;
+mod engine;
 mod eval;
+mod front;
 mod memory;
 mod notation;
 mod search;
@@ -11,6 +13,7 @@ mod storage;
 mod tablebase;
 
 pub use chess::{Color, Game, Move, Outcome, Piece, PieceKind, Position, SetupError, Square};
+pub use engine::{Engine, EngineOption, OptionError, OptionKind};
 pub use notation::fen::FenError;
 pub use notation::{CastlingStyle, MoveError};
 pub use search::{Bound, Clock, Event, Limits, Line, Score};
@@ -19,31 +22,21 @@ pub use search::{Bound, Clock, Event, Limits, Line, Score};
 /// Nothing here is promised to stay.
 #[doc(hidden)]
 pub mod internals {
-    pub mod chess {
-        pub use crate::chess::*;
+    macro_rules! expose {
+        ($($name:ident,)*) => { $(pub mod $name { pub use crate::$name::*; })* };
     }
-    pub mod client {
-        pub use crate::client::*;
-    }
-    pub mod cpu {
-        pub use crate::cpu::*;
-    }
-    pub mod eval {
-        pub use crate::eval::*;
-    }
-    pub mod memory {
-        pub use crate::memory::*;
-    }
-    pub mod notation {
-        pub use crate::notation::*;
-    }
-    pub mod search {
-        pub use crate::search::*;
-    }
-    pub mod storage {
-        pub use crate::storage::*;
-    }
-    pub mod tablebase {
-        pub use crate::tablebase::*;
+
+    expose! {
+        chess,
+        client,
+        cpu,
+        engine,
+        eval,
+        front,
+        memory,
+        notation,
+        search,
+        storage,
+        tablebase,
     }
 }

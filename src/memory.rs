@@ -18,6 +18,18 @@ pub fn map_file(file: &File) -> io::Result<Mmap> {
     unsafe { Mmap::map(file) }
 }
 
+/// The memory that this process could still use, where the system says so.
+pub fn free_megabytes() -> Option<usize> {
+    let number_after = |path: &str, label: &str| -> Option<u64> {
+        std::fs::read_to_string(path).ok()?.split_once(label)?.1.split_whitespace().next()?.parse().ok()
+    };
+    let in_system = number_after("/proc/meminfo", "MemAvailable:")? << 10;
+    let container_limits = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
+    let bytes =
+        container_limits.into_iter().filter_map(|path| number_after(path, "")).fold(in_system, u64::min);
+    (bytes >> 20).try_into().ok()
+}
+
 const HUGE_PAGE: usize = 2 << 20;
 
 /// A slice that starts out as zeros, on huge pages where the system offers them. Unlike a `Vec`, it

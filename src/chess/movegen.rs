@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
 use super::{Bitboard, Move, MoveKind, PieceKind, Position, Square, attacks};
+use crate::cpu::Level;
 
 /// Enough for any position that [`Setup`](super::Setup) accepts: fifteen queens and a king.
 pub const MAX_MOVES: usize = 15 * 27 + 10;
@@ -74,7 +75,6 @@ impl Position {
 
 #[doc(hidden)]
 impl Position {
-    #[inline(always)]
     pub fn moves(&self, class: MoveClass) -> MoveList {
         let mut moves = MoveList::new();
         self.for_each_move(class, |mv| moves.push(mv));
@@ -93,11 +93,15 @@ impl Position {
         moves
     }
 
-    #[inline(always)]
     pub fn count_legal_moves(&self) -> u32 {
-        let mut counter = Counter(0);
-        self.generate(MoveClass::All, Bitboard::ALL, &mut counter);
-        counter.0
+        Level::best().run(
+            #[inline(always)]
+            || {
+                let mut counter = Counter(0);
+                self.generate(MoveClass::All, Bitboard::ALL, &mut counter);
+                counter.0
+            },
+        )
     }
 }
 

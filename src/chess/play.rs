@@ -1,12 +1,11 @@
 //! Making moves. A move yields a new position, so nothing is ever unmade.
 
 use super::PieceKind::{King, Knight, Pawn, Rook};
-use super::{Bitboard, Color, Move, MoveKind, Piece, Position, Square, attacks};
+use super::{Bitboard, Color, Keys, Move, MoveKind, Piece, Position, Square, attacks};
 
 impl Position {
     /// The position after a move, which must be legal here.
     #[must_use]
-    #[inline(always)]
     pub fn after(&self, mv: Move) -> Self {
         let mut next = *self;
         next.play(mv);
@@ -24,9 +23,16 @@ impl Position {
         next
     }
 
-    /// Plays a legal move in place.
+    /// The key after a legal move, unless the move is special or changes a right: good for a prefetch.
     #[doc(hidden)]
     #[inline(always)]
+    pub fn likely_key_after(&self, mv: Move) -> u64 {
+        let victim = self.board[mv.to()].map_or(0, |victim| Keys::of_piece(victim, mv.to()));
+        self.key() ^ Keys::move_difference(self.mover(mv), mv.from(), mv.to()) ^ victim
+    }
+
+    /// Plays a legal move in place.
+    #[doc(hidden)]
     pub fn play(&mut self, mv: Move) {
         debug_assert!(self.is_legal(mv), "{mv:?} is illegal in {self:?}");
         let (us, from, to) = (self.side_to_move, mv.from(), mv.to());

@@ -26,6 +26,17 @@ pub struct Keys {
 }
 
 impl Keys {
+    /// What moving a piece to an empty square does to the whole key.
+    #[inline(always)]
+    pub(super) fn move_difference(piece: Piece, from: Square, to: Square) -> u64 {
+        PIECES[piece][from] ^ PIECES[piece][to] ^ SIDE_TO_MOVE
+    }
+
+    #[inline(always)]
+    pub(super) fn of_piece(piece: Piece, square: Square) -> u64 {
+        PIECES[piece][square]
+    }
+
     #[inline(always)]
     pub(super) fn toggle_piece(&mut self, piece: Piece, square: Square) {
         let key = PIECES[piece][square];

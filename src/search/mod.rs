@@ -1,9 +1,42 @@
 //! The search. It never prints and knows no protocol: it reports [`Event`]s.
+//!
+//! Read it from the outside in: `pool` runs a `job` on its threads, `deepening` repeats ever deeper
+//! searches of the root, and `node` is the search of one position. `docs/search.md` explains the
+//! techniques.
 
+mod clock;
+mod control;
+mod correction;
+mod deepening;
 mod event;
+mod extension;
+mod history;
+mod job;
+mod learning;
 mod limits;
+mod move_loop;
+mod node;
+mod parallel;
+pub mod parameters;
+mod path;
+mod picker;
+mod pool;
+mod pruning;
+mod quiescence;
+mod reduction;
+mod report;
 mod score;
+mod table;
+mod tally;
+mod worker;
 
+pub use control::Control;
 pub use event::{Event, Line};
+pub use job::{Parallelism, Request, Selectivity, Settings};
 pub use limits::{Clock, Limits};
+pub use pool::{Pool, STACK_BYTES};
 pub use score::{Bound, Score};
+pub use table::Table;
+
+/// No line is followed further than this from the root.
+const MAX_PLY: usize = 240;

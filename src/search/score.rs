@@ -23,7 +23,6 @@ impl Score {
     }
 
     /// The score in centipawns. Table wins are near 20,000, and mates near 32,000.
-    #[inline(always)]
     pub const fn centipawns(self) -> i32 {
         self.0
     }
@@ -37,23 +36,19 @@ impl Score {
     pub const MAX_ESTIMATE: Self = Self(TABLE_WIN - LONGEST_WIN - 1);
 
     /// An estimate, cut to the range that proves nothing.
-    #[inline(always)]
     pub fn estimate(centipawns: i32) -> Self {
         Self(centipawns.clamp(-Self::MAX_ESTIMATE.0, Self::MAX_ESTIMATE.0))
     }
 
     /// The inverse of [`Self::centipawns`].
-    #[inline(always)]
     pub const fn from_raw(raw: i32) -> Self {
         Self(raw)
     }
 
-    #[inline(always)]
     pub const fn mate_in(plies: usize) -> Self {
         Self(MATE - plies as i32)
     }
 
-    #[inline(always)]
     pub const fn mated_in(plies: usize) -> Self {
         Self(plies as i32 - MATE)
     }
@@ -74,24 +69,20 @@ impl Score {
         Some(MATE - self.0.abs()).filter(|&plies| plies <= LONGEST_WIN)
     }
 
-    #[inline(always)]
     pub fn is_win(self) -> bool {
         self > Self::MAX_ESTIMATE
     }
 
-    #[inline(always)]
     pub fn is_loss(self) -> bool {
         self < -Self::MAX_ESTIMATE
     }
 
     /// Whether the score is a proven win or loss.
-    #[inline(always)]
     pub fn is_decisive(self) -> bool {
         self.0.abs() > Self::MAX_ESTIMATE.0
     }
 
     /// The same result with its distance counted from `plies` earlier, or later if negative.
-    #[inline(always)]
     pub fn delayed(self, plies: i32) -> Self {
         if self.is_decisive() { Self(self.0 - self.0.signum() * plies) } else { self }
     }
@@ -100,7 +91,6 @@ impl Score {
 impl Neg for Score {
     type Output = Self;
 
-    #[inline(always)]
     fn neg(self) -> Self {
         Self(-self.0)
     }
@@ -109,7 +99,6 @@ impl Neg for Score {
 impl Add<i32> for Score {
     type Output = Self;
 
-    #[inline(always)]
     fn add(self, margin: i32) -> Self {
         Self(self.0 + margin)
     }
@@ -118,7 +107,6 @@ impl Add<i32> for Score {
 impl Sub<i32> for Score {
     type Output = Self;
 
-    #[inline(always)]
     fn sub(self, margin: i32) -> Self {
         Self(self.0 - margin)
     }
@@ -127,7 +115,6 @@ impl Sub<i32> for Score {
 impl Sub for Score {
     type Output = i32;
 
-    #[inline(always)]
     fn sub(self, other: Self) -> i32 {
         self.0 - other.0
     }
@@ -157,7 +144,6 @@ pub enum Bound {
 
 impl Bound {
     /// What a search with the window from `alpha` to `beta` has shown by returning `score`.
-    #[inline(always)]
     pub(crate) fn of(score: Score, alpha: Score, beta: Score) -> Self {
         if score >= beta {
             Self::Lower
@@ -169,7 +155,6 @@ impl Bound {
     }
 
     /// Whether `score`, with this bound, shows on which side of `threshold` the truth lies.
-    #[inline(always)]
     pub(crate) fn settles(self, score: Score, threshold: Score) -> bool {
         self != if score >= threshold { Self::Upper } else { Self::Lower }
     }

@@ -1,0 +1,31 @@
+//! Parses the command line, and hands over to a front end.
+
+use std::process::ExitCode;
+
+use bratec::internals::front::{bench, perft, uci};
+use clap::{Parser, Subcommand};
+
+/// A multi-threaded chess engine. Without a command it speaks UCI.
+#[derive(Parser)]
+#[command(version)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Search a fixed set of positions, and print the nodes and the speed
+    Bench(bench::Arguments),
+    /// Count the legal move sequences of some length, on all cores
+    Perft(perft::Arguments),
+}
+
+fn main() -> ExitCode {
+    let outcome = match CommandLine::parse().command {
+        None => uci::run(),
+        Some(Command::Bench(arguments)) => bench::run(&arguments),
+        Some(Command::Perft(arguments)) => perft::run(&arguments),
+    };
+    bratec::internals::front::exit_code(outcome)
+}

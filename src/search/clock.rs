@@ -1,0 +1,121 @@
+//! Time management: how long to think about one move.
+
+use std::time::Duration;
+
+use super::{Clock, Limits, Score, Settings, parameters as p};
+use crate::chess::Move;
+
+/// The most of the remaining time that one move may take, and the last before a time control.
+const GREATEST_SHARE: f64 = 0.6;
+const GREATEST_LAST_SHARE: f64 = 0.85;
+/// A ponder hit saves time, so an engine that ponders can plan on more.
+const PONDER_BONUS: f64 = 1.2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    /// What an ordinary move deserves. It is weighed between iterations.
+    pub target: Option<Duration>,
+    /// When the search is broken off, whatever it is doing.
+    pub deadline: Option<Duration>,
+}
+
+impl Budget {
+    pub fn new(limits: &Limits, settings: &Settings) -> Self {
+        if limits.infinite {
+            return Self { target: None, deadline: None };
+        }
+        let (target, deadline) = limits.clock.map(|clock| plan(clock, settings)).unzip();
+        // The overhead never takes more than half of a fixed time.
+        let move_time = limits.move_time.map(|time| time - settings.move_overhead.min(time / 2));
+        Self { target, deadline: deadline.into_iter().chain(move_time).min() }
+    }
+}
+
+/// The target and the deadline for a move on this clock.
+fn plan(clock: Clock, settings: &Settings) -> (Duration, Duration) {
+    let overhead = settings.move_overhead.as_secs_f64();
+    let (remaining, increment) = (clock.remaining.as_secs_f64(), clock.increment.as_secs_f64());
+    let horizon = f64::from(p::clock_moves_ahead());
+    let moves_to_go = clock.moves_to_go.filter(|&moves| moves > 0);
+    let moves = moves_to_go.map_or(horizon, |moves| f64::from(moves).min(1.5 * horizon));
+
+    // Every move to come brings its increment, and costs its overhead.
+    let income = increment * percent(p::clock_increment_percent()) - overhead;
+    let share = (remaining / moves + income).max(remaining / moves / 4.0);
+    let share = if settings.may_ponder { share * PONDER_BONUS } else { share };
+    let greatest_share = if moves_to_go == Some(1) { GREATEST_LAST_SHARE } else { GREATEST_SHARE };
+    let deadline =
+        (share * percent(p::clock_hard_percent())).min((remaining - overhead).max(0.0) * greatest_share);
+    let target = (share * percent(p::clock_soft_percent())).min(deadline);
+    (Duration::from_secs_f64(target), Duration::from_secs_f64(deadline))
+}
+
+fn percent(value: i32) -> f64 {
+    f64::from(value) / 100.0
+}
+
+/// Watches the iterations to tell an obvious move from one that needs more thought.
+#[derive(Default)]
+pub struct Doubt {
+    best: Option<Move>,
+    /// Changes of the best move, the recent ones counting most.
+    changes: f64,
+    average_score: Option<f64>,
+}
+
+impl Doubt {
+    /// Takes an iteration's result, with the share of all nodes that went into its best move, and
+    /// returns the factor for the target time.
+    pub fn weigh(&mut self, best: Move, score: Score, effort: f64) -> f64 {
+        let changed = self.best.replace(best).is_some_and(|previous| previous != best);
+        self.changes = self.changes * 0.65 + if changed { 1.0 } else { 0.0 };
+        let score = f64::from(score.centipawns());
+        let average = self.average_score.unwrap_or(score);
+        self.average_score = Some(average + (score - average) / 3.0);
+
+        let rivalry = 0.55 + (1.0 - effort) * percent(p::clock_effort_weight());
+        let instability = 0.9 + self.changes * percent(p::clock_instability_weight());
+        let worry = (1.0 + (average - score) / f64::from(p::clock_drop_per_doubling())).clamp(0.85, 1.6);
+        rivalry * instability * worry
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Position;
+
+    #[test]
+    fn a_game_in_which_every_move_runs_to_its_deadline_is_not_lost_on_time() {
+        let settings = Settings { may_ponder: true, ..Settings::default() };
+        for (base, increment, period) in
+            [(1_000, 10, None), (60_000, 0, None), (10_000, 0, Some(40)), (50, 5_000, None)]
+        {
+            let (base, increment) = (Duration::from_millis(base), Duration::from_millis(increment));
+            let mut clock = Clock::new(base, increment);
+            for played in 0..300 {
+                clock.moves_to_go = period.map(|period| period - played % period);
+                let (target, deadline) = plan(clock, &settings);
+                assert!(target <= deadline);
+                assert!(
+                    deadline.is_zero() || deadline + settings.move_overhead <= clock.remaining,
+                    "{clock:?}"
+                );
+                let refill = if clock.moves_to_go == Some(1) { base } else { Duration::ZERO };
+                clock.remaining = clock.remaining - deadline + increment + refill;
+            }
+        }
+    }
+
+    #[test]
+    fn a_changing_move_or_a_falling_score_gets_more_time() {
+        let moves = Position::default().legal_moves();
+        let second_factor = |mv, score| {
+            let mut doubt = Doubt::default();
+            doubt.weigh(moves[0], Score::DRAW, 0.7);
+            doubt.weigh(mv, Score::estimate(score), 0.7)
+        };
+        assert!(second_factor(moves[1], 0) > second_factor(moves[0], 0));
+        assert!(second_factor(moves[0], -40) > second_factor(moves[0], 0));
+    }
+}

@@ -1,0 +1,181 @@
+//! Iterative deepening: searches the root ever deeper, each line inside an aspiration window.
+
+use super::clock::Doubt;
+use super::node::{Root, Window};
+use super::picker::Picker;
+use super::report::Reporter;
+use super::table::Entry;
+use super::tally::Tally;
+use super::worker::{Searched, Worker};
+use super::{Bound, MAX_PLY, Score, parameters as p};
+use crate::chess::Move;
+
+/// A move at the root, with what is known of it.
+#[derive(Clone)]
+pub struct RootMove {
+    pub mv: Move,
+    /// The move and its expected sequel.
+    pub variation: Vec<Move>,
+    pub score: Score,
+    pub bound: Bound,
+    /// The iteration that gave the score; 0 if none has.
+    pub depth: i32,
+    pub selective_depth: usize,
+    effort: u64,
+}
+
+impl Worker<'_> {
+    /// Searches until a limit is reached, and returns the best line: empty if there is no legal move.
+    pub fn deepen(&mut self) -> Vec<Move> {
+        let request = &self.job.request;
+        self.path.start_at_root(&request.game);
+        let mut moves = self.root_moves();
+        let lines = request.settings.lines.min(moves.len());
+        let mut reporter = Reporter::new(lines);
+        let mut doubt = Doubt::default();
+
+        let last_depth = request.limits.depth.unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32) as i32;
+        for depth in (1..=last_depth).take_while(|_| lines > 0) {
+            self.root_depth = depth;
+            if self.search_lines(&mut moves, lines, &mut reporter).is_err() {
+                break;
+            }
+            if self.reports {
+                self.control.note_result();
+                reporter.iteration(self, &moves);
+                self.poll();
+                if self.has_thought_enough(&moves, &mut doubt) && self.control.finish_unless_pondering() {
+                    break;
+                }
+            }
+        }
+        reporter.finish(self, &moves)
+    }
+
+    /// The legal moves that the limits allow, in a first good order.
+    fn root_moves(&mut self) -> Vec<RootMove> {
+        let (position, wanted) = (self.job.request.game.position(), &self.job.request.limits.search_moves);
+        let mut picker = Picker::all(self.probe(position).mv, None);
+        let mut moves: Vec<_> =
+            std::iter::from_fn(|| picker.next(position, self.histories, &self.path)).collect();
+        if moves.iter().any(|mv| wanted.contains(mv)) {
+            moves.retain(|mv| wanted.contains(mv));
+        }
+        let score = Score::estimate(self.path.evaluator.evaluate(position));
+        let unsearched = |mv| RootMove {
+            mv,
+            variation: vec![mv],
+            score,
+            bound: Bound::Exact,
+            depth: 0,
+            selective_depth: 0,
+            effort: 0,
+        };
+        moves.into_iter().map(unsearched).collect()
+    }
+
+    /// One iteration: finds the best move, then the best of the rest, and so on.
+    fn search_lines(
+        &mut self,
+        moves: &mut [RootMove],
+        lines: usize,
+        reporter: &mut Reporter,
+    ) -> Searched<()> {
+        for line in 0..lines {
+            self.selective_depth = 0;
+            self.aspirate(moves, line, reporter)?;
+            moves[..=line].sort_by_key(|root_move| -root_move.score);
+        }
+        Ok(())
+    }
+
+    /// Guesses that the score is near the last one, since a narrow window is quick; widens it if not.
+    fn aspirate(&mut self, moves: &mut [RootMove], line: usize, reporter: &mut Reporter) -> Searched<()> {
+        let guess = moves[line].score;
+        let around = |score: Score, offset: i32| (score + offset).clamp(-Score::INFINITE, Score::INFINITE);
+        // Large scores swing more.
+        let mut width = p::aspiration_window() + guess.centipawns().abs() / 32;
+        if self.root_depth < p::aspiration_depth() {
+            width = 2 * Score::INFINITE.centipawns();
+        }
+        let mut window = Window { alpha: around(guess, -width), beta: around(guess, width) };
+        let mut depth = self.root_depth;
+        loop {
+            let score = self.search_root(&mut moves[line..], window, depth, line == 0)?;
+            match Bound::of(score, window.alpha, window.beta) {
+                Bound::Exact => return Ok(()),
+                Bound::Upper => {
+                    window = Window {
+                        alpha: around(score, -width),
+                        beta: window.alpha + (window.beta - window.alpha + 1) / 2,
+                    };
+                    depth = self.root_depth;
+                }
+                Bound::Lower => {
+                    window.beta = around(score, width);
+                    // A move that keeps failing high is good enough; confirm it more cheaply.
+                    const MOST_PLIES_SAVED: i32 = 3;
+                    if self.is_selective() && !score.is_decisive() {
+                        depth = (depth - 1).max(self.root_depth - MOST_PLIES_SAVED).max(1);
+                    }
+                }
+            }
+            reporter.surprise(self, moves);
+            width += 1 + width * p::aspiration_growth_percent() / 100;
+        }
+    }
+
+    /// Searches these moves once, and brings the best to the front. A better move found before an abort
+    /// is kept.
+    fn search_root(&mut self, moves: &mut [RootMove], window: Window, depth: i32, has_all: bool) -> Searched {
+        self.proceed()?;
+        let position = self.job.request.game.position();
+        let entry = Entry { mv: Some(moves[0].mv), ..self.probe(position) };
+        let node = self.open_node::<Root>(position, window, depth, false, entry);
+        let mut tally = Tally::new(Picker::listed(moves.iter().map(|root_move| root_move.mv)), window.alpha);
+        let outcome = self.search_moves::<Root>(position, &node, &mut tally);
+
+        let index_of = |moves: &[RootMove], mv| moves.iter().position(|it| it.mv == mv).expect("a root move");
+        for &(mv, effort) in &tally.efforts {
+            moves[index_of(moves, mv)].effort += effort;
+        }
+        if let Some(mv) = tally.best_move {
+            let index = index_of(moves, mv);
+            moves[..=index].rotate_right(1);
+            moves[0].variation = tally.variation.to_vec();
+        }
+        if tally.best_move.is_some() || outcome.is_ok() {
+            let (best, bound) = (&mut moves[0], Bound::of(tally.best_score, window.alpha, window.beta));
+            (best.score, best.bound) = (tally.best_score, bound);
+            (best.depth, best.selective_depth) = (self.root_depth, self.selective_depth);
+        }
+        outcome?;
+        // The best of some of the moves is not the position's score.
+        if has_all && self.job.request.limits.search_moves.is_empty() {
+            self.close_node::<Root>(position, &node, &tally);
+        }
+        Ok(tally.best_score)
+    }
+
+    /// Whether another iteration is not worth its time.
+    fn has_thought_enough(&self, moves: &[RootMove], doubt: &mut Doubt) -> bool {
+        let (best, limits) = (&moves[0], &self.job.request.limits);
+        if let Some(wanted) = limits.mate.filter(|_| !limits.infinite) {
+            let is_found =
+                best.score.mate_in_moves().is_some_and(|found| found > 0 && found as u32 <= wanted);
+            // Reductions hide a mate for some plies, but a search for one that is not there must end.
+            if is_found || self.root_depth as u32 >= wanted.saturating_mul(4).saturating_add(12) {
+                return true;
+            }
+        }
+        let Some(target) = self.job.budget.target else { return false };
+        let effort = best.effort as f64 / moves.iter().map(|it| it.effort).sum::<u64>().max(1) as f64;
+        let factor = doubt.weigh(best.mv, best.score, effort);
+        // A forced move needs only a score and a reply to ponder on.
+        const GLANCE: i32 = 6;
+        let is_forced = moves.len() == 1 && self.root_depth >= GLANCE;
+        let mate_is_settled =
+            best.score.mate_plies().is_some_and(|plies| self.root_depth >= 2 * plies + GLANCE);
+        is_forced || mate_is_settled || self.control.elapsed().as_secs_f64() >= target.as_secs_f64() * factor
+    }
+}

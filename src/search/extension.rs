@@ -1,0 +1,88 @@
+//! Extensions: moves that deserve a deeper search than their brothers.
+
+use super::node::{Kind, Node, NonPv, Window};
+use super::tally::Claim;
+use super::worker::{Searched, Worker};
+use super::{Score, parameters as p};
+use crate::chess::{PieceKind, Position};
+
+impl Worker<'_> {
+    /// Searches the other moves shallowly against a bar just under the table move's score. If they all
+    /// fail, the table move is singular and is extended. If one even reaches beta, two moves refute
+    /// the node, and that multi-cut ends its search with the score returned.
+    pub fn test_singularity<K: Kind>(
+        &mut self,
+        position: &Position,
+        node: &mut Node,
+    ) -> Searched<Option<Score>> {
+        let is_candidate = node.depth >= p::singular_depth()
+            && node.entry.mv.is_some()
+            && node.entry.depth >= node.depth - p::singular_table_slack()
+            && self.may_extend(self.path.ply());
+        let Some(table_score) = node.entry.lower_bound().filter(|score| is_candidate && !score.is_decisive())
+        else {
+            return Ok(None);
+        };
+
+        let bar = table_score - node.depth * p::singular_margin_percent() / 100;
+        let window = Window::reaching(bar);
+        let others = self.search_without::<NonPv>(
+            node.entry.mv,
+            position,
+            window,
+            (node.depth - 1) / 2,
+            node.expects_cut,
+        )?;
+        let (lead, beta) = (bar - others, node.window.beta);
+        node.table_move_extension = if lead > 0 {
+            let far_ahead = !K::IS_PV && lead > p::double_extension_margin();
+            let alone = far_ahead && !node.table_move_is_noisy && lead > p::triple_extension_margin();
+            1 + i32::from(far_ahead) + i32::from(alone)
+        } else if !K::IS_PV && others >= beta && !others.is_decisive() {
+            return Ok(Some(others));
+        } else if table_score >= beta || node.expects_cut {
+            // The table move has rivals, so it need not be examined so closely.
+            -2
+        } else {
+            0
+        };
+        Ok(None)
+    }
+
+    /// The plies to add to the search of the move that led from `position` to `next`.
+    pub fn extension<K: Kind>(
+        &self,
+        position: &Position,
+        next: &Position,
+        node: &Node,
+        claim: &Claim,
+    ) -> i32 {
+        let is_table_move = Some(claim.mv) == node.entry.mv;
+        if is_table_move && node.table_move_extension != 0 {
+            return node.table_move_extension;
+        }
+        // Beyond the singular test's reach, forcing moves on the principal variation are followed up.
+        let is_candidate = K::IS_PV && !K::IS_ROOT && is_table_move && node.depth < p::singular_depth();
+        if is_candidate && self.may_extend(self.path.ply() - 1) && self.is_forcing(position, next, claim) {
+            p::forcing_extension_plies()
+        } else {
+            0
+        }
+    }
+
+    /// A safe check, the only legal move, a passed pawn's step to the seventh rank, or a recapture.
+    fn is_forcing(&self, position: &Position, next: &Position, claim: &Claim) -> bool {
+        let (mv, us) = (claim.mv, position.side_to_move());
+        let safe_check = next.in_check() && position.exchange_reaches(mv, 0);
+        let only_move = position.in_check() && position.count_legal_moves() == 1;
+        let passed_pawn = position.mover(mv).kind() == PieceKind::Pawn && mv.to().relative_to(us).rank() == 6;
+        let previous = self.path.back(2).played;
+        let recapture = previous.is_some_and(|played| played.quiet.is_none() && played.arrival.to == mv.to());
+        safe_check || only_move || passed_pawn || recapture
+    }
+
+    /// Extensions stop at twice the iteration's depth, so that they cannot feed on each other for ever.
+    fn may_extend(&self, ply: usize) -> bool {
+        (ply as i32) < 2 * self.root_depth
+    }
+}

@@ -1,0 +1,86 @@
+//! One search, as all of its threads see it.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::time::Duration;
+
+use crossbeam::channel::Sender;
+use crossbeam::utils::CachePadded;
+
+use super::clock::Budget;
+use super::history::Histories;
+use super::parallel::Board;
+use super::{Control, Event, Limits, Table};
+use crate::chess::Game;
+use crate::eval::nnue::Network;
+
+/// How several threads share a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Parallelism {
+    /// One tree, split at nodes whose eldest move has been searched.
+    YoungBrothersWait,
+    /// Every thread searches the whole tree, and they meet only in the tables.
+    LazySmp,
+}
+
+/// How much of the tree may be left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Selectivity {
+    /// What wins most games.
+    Normal,
+    /// Plain alpha-beta with no table, whose score depends on neither move order nor threads. For tests.
+    Off,
+}
+
+/// The options that a search reads.
+#[derive(Clone)]
+pub struct Settings {
+    pub lines: usize,
+    pub move_overhead: Duration,
+    /// Whether the engine may think on the opponent's time, which makes its own last longer.
+    pub may_ponder: bool,
+    pub parallelism: Parallelism,
+    pub selectivity: Selectivity,
+    /// None for the classical evaluation.
+    pub network: Option<Arc<Network>>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            lines: 1,
+            move_overhead: Duration::from_millis(10),
+            may_ponder: false,
+            parallelism: Parallelism::YoungBrothersWait,
+            selectivity: Selectivity::Normal,
+            network: None,
+        }
+    }
+}
+
+/// What to search, and where to report.
+pub struct Request {
+    pub game: Game,
+    pub limits: Limits,
+    pub settings: Settings,
+    pub control: Arc<Control>,
+    pub events: Sender<Event>,
+}
+
+pub(super) struct Job {
+    pub request: Request,
+    pub budget: Budget,
+    pub table: Arc<Table>,
+    pub histories: Arc<Histories>,
+    /// Where work is offered, if the tree is to be split.
+    pub board: Option<Board>,
+    /// Threads add to this in batches.
+    pub nodes: CachePadded<AtomicU64>,
+}
+
+impl Job {
+    pub fn report(&self, event: Event) {
+        // With nobody listening there is nobody to tell.
+        let _ = self.request.events.send(event);
+    }
+}

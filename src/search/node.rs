@@ -1,0 +1,241 @@
+//! The search of one position: principal variation search, as a page of named steps.
+
+use super::picker::Picker;
+use super::table::Entry;
+use super::tally::Tally;
+use super::worker::{Assessment, Searched, Worker};
+use super::{Bound, MAX_PLY, Score, parameters as p};
+use crate::chess::{Move, Position};
+
+/// What a node is to the principal variation. One body of code is compiled for each kind.
+pub trait Kind {
+    const IS_PV: bool;
+    const IS_ROOT: bool = false;
+}
+
+pub struct Root;
+/// Searched with an open window, for an exact score.
+pub struct Pv;
+/// Searched with a null window, for a yes or a no.
+pub struct NonPv;
+
+impl Kind for Root {
+    const IS_PV: bool = true;
+    const IS_ROOT: bool = true;
+}
+
+impl Kind for Pv {
+    const IS_PV: bool = true;
+}
+
+impl Kind for NonPv {
+    const IS_PV: bool = false;
+}
+
+/// Only scores strictly between `alpha` and `beta` need to be exact.
+#[derive(Clone, Copy, Debug)]
+pub struct Window {
+    pub alpha: Score,
+    pub beta: Score,
+}
+
+impl Window {
+    /// The null window that asks whether the score reaches `beta`.
+    pub fn reaching(beta: Score) -> Self {
+        Self { alpha: beta - 1, beta }
+    }
+
+    /// The same window from the opponent's side.
+    pub fn flipped(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+}
+
+/// What is fixed about a node before its moves are searched. Threads that share the node share this.
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub window: Window,
+    pub depth: i32,
+    /// Whether the node is expected to fail high.
+    pub expects_cut: bool,
+    /// A move left out, to learn how good the others are.
+    pub excluded: Option<Move>,
+    pub entry: Entry,
+    pub table_move_is_noisy: bool,
+    pub was_pv: bool,
+    /// None in check.
+    pub assessment: Option<Assessment>,
+    /// Whether the mover stands better than a move ago.
+    pub improving: bool,
+    /// Plies added to the table move's search, or taken from it.
+    pub table_move_extension: i32,
+}
+
+impl Worker<'_> {
+    /// The score of `position`, exact inside the window and a bound outside it.
+    pub fn search<K: Kind>(
+        &mut self,
+        position: &Position,
+        window: Window,
+        depth: i32,
+        expects_cut: bool,
+    ) -> Searched {
+        if depth <= 0 {
+            return self.quiesce::<K>(position, window, true);
+        }
+        self.search_without::<K>(None, position, window, depth, expects_cut)
+    }
+
+    pub fn search_without<K: Kind>(
+        &mut self,
+        excluded: Option<Move>,
+        position: &Position,
+        mut window: Window,
+        depth: i32,
+        expects_cut: bool,
+    ) -> Searched {
+        debug_assert!(
+            -Score::INFINITE <= window.alpha && window.alpha < window.beta && window.beta <= Score::INFINITE
+        );
+        debug_assert!(depth > 0 && (K::IS_PV || window.beta - window.alpha == 1));
+        self.proceed()?;
+        if let Some(score) = self.settle_by_rule::<K>(position, &mut window) {
+            return Ok(score);
+        }
+
+        let entry = self.probe(position);
+        if !K::IS_PV
+            && excluded.is_none()
+            && let Some(score) = self.settle_by_table(position, &entry, window.beta, depth)
+        {
+            return Ok(score);
+        }
+
+        let mut node = Node { excluded, ..self.open_node::<K>(position, window, depth, expects_cut, entry) };
+        if self.is_selective() && excluded.is_none() {
+            self.learn_from_swing(&node);
+            node.depth += self.hindsight(&node);
+            if !K::IS_PV
+                && let Some(score) = self.prune_node(position, &node)?
+            {
+                return Ok(score);
+            }
+            node.depth -= internal_reduction::<K>(&node);
+            if let Some(score) = self.test_singularity::<K>(position, &mut node)? {
+                return Ok(score);
+            }
+        }
+
+        let mut tally = Tally::new(Picker::all(entry.mv, self.path.frame().killer), window.alpha);
+        self.search_moves::<K>(position, &node, &mut tally)?;
+        Ok(self.close_node::<K>(position, &node, &tally))
+    }
+
+    /// Ends the search at a draw, and narrows the window to the scores that are still possible.
+    pub fn settle_by_rule<K: Kind>(&mut self, position: &Position, window: &mut Window) -> Option<Score> {
+        let ply = self.path.ply();
+        if K::IS_PV {
+            self.path.variation_mut().clear();
+            self.selective_depth = self.selective_depth.max(ply);
+        }
+        if self.path.is_draw(position) {
+            return Some(Score::DRAW);
+        }
+        if ply >= MAX_PLY {
+            return Some(Score::estimate(self.path.evaluator.evaluate(position)));
+        }
+        // Whoever can repeat has a draw in hand. On the principal variation the move itself is wanted.
+        if !K::IS_PV && window.beta <= Score::DRAW && self.is_selective() && self.path.can_repeat(position) {
+            return Some(Score::DRAW);
+        }
+        // Mate distance pruning: nothing here beats a mate that was found nearer the root.
+        window.alpha = window.alpha.max(Score::mated_in(ply));
+        window.beta = window.beta.min(Score::mate_in(ply + 1));
+        (window.alpha >= window.beta).then_some(window.alpha)
+    }
+
+    /// Ends the search if the table holds a deep enough answer.
+    fn settle_by_table(
+        &mut self,
+        position: &Position,
+        entry: &Entry,
+        beta: Score,
+        depth: i32,
+    ) -> Option<Score> {
+        let score = entry.settled(beta).filter(|_| entry.depth >= depth)?;
+        if let Some(mv) = entry.mv.filter(|_| score >= beta) {
+            self.learn_from_table_cut(position, mv, depth);
+        }
+        Some(score)
+    }
+
+    /// Evaluates the position, and prepares the path for its children.
+    pub fn open_node<K: Kind>(
+        &mut self,
+        position: &Position,
+        window: Window,
+        depth: i32,
+        expects_cut: bool,
+        entry: Entry,
+    ) -> Node {
+        let was_pv = K::IS_PV || entry.was_pv;
+        let assessment = (!position.in_check()).then(|| self.assess(position, &entry));
+        if let Some(assessment) = assessment.filter(|_| entry.evaluation.is_none()) {
+            self.store(position, Entry { evaluation: Some(assessment.raw), was_pv, ..Entry::default() });
+        }
+        let evaluation = assessment.map(|assessment| assessment.evaluation);
+        let earlier = self.path.back(2).evaluation.or(self.path.back(4).evaluation);
+        let improving = evaluation > earlier;
+
+        self.path.frame_mut().evaluation = evaluation;
+        self.path.ahead(1).killer = None;
+        self.path.ahead(2).refutations = 0;
+        let depth = depth.min(MAX_PLY as i32);
+        Node {
+            window,
+            depth,
+            expects_cut,
+            excluded: None,
+            entry,
+            table_move_is_noisy: entry.mv.is_some_and(|mv| position.is_noisy(mv)),
+            was_pv,
+            assessment,
+            improving,
+            table_move_extension: 0,
+        }
+    }
+
+    /// Turns the tally into the node's score, and records what the node has taught.
+    pub fn close_node<K: Kind>(&mut self, position: &Position, node: &Node, tally: &Tally) -> Score {
+        if tally.moves_seen == 0 {
+            return match node.excluded {
+                Some(_) => node.window.alpha,
+                None if position.in_check() => Score::mated_in(self.path.ply()),
+                None => Score::DRAW,
+            };
+        }
+        let score = tally.best_score;
+        let bound = Bound::of(score, node.window.alpha, node.window.beta);
+        if K::IS_PV {
+            self.path.variation_mut().clone_from(&tally.variation);
+        }
+        self.learn_from_moves(position, node, tally, bound);
+        if node.excluded.is_none() {
+            self.learn_correction(position, node, tally, bound);
+            let evaluation = node.assessment.map(|assessment| assessment.raw);
+            let result = Some((score, bound));
+            self.store(
+                position,
+                Entry { mv: tally.best_move, result, evaluation, depth: node.depth, was_pv: node.was_pv },
+            );
+        }
+        score
+    }
+}
+
+/// Internal iterative reduction: a node that matters but has no table move would be searched in a poor
+/// order, so search it less deeply now and find a move for next time.
+fn internal_reduction<K: Kind>(node: &Node) -> i32 {
+    let matters = K::IS_PV || node.expects_cut;
+    i32::from(matters && node.entry.mv.is_none() && node.depth >= p::no_table_move_depth())
+}

@@ -1,0 +1,118 @@
+//! The notice board on which split points are offered, and at which idle threads wait.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::time::{Duration, Instant};
+
+use crossbeam::utils::{Backoff, CachePadded};
+use parking_lot::{Condvar, Mutex};
+
+use super::SplitPoint;
+use crate::search::Control;
+
+/// Work usually comes within microseconds, far sooner than a sleeping thread can wake.
+const ALERT_TIME: Duration = Duration::from_micros(500);
+/// More threads than this at one node mostly search moves that a cut-off will make pointless.
+const MOST_HELPERS: usize = 5;
+
+#[derive(Default)]
+pub struct Board {
+    /// The split points that still have moves. This lock and a tally's are never held together.
+    open: Mutex<Vec<Arc<SplitPoint>>>,
+    /// Counts what waiting threads care about, so that they can watch without the lock.
+    news: CachePadded<AtomicUsize>,
+    wake_up: Condvar,
+    idle: CachePadded<AtomicUsize>,
+}
+
+impl Board {
+    pub fn has_idle_threads(&self) -> bool {
+        self.idle.load(Relaxed) > 0
+    }
+
+    pub fn offer(&self, point: &Arc<SplitPoint>) {
+        self.publish(|open| open.push(Arc::clone(point)));
+    }
+
+    /// After this, nobody joins the split point any more.
+    pub fn withdraw(&self, point: &Arc<SplitPoint>) {
+        self.open.lock().retain(|other| !Arc::ptr_eq(other, point));
+    }
+
+    /// Makes every waiting thread look again, as it must once the search is halted.
+    pub fn rouse(&self) {
+        self.publish(|_| {});
+    }
+
+    fn publish(&self, change: impl FnOnce(&mut Vec<Arc<SplitPoint>>)) {
+        let mut open = self.open.lock();
+        change(&mut open);
+        self.news.fetch_add(1, Relaxed);
+        drop(open);
+        self.wake_up.notify_all();
+    }
+
+    /// Waits for a split point to help at. A free thread takes any, until the search is halted. The
+    /// master of `own` takes only those below it, until its helpers have left: that work must be done
+    /// before it can go on anyway, and so no two threads can ever wait for each other.
+    pub fn wait_for_work<'a>(
+        &'a self,
+        own: Option<&Arc<SplitPoint>>,
+        control: &'a Control,
+    ) -> Option<Seat<'a>> {
+        let is_over = || own.map_or(control.is_halted(), |own| own.helpers.load(Acquire) == 0);
+        let is_suitable = |point: &&Arc<SplitPoint>| {
+            point.helpers.load(Relaxed) < MOST_HELPERS
+                && own.is_none_or(|own| point.is_below(own))
+                && !point.is_refuted()
+        };
+        while !is_over() {
+            let open = self.open.lock();
+            if let Some(point) = open.iter().filter(is_suitable).max_by_key(|point| point.node.depth) {
+                point.helpers.fetch_add(1, Relaxed);
+                return Some(Seat { point: Arc::clone(point), board: self, control });
+            }
+            let seen = self.news.load(Relaxed);
+            drop(open);
+            self.idle_while(|| self.news.load(Relaxed) == seen && !is_over());
+        }
+        None
+    }
+
+    fn idle_while(&self, nothing_new: impl Fn() -> bool) {
+        self.idle.fetch_add(1, Relaxed);
+        let (backoff, since) = (Backoff::new(), Instant::now());
+        while nothing_new() && since.elapsed() < ALERT_TIME {
+            backoff.snooze();
+        }
+        if nothing_new() {
+            self.wake_up.wait_while(&mut self.open.lock(), |_| nothing_new());
+        }
+        self.idle.fetch_sub(1, Relaxed);
+    }
+}
+
+/// A helper's place at a split point. Dropping it frees the master, even in a panic.
+pub struct Seat<'a> {
+    point: Arc<SplitPoint>,
+    board: &'a Board,
+    control: &'a Control,
+}
+
+impl Seat<'_> {
+    pub fn point(&self) -> &Arc<SplitPoint> {
+        &self.point
+    }
+}
+
+impl Drop for Seat<'_> {
+    fn drop(&mut self) {
+        // A move went unsearched, so the master must not trust the tally.
+        if std::thread::panicking() {
+            self.control.halt();
+        }
+        self.point.helpers.fetch_sub(1, Release);
+        self.board.rouse();
+    }
+}

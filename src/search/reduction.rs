@@ -1,0 +1,59 @@
+//! Late move reductions: the less a move promises, the less deeply it is searched at first.
+
+use once_cell::sync::Lazy;
+
+use super::node::{Kind, Node};
+use super::parameters as p;
+use super::tally::Claim;
+use super::worker::Worker;
+use crate::chess::Position;
+
+/// Reductions are summed in hundredths of a ply.
+pub const PLY: i32 = 100;
+
+/// After this many refutations among a node's children, the next child is likely to be refuted too.
+const MANY_REFUTATIONS: u32 = 3;
+
+/// The reduction that follows from the depth and the move's place in the order alone.
+pub fn by_lateness(depth: i32, number: i32) -> i32 {
+    const SCALE: i32 = 64;
+    static LOGARITHMS: Lazy<[i32; 64]> =
+        Lazy::new(|| std::array::from_fn(|n| ((n.max(1) as f64).ln() * f64::from(SCALE)).round() as i32));
+    let logarithm = |n: i32| LOGARITHMS[n.clamp(0, 63) as usize];
+    p::reduction_base() + p::reduction_log_product() * logarithm(depth) * logarithm(number) / (SCALE * SCALE)
+}
+
+impl Worker<'_> {
+    /// The plies to take from the search of the move that led to `next`; negative for a fine move.
+    pub fn reduction<K: Kind>(&self, next: &Position, node: &Node, claim: &Claim) -> i32 {
+        let when = |condition: bool, amount: i32| if condition { amount } else { 0 };
+        let correction = node.assessment.map_or(0, |assessment| assessment.correction.abs());
+        let against = by_lateness(node.depth, claim.number)
+            + when(!node.improving, p::reduction_not_improving())
+            + when(node.expects_cut, p::reduction_cut_node())
+            + when(node.table_move_is_noisy && !claim.is_noisy, p::reduction_noisy_table_move())
+            + when(self.path.frame().refutations >= MANY_REFUTATIONS, p::reduction_easy_refutations());
+        let in_favour = claim.history / p::reduction_history_divisor()
+            + when(claim.is_noisy, p::reduction_noisy())
+            + when(next.in_check(), p::reduction_check())
+            + when(node.was_pv, p::reduction_was_pv())
+            + when(K::IS_PV, p::reduction_pv())
+            // Where the evaluation is known to err, trust the ordering less.
+            + correction * p::reduction_correction_percent() / 100;
+        (against - in_favour) / PLY
+    }
+
+    /// Revises the parent's reduction, now that the evaluation shows what its move has done.
+    pub fn hindsight(&self, node: &Node) -> i32 {
+        let parent = self.path.back(1);
+        let Some((before, now)) = parent.evaluation.zip(self.path.frame().evaluation) else { return 0 };
+        let our_gain = now - -before;
+        if parent.reduction >= p::hindsight_deepen_reduction() && our_gain < 0 {
+            1
+        } else if parent.reduction > 0 && node.depth > 1 && our_gain > p::hindsight_shorten_margin() {
+            -1
+        } else {
+            0
+        }
+    }
+}

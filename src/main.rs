@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use bratec::internals::front::{bench, perft, uci};
+use bratec::internals::front::{bench, perft, tables, uci};
 use clap::{Parser, Subcommand};
 
 /// A multi-threaded chess engine. Without a command it speaks UCI.
@@ -19,6 +19,8 @@ enum Command {
     Bench(bench::Arguments),
     /// Count the legal move sequences of some length, on all cores
     Perft(perft::Arguments),
+    /// Look a position up in the endgame tables, or check their files
+    Tables(tables::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -26,6 +28,7 @@ fn main() -> ExitCode {
         None => uci::run(),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Perft(arguments)) => perft::run(&arguments),
+        Some(Command::Tables(arguments)) => tables::run(&arguments),
     };
     bratec::internals::front::exit_code(outcome)
 }

@@ -3,6 +3,7 @@
 mod option;
 mod options;
 mod searcher;
+mod tables;
 
 use std::collections::VecDeque;
 use std::io;

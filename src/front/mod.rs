@@ -2,6 +2,7 @@
 
 pub mod bench;
 pub mod perft;
+pub mod tables;
 pub mod uci;
 
 use std::io::{self, Write};

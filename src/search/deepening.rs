@@ -61,6 +61,7 @@ impl Worker<'_> {
         if moves.iter().any(|mv| wanted.contains(mv)) {
             moves.retain(|mv| wanted.contains(mv));
         }
+        moves.sort_by_key(|&mv| -self.job.guide.rank(mv));
         let score = Score::estimate(self.path.evaluator.evaluate(position));
         let unsearched = |mv| RootMove {
             mv,
@@ -84,7 +85,7 @@ impl Worker<'_> {
         for line in 0..lines {
             self.selective_depth = 0;
             self.aspirate(moves, line, reporter)?;
-            moves[..=line].sort_by_key(|root_move| -root_move.score);
+            moves[..=line].sort_by_key(|root_move| (-self.job.guide.rank(root_move.mv), -root_move.score));
         }
         Ok(())
     }
@@ -100,8 +101,10 @@ impl Worker<'_> {
         }
         let mut window = Window { alpha: around(guess, -width), beta: around(guess, width) };
         let mut depth = self.root_depth;
+        let rivals = line..self.job.guide.end_of_rivals(moves, line);
+        let has_all = rivals.len() == moves.len();
         loop {
-            let score = self.search_root(&mut moves[line..], window, depth, line == 0)?;
+            let score = self.search_root(&mut moves[rivals.clone()], window, depth, has_all)?;
             match Bound::of(score, window.alpha, window.beta) {
                 Bound::Exact => return Ok(()),
                 Bound::Upper => {
@@ -161,8 +164,13 @@ impl Worker<'_> {
     fn has_thought_enough(&self, moves: &[RootMove], doubt: &mut Doubt) -> bool {
         let (best, limits) = (&moves[0], &self.job.request.limits);
         if let Some(wanted) = limits.mate.filter(|_| !limits.infinite) {
-            let is_found =
-                best.score.mate_in_moves().is_some_and(|found| found > 0 && found as u32 <= wanted);
+            let is_found = self
+                .job
+                .guide
+                .score(best)
+                .0
+                .mate_in_moves()
+                .is_some_and(|found| found > 0 && found as u32 <= wanted);
             // Reductions hide a mate for some plies, but a search for one that is not there must end.
             if is_found || self.root_depth as u32 >= wanted.saturating_mul(4).saturating_add(12) {
                 return true;
@@ -173,7 +181,7 @@ impl Worker<'_> {
         let factor = doubt.weigh(best.mv, best.score, effort);
         // A forced move needs only a score and a reply to ponder on.
         const GLANCE: i32 = 6;
-        let is_forced = moves.len() == 1 && self.root_depth >= GLANCE;
+        let is_forced = self.job.guide.leaves_no_choice(moves) && self.root_depth >= GLANCE;
         let mate_is_settled =
             best.score.mate_plies().is_some_and(|plies| self.root_depth >= 2 * plies + GLANCE);
         is_forced || mate_is_settled || self.control.elapsed().as_secs_f64() >= target.as_secs_f64() * factor

@@ -10,9 +10,11 @@ use crossbeam::utils::CachePadded;
 use super::clock::Budget;
 use super::history::Histories;
 use super::parallel::Board;
+use super::tables::Guide;
 use super::{Control, Event, Limits, Table};
 use crate::chess::Game;
 use crate::eval::nnue::Network;
+use crate::tablebase::Tablebases;
 
 /// How several threads share a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +45,7 @@ pub struct Settings {
     pub selectivity: Selectivity,
     /// None for the classical evaluation.
     pub network: Option<Arc<Network>>,
+    pub tables: Tablebases,
 }
 
 impl Default for Settings {
@@ -54,6 +57,7 @@ impl Default for Settings {
             parallelism: Parallelism::YoungBrothersWait,
             selectivity: Selectivity::Normal,
             network: None,
+            tables: Tablebases::default(),
         }
     }
 }
@@ -70,6 +74,7 @@ pub struct Request {
 pub(super) struct Job {
     pub request: Request,
     pub budget: Budget,
+    pub guide: Guide,
     pub table: Arc<Table>,
     pub histories: Arc<Histories>,
     /// Where work is offered, if the tree is to be split.

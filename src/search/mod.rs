@@ -27,6 +27,7 @@ mod reduction;
 mod report;
 mod score;
 mod table;
+mod tables;
 mod tally;
 mod worker;
 

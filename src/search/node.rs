@@ -83,6 +83,9 @@ impl Worker<'_> {
         if depth <= 0 {
             return self.quiesce::<K>(position, window, true);
         }
+        if let Some(verdict) = self.job.guide.probe(position, depth) {
+            return self.search_known::<K>(verdict, position, window, depth, expects_cut);
+        }
         self.search_without::<K>(None, position, window, depth, expects_cut)
     }
 

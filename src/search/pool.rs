@@ -12,6 +12,7 @@ use super::clock::Budget;
 use super::history::Histories;
 use super::job::Job;
 use super::parallel::Board;
+use super::tables::Guide;
 use super::worker::{SparePaths, Worker};
 use super::{Event, Parallelism, Request, Table};
 
@@ -82,6 +83,7 @@ impl Pool {
             request.settings.parallelism == Parallelism::YoungBrothersWait && !self.helpers.is_empty();
         let job = Arc::new(Job {
             budget: Budget::new(&request.limits, &request.settings),
+            guide: Guide::new(&request),
             request,
             table: Arc::clone(&self.table),
             histories: Arc::clone(&self.histories),
@@ -102,6 +104,7 @@ impl Pool {
         });
         halt(&job);
         helping.wait();
+        job.report_damaged_tables();
         job.request.control.wait_for_signal();
 
         let variation = variation

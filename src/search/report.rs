@@ -55,7 +55,7 @@ impl Reporter {
         } else if worker.reports && self.last_nodes != Some(worker.report_nodes()) {
             self.show(worker, moves);
         }
-        moves.first().map_or(Vec::new(), |best| until_game_ends(game, &best.variation))
+        moves.first().map_or(Vec::new(), |best| until_game_ends(game, &worker.variation_of(best)))
     }
 
     /// The pauses grow with the search, so a trivial position gets a number of lines that is logarithmic
@@ -71,17 +71,18 @@ impl Reporter {
             (worker.report_nodes(), worker.control.elapsed(), worker.table.hashfull());
         (self.last_time, self.last_best, self.last_nodes) = (elapsed, Some(moves[0].mv), Some(nodes));
         for (rank, root_move) in (1..).zip(&moves[..self.lines]) {
+            let (score, bound) = worker.job.guide.score(root_move);
             worker.job.report(Event::Line(Line {
                 rank,
                 depth: root_move.depth as u32,
                 selective_depth: root_move.selective_depth as u32,
-                score: root_move.score,
-                bound: root_move.bound,
-                pv: until_game_ends(&worker.job.request.game, &root_move.variation),
+                score,
+                bound,
+                pv: until_game_ends(&worker.job.request.game, &worker.variation_of(root_move)),
                 nodes,
                 elapsed,
                 hashfull,
-                table_hits: 0,
+                table_hits: worker.job.guide.hits(),
             }));
         }
     }

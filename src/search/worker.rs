@@ -45,6 +45,7 @@ pub struct Worker<'a> {
     pub selective_depth: usize,
     /// Nodes below this thread's present path, whoever searched them.
     pub effort: u64,
+    pub unreported_table_hits: u64,
     unreported_nodes: u64,
     batch: u64,
 }
@@ -67,6 +68,7 @@ impl<'a> Worker<'a> {
             root_depth: 0,
             selective_depth: 0,
             effort: 0,
+            unreported_table_hits: 0,
             unreported_nodes: 0,
             batch: 0,
         };
@@ -117,6 +119,7 @@ impl<'a> Worker<'a> {
 
     /// Adds this thread's nodes to the total, and returns that.
     pub fn report_nodes(&mut self) -> u64 {
+        self.job.guide.add_hits(std::mem::take(&mut self.unreported_table_hits));
         let nodes = std::mem::take(&mut self.unreported_nodes);
         self.batch = self.batch.saturating_sub(nodes);
         self.job.nodes.fetch_add(nodes, Relaxed) + nodes

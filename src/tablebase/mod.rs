@@ -78,7 +78,7 @@ impl Tablebases {
     pub const DEFAULT_PROBE_DEPTH: i32 = 1;
     pub const DEFAULT_CACHE_MEGABYTES: usize = 32;
 
-    /// Replaces the Syzygy tables. Returns lines for the user: what is left out, and what was found.
+    /// Replaces the Syzygy tables. Returns lines for the user: what is left out, and last what was found.
     pub fn set_syzygy_path(&mut self, folders: &str) -> Vec<String> {
         let mut lines = Vec::new();
         let syzygy = Syzygy::new(find_tables(folders, &Format::SYZYGY, &mut lines), syzygy::VERIFIED_BYTES);
@@ -118,6 +118,10 @@ impl Tablebases {
     /// Without the rule, cursed wins are wins and mates may take any time.
     pub fn set_fifty_move_rule(&mut self, applies: bool) {
         self.fifty_move_rule = applies;
+    }
+
+    pub fn fifty_move_rule(&self) -> bool {
+        self.fifty_move_rule
     }
 
     pub fn set_gaviota_cache(&mut self, megabytes: usize) {

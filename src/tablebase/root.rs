@@ -76,16 +76,16 @@ impl Tablebases {
     }
 
     /// Best play by Gaviota's distances, up to the mate or as far as the tables go.
-    pub fn mating_line(&self, position: &Position) -> Vec<Move> {
-        let (mut position, mut line) = (*position, Vec::new());
-        while let Some(dtm @ (Dtm::MateIn(_) | Dtm::MatedIn(_))) = self.dtm(&position) {
+    pub fn mating_line(&self, position: &Position) -> impl Iterator<Item = Move> {
+        let mut position = *position;
+        std::iter::from_fn(move || {
+            let dtm = self.dtm(&position).filter(|&dtm| dtm != Dtm::Draw)?;
             let keeps_distance =
                 |&mv: &Move| self.dtm(&position.after(mv)).map(Dtm::before_move) == Some(dtm);
-            let Some(mv) = position.legal_moves().into_iter().find(keeps_distance) else { break };
+            let mv = position.legal_moves().into_iter().find(keeps_distance)?;
             position.play(mv);
-            line.push(mv);
-        }
-        line
+            Some(mv)
+        })
     }
 }
 
@@ -157,7 +157,7 @@ impl Root<'_> {
     fn by_certain_mate(&self, next: &Position, dtm: Dtm) -> Option<Standing> {
         // The distance includes the move to `next`, and so does the clock.
         self.tables.certain_verdict(dtm, i32::from(next.halfmove_clock()) - 1)?;
-        let (Dtm::MateIn(plies) | Dtm::MatedIn(plies)) = dtm else { return Some(Standing::DRAW) };
+        let Some(plies) = dtm.plies() else { return Some(Standing::DRAW) };
         let mate = Standing {
             rank: band::MATE - i32::from(plies),
             verdict: Verdict::MateIn(plies),
@@ -195,7 +195,7 @@ impl Root<'_> {
     /// A mate that is too long for the clock still comes if a capture or pawn move resets it in time,
     /// which Gaviota's tables do not tell.
     fn by_late_mate(&self, next: &Position, dtm: Dtm) -> Option<Standing> {
-        let (Dtm::MateIn(plies) | Dtm::MatedIn(plies)) = dtm else { return None };
+        let plies = dtm.plies()?;
         let is_winner = dtm == Dtm::MateIn(plies);
         let loser = if is_winner { next.side_to_move() } else { !next.side_to_move() };
         let can_reset = next.by_kind(Pawn).any() || next.by_color(loser).several();

@@ -1,11 +1,13 @@
 //! Endgame tables: against other readers, with damaged files, and in play.
 
+mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod damage;
 mod endings;
 mod oracles;
 mod ranking;
+mod search;
 mod solved;
 
 use bratec::internals::tablebase::Tablebases;

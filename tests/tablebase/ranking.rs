@@ -68,7 +68,7 @@ fn the_quickest_mates_rank_highest() {
     assert_eq!(best_san(&tables, &game), ["Kb6", "Kc7"]);
     assert_eq!(verdict(&tables, &game, "Kb6"), Some(Verdict::MateIn(3)));
     assert!(rank(&tables, &game).guarantees_progress);
-    let line = tables.mating_line(game.position());
+    let line: Vec<_> = tables.mating_line(game.position()).collect();
     assert_eq!(line.len(), 3);
     assert!(line.into_iter().fold(*game.position(), |position, mv| position.after(mv)).is_checkmate());
 }

@@ -35,8 +35,15 @@ impl Dtm {
         }
     }
 
+    pub fn plies(self) -> Option<u16> {
+        match self {
+            Self::MateIn(plies) | Self::MatedIn(plies) => Some(plies),
+            Self::Draw => None,
+        }
+    }
+
     /// Higher for quick wins and slow losses.
-    pub fn merit(self) -> i32 {
+    fn merit(self) -> i32 {
         match self {
             Self::MateIn(plies) => i32::MAX - i32::from(plies),
             Self::Draw => 0,

@@ -56,6 +56,8 @@ impl Engine {
         let (tasks, inbox) = channel::unbounded::<Task>();
         let leader =
             thread::Builder::new().name("search".into()).stack_size(STACK_BYTES).spawn(move || {
+                // Slow first uses happen here, before any clock runs.
+                Network::shipped();
                 let mut pool = Pool::new(table);
                 inbox.into_iter().for_each(|task| task(&mut pool));
             })?;

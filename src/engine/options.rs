@@ -40,7 +40,7 @@ impl Default for Config {
 
 impl Config {
     pub fn search_settings(&self) -> Settings {
-        let network = self.own_network.clone().filter(|_| self.uses_network);
+        let network = self.uses_network.then(|| self.own_network.clone().unwrap_or_else(Network::shipped));
         Settings { network, ..self.settings.clone() }
     }
 }

@@ -3,6 +3,7 @@
 mod data;
 mod generate;
 mod progress;
+mod train;
 mod tune;
 
 use clap::Parser;
@@ -12,6 +13,8 @@ use clap::Parser;
 enum Command {
     /// Play games and store their quiet positions with scores and results
     Generate(generate::Arguments),
+    /// Fit a network to the data
+    Train(train::Arguments),
     /// Fit the weights of the classical evaluation to that data
     Tune(tune::Arguments),
 }
@@ -19,6 +22,7 @@ enum Command {
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Generate(arguments) => generate::run(&arguments),
+        Command::Train(arguments) => train::run(&arguments),
         Command::Tune(arguments) => tune::run(&arguments),
     }
 }

@@ -1,5 +1,10 @@
 //! A network's weights, laid out for the kernels.
 
+use std::path::Path;
+use std::sync::Arc;
+
+use once_cell::sync::Lazy;
+
 use super::kernels::{self, Block};
 use super::{NetworkError, Shape};
 use crate::chess::{Color, Piece, Position, Square};
@@ -46,7 +51,16 @@ impl Network {
         }
     }
 
-    pub fn load(path: &std::path::Path) -> Result<Self, NetworkError> {
+    /// The network that is compiled in.
+    pub fn shipped() -> Arc<Self> {
+        static SHIPPED: Lazy<Arc<Network>> = Lazy::new(|| {
+            let file: &[u8] = include_bytes!("../../../tables/network.nnue");
+            Arc::new(Network::new(&Weights::read(file).expect("the shipped network is whole")))
+        });
+        Arc::clone(&SHIPPED)
+    }
+
+    pub fn load(path: &Path) -> Result<Self, NetworkError> {
         Ok(Self::new(&Weights::load(path)?))
     }
 

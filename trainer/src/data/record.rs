@@ -121,7 +121,7 @@ mod tests {
     use bratec::{Color, Position};
 
     use super::*;
-    use crate::data::GameResult;
+    use crate::data::sample::GameResult;
 
     #[test]
     fn a_sample_comes_back_as_it_was_written() {

@@ -69,13 +69,17 @@ impl Sample {
             .find(|&result| result as u8 == self.result)
     }
 
+    pub fn men(&self) -> usize {
+        u64::from_le_bytes(self.occupied).count_ones().min(32) as usize
+    }
+
     #[inline(always)]
     pub fn placement(&self) -> impl Iterator<Item = (Square, Piece)> + use<> {
-        let codes = u128::from_le_bytes(self.pieces);
+        let codes = self.pieces;
         let squares = Bitboard(u64::from_le_bytes(self.occupied)).into_iter();
-        squares
-            .zip(0..32)
-            .map(move |(square, index)| (square, Piece::ALL[(codes >> (4 * index)) as usize % 16 % 12]))
+        squares.zip(0..32).map(move |(square, index)| {
+            (square, Piece::ALL[usize::from(codes[index / 2] >> (4 * (index % 2)) & 15).min(11)])
+        })
     }
 
     /// The position, without castling or en passant rights.

@@ -12,7 +12,8 @@ use std::sync::Mutex;
 
 use anyhow::{Context, ensure};
 use bratec::Limits;
-use bratec::internals::client::{Client, Searcher, parse_option_assignment};
+use bratec::internals::client::{Searcher, parse_option_assignment};
+use bratec::internals::engine::start_searcher;
 use opening::Openings;
 
 use crate::data::{DataFile, GameId, Record};
@@ -26,9 +27,9 @@ pub struct Arguments {
     /// Stop when the file holds this many positions
     #[arg(long)]
     positions: u64,
-    /// The UCI engine that plays and labels
+    /// The UCI engine that plays and labels [default: Bratec itself]
     #[arg(long)]
-    engine: PathBuf,
+    engine: Option<PathBuf>,
     /// An option for the labeller
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option_assignment)]
     options: Vec<(String, String)>,
@@ -117,7 +118,7 @@ fn open_output(arguments: &Arguments) -> anyhow::Result<(File, HashSet<GameId>, 
 }
 
 fn start_labeller(arguments: &Arguments) -> anyhow::Result<Box<dyn Searcher>> {
-    let mut labeller: Box<dyn Searcher> = Box::new(Client::start(&arguments.engine)?);
+    let mut labeller = start_searcher(arguments.engine.as_deref())?;
     // Searches are tiny, and a small table is quick to clear for each game.
     if labeller.has_option("Hash") {
         labeller.set_option("Hash", "1")?;

@@ -1,0 +1,104 @@
+//! All that a run needs in order to go on: little-endian numbers between a header and a checksum.
+
+use std::fmt;
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use bratec::internals::eval::nnue::Shape;
+
+use super::model::Model;
+use super::optimiser::Optimiser;
+
+const MAGIC: &[u8; 8] = b"BRATECCP";
+const VERSION: u64 = 1;
+
+/// The losses at one point of the run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Milestone {
+    pub positions: u64,
+    pub training_loss: f64,
+    pub held_out_loss: f64,
+}
+
+impl fmt::Display for Milestone {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { positions, training_loss, held_out_loss } = self;
+        write!(f, "{positions} positions: loss {training_loss:.6}, held-out loss {held_out_loss:.6}")
+    }
+}
+
+pub struct Checkpoint {
+    pub model: Model,
+    pub optimiser: Optimiser,
+    pub milestones: Vec<Milestone>,
+}
+
+impl Checkpoint {
+    /// The positions learned from so far.
+    pub fn positions(&self) -> u64 {
+        self.milestones.last().map_or(0, |milestone| milestone.positions)
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let Shape { width, king_buckets, output_buckets } = self.model.shape;
+        let header = [
+            VERSION,
+            width as u64,
+            output_buckets as u64,
+            self.optimiser.steps,
+            self.milestones.len() as u64,
+        ];
+        let milestones = self
+            .milestones
+            .iter()
+            .flat_map(|it| [it.positions, it.training_loss.to_bits(), it.held_out_loss.to_bits()]);
+        let mut bytes = MAGIC.to_vec();
+        bytes.extend(header.into_iter().chain(milestones).flat_map(u64::to_le_bytes));
+        bytes.extend(king_buckets);
+        for model in [&self.model, &self.optimiser.momentum, &self.optimiser.variance] {
+            bytes.extend(model.numbers().flat_map(f32::to_le_bytes));
+        }
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    pub fn load(path: &Path) -> anyhow::Result<Self> {
+        let bytes = std::fs::read(path)?;
+        let mut rest = bytes.strip_prefix(MAGIC).context("it is not a Bratec checkpoint")?;
+        let version = u64::from_le_bytes(take(&mut rest)?);
+        ensure!(
+            version == VERSION,
+            "it has format version {version}, and this trainer reads version {VERSION}"
+        );
+        let is_whole =
+            bytes.split_last_chunk().is_some_and(|(body, sum)| crc32fast::hash(body).to_le_bytes() == *sum);
+        ensure!(is_whole, "it is damaged: the checksum does not match");
+
+        let mut number = || take(&mut rest).map(u64::from_le_bytes);
+        let (width, output_buckets, steps, count) =
+            (number()? as usize, number()? as usize, number()?, number()?);
+        let mut milestones = Vec::new();
+        for _ in 0..count {
+            let (positions, training_loss, held_out_loss) =
+                (number()?, f64::from_bits(number()?), f64::from_bits(number()?));
+            milestones.push(Milestone { positions, training_loss, held_out_loss });
+        }
+        let shape = Shape { width, output_buckets, king_buckets: take(&mut rest)? };
+        ensure!(shape.is_valid(), "its dimensions are impossible");
+
+        let (mut model, mut optimiser) = (Model::zeroed(shape), Optimiser { steps, ..Optimiser::new(shape) });
+        for number in [&mut model, &mut optimiser.momentum, &mut optimiser.variance]
+            .into_iter()
+            .flat_map(Model::numbers_mut)
+        {
+            *number = f32::from_le_bytes(take(&mut rest)?);
+        }
+        Ok(Self { model, optimiser, milestones })
+    }
+}
+
+fn take<const N: usize>(bytes: &mut &[u8]) -> anyhow::Result<[u8; N]> {
+    let (taken, rest) = bytes.split_first_chunk().context("it is cut short")?;
+    *bytes = rest;
+    Ok(*taken)
+}

@@ -1,0 +1,194 @@
+//! The `train` command: fits a network to the data, and writes it in the engine's format.
+
+mod batch;
+mod chart;
+mod checkpoint;
+mod model;
+mod optimiser;
+mod pass;
+mod stream;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, ensure};
+use batch::Batch;
+use bratec::internals::eval::nnue::{Shape, Weights};
+use bratec::internals::storage::write_atomically;
+use checkpoint::{Checkpoint, Milestone};
+use model::Model;
+use optimiser::{Optimiser, Schedule};
+use pass::Pass;
+use stream::Stream;
+
+use crate::data::{DataFile, Sample};
+use crate::progress;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Files made by `generate`
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
+    /// The network to write; its checkpoint and loss curve go beside it
+    #[arg(long)]
+    output: PathBuf,
+    /// How many positions to learn from; the data is repeated as needed
+    #[arg(long)]
+    positions: u64,
+    /// Hidden neurons for each side's view, a multiple of 32
+    #[arg(long, default_value_t = 256)]
+    width: usize,
+    /// Sets of input weights, chosen by where the king stands
+    #[arg(long, value_enum, default_value = "1")]
+    king_buckets: KingBuckets,
+    /// Sets of output weights, chosen by the number of men
+    #[arg(long, default_value_t = 8)]
+    output_buckets: usize,
+    /// Start from this network, which may be narrower and have fewer buckets
+    #[arg(long, value_name = "NETWORK")]
+    from: Option<PathBuf>,
+    /// Go on from the checkpoint, if there is one
+    #[arg(long)]
+    resume: bool,
+    #[arg(long, default_value_t = 8192, value_parser = clap::value_parser!(u32).range(1..))]
+    batch: u32,
+    /// The learning rate at the start
+    #[arg(long, default_value_t = 0.002)]
+    rate: f32,
+    /// The learning rate at the end
+    #[arg(long, default_value_t = 0.00001)]
+    final_rate: f32,
+    /// The share of the target that comes from the game's result instead of the score
+    #[arg(long, default_value_t = 0.0)]
+    result_weight: f32,
+    /// Positions held in memory for shuffling, at 28 bytes each
+    #[arg(long, default_value_t = 24_000_000)]
+    buffer: usize,
+    /// How often to measure the held-out loss and write a checkpoint
+    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u64).range(1..))]
+    checkpoints: u64,
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum KingBuckets {
+    #[value(name = "1")]
+    One,
+    /// The back rank's wing, its centre, the second rank, and the rest
+    #[value(name = "4")]
+    Four,
+}
+
+impl KingBuckets {
+    fn map(self) -> [u8; 32] {
+        std::array::from_fn(|index| match (self, index / 4, index % 4) {
+            (Self::One, ..) | (Self::Four, 0, 0..2) => 0,
+            (Self::Four, 0, _) => 1,
+            (Self::Four, 1, _) => 2,
+            (Self::Four, ..) => 3,
+        })
+    }
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let shape = Shape {
+        width: arguments.width,
+        king_buckets: arguments.king_buckets.map(),
+        output_buckets: arguments.output_buckets,
+    };
+    ensure!(
+        shape.is_valid(),
+        "the width must be a multiple of {} up to {}, with 1 to {} output buckets",
+        Shape::WIDTH_STEP,
+        Shape::MAX_WIDTH,
+        Shape::MAX_BUCKETS
+    );
+    let files = arguments.data.iter().map(|path| DataFile::open(path)).collect::<Result<Vec<_>, _>>()?;
+    let (training, held_out) = stream::hold_out(files.iter().flat_map(DataFile::records).collect())?;
+    let available: usize = training.iter().map(|game| game.len()).sum();
+    println!(
+        "{available} positions from {} games to learn from, {} held out",
+        training.len(),
+        held_out.len()
+    );
+
+    let state = starting_state(arguments, shape)?;
+    let stream = Stream::new(training, arguments.buffer, arguments.seed, state.positions());
+    train(arguments, state, stream, &held_out)
+}
+
+fn starting_state(arguments: &Arguments, shape: Shape) -> anyhow::Result<Checkpoint> {
+    let path = checkpoint_path(arguments);
+    if arguments.resume && path.exists() {
+        let state =
+            Checkpoint::load(&path).with_context(|| format!("cannot resume from {}", path.display()))?;
+        ensure!(state.model.shape == shape, "{} holds a network of another shape", path.display());
+        return Ok(state);
+    }
+    let mut model = Model::random(shape, &mut fastrand::Rng::with_seed(arguments.seed));
+    if let Some(path) = &arguments.from {
+        let weights = Weights::load(path).with_context(|| format!("cannot use {}", path.display()))?;
+        ensure!(weights.shape.width <= shape.width, "{} is wider than {}", path.display(), shape.width);
+        model.inherit(&weights);
+    }
+    Ok(Checkpoint { optimiser: Optimiser::new(shape), model, milestones: Vec::new() })
+}
+
+fn train(
+    arguments: &Arguments,
+    mut state: Checkpoint,
+    mut stream: Stream,
+    held_out: &[Sample],
+) -> anyhow::Result<()> {
+    let (shape, total) = (state.model.shape, arguments.positions);
+    let schedule = Schedule { first: arguments.rate, last: arguments.final_rate, positions: total };
+    let (mut pass, mut gradient, mut batch) = (Pass::default(), Model::zeroed(shape), Batch::default());
+    let mut done = state.positions();
+    let bar = progress::bar(done, total);
+    while done < total {
+        let (started, began_at, mut loss) = (Instant::now(), done, 0.0);
+        while done < total.min(began_at + total.div_ceil(arguments.checkpoints)) {
+            batch.fill(stream.take(arguments.batch as usize), &shape, arguments.result_weight);
+            loss += pass.forward(&state.model, &batch);
+            pass.backward(&state.model, &batch, &mut gradient);
+            state.optimiser.step(&mut state.model, &mut gradient, schedule.rate(done));
+            done += batch.len() as u64;
+            bar.set_position(done);
+        }
+        let speed = (done - began_at) as f64 / started.elapsed().as_secs_f64();
+
+        let held_out_loss: f64 = held_out
+            .chunks(arguments.batch as usize)
+            .map(|samples| {
+                batch.fill(samples, &shape, arguments.result_weight);
+                pass.forward(&state.model, &batch)
+            })
+            .sum();
+        let milestone = Milestone {
+            positions: done,
+            training_loss: loss / (done - began_at) as f64,
+            held_out_loss: held_out_loss / held_out.len() as f64,
+        };
+        bar.suspend(|| println!("{milestone}, {speed:.0} positions a second"));
+        state.milestones.push(milestone);
+        write(&arguments.output, &state.model.quantise().to_bytes())?;
+        write(
+            &arguments.output.with_added_extension("svg"),
+            chart::loss_curve(&state.milestones).as_bytes(),
+        )?;
+        write(&checkpoint_path(arguments), &state.to_bytes())?;
+    }
+    bar.finish_and_clear();
+    Ok(())
+}
+
+fn checkpoint_path(arguments: &Arguments) -> PathBuf {
+    arguments.output.with_added_extension("checkpoint")
+}
+
+fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    write_atomically(path, |file| file.write_all(bytes))
+        .with_context(|| format!("cannot write {}", path.display()))
+}

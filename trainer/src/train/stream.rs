@@ -1,0 +1,121 @@
+//! An endless shuffled stream over data that need not fit in memory.
+
+use anyhow::ensure;
+use fastrand::Rng;
+use rayon::prelude::*;
+
+use crate::data::{Record, Sample};
+
+/// One game in so many is held out.
+const HOLD_OUT_EVERY: u32 = 100;
+const MOST_HELD_OUT: usize = 250_000;
+/// A load is shuffled in so many parts, side by side. Neighbours in a game go to different parts.
+const PARTS: usize = 16;
+
+/// Splits the games to learn from, and a sample of the others. Whole games are held out, since the
+/// positions of one game are near copies; and by their identity, so that more data keeps the same ones out.
+pub fn hold_out(mut records: Vec<Record<'_>>) -> anyhow::Result<(Vec<&[Sample]>, Vec<Sample>)> {
+    records.retain(|record| !record.samples.is_empty());
+    ensure!(records.len() >= 2, "training needs at least two games, and the data holds {}", records.len());
+    let (mut held_out, mut training): (Vec<_>, Vec<_>) =
+        records.into_iter().partition(|record| record.id.rng().fork().u32(..HOLD_OUT_EVERY) == 0);
+    if held_out.is_empty() {
+        held_out.extend(training.pop());
+    } else if training.is_empty() {
+        training.extend(held_out.pop());
+    }
+    held_out.sort_by_key(|record| record.id.number);
+    let sample = held_out.iter().flat_map(|record| record.samples.iter().step_by(2)).take(MOST_HELD_OUT);
+    Ok((training.iter().map(|record| record.samples).collect(), sample.copied().collect()))
+}
+
+/// Shuffles the games for each epoch, loads as many as the buffer holds, and shuffles their positions.
+pub struct Stream<'a> {
+    games: Vec<&'a [Sample]>,
+    next_game: usize,
+    buffer: usize,
+    rng: Rng,
+    parts: [Vec<Sample>; PARTS],
+    /// The part in use, and the positions taken from it.
+    cursor: (usize, usize),
+    /// Positions still to pass over, because an earlier run has used them.
+    to_skip: u64,
+}
+
+impl<'a> Stream<'a> {
+    /// No game may be empty.
+    pub fn new(games: Vec<&'a [Sample]>, buffer: usize, seed: u64, to_skip: u64) -> Self {
+        let (next_game, rng) = (games.len(), Rng::with_seed(seed));
+        Self { games, next_game, buffer, rng, parts: Default::default(), cursor: (PARTS, 0), to_skip }
+    }
+
+    /// The next `count` positions; at the end of a part up to twice as many, or all of a tiny part.
+    pub fn take(&mut self, count: usize) -> &[Sample] {
+        loop {
+            let (part, taken) = self.cursor;
+            let Some(left) = self.parts.get(part).map(|samples| samples.len() - taken) else {
+                self.load();
+                continue;
+            };
+            let count = if left < 2 * count { left } else { count };
+            self.cursor = if count == left { (part + 1, 0) } else { (part, taken + count) };
+            if self.to_skip == 0 && count > 0 {
+                return &self.parts[part][taken..taken + count];
+            }
+            self.to_skip = self.to_skip.saturating_sub(count as u64);
+        }
+    }
+
+    fn load(&mut self) {
+        if self.next_game == self.games.len() {
+            self.rng.shuffle(&mut self.games);
+            self.next_game = 0;
+        }
+        // Equal loads, so that an epoch does not end on a handful of games.
+        let left: usize = self.games[self.next_game..].iter().map(|game| game.len()).sum();
+        let wanted = left.div_ceil(left.div_ceil(self.buffer.max(1)));
+        let (first, mut positions) = (self.next_game, 0);
+        while positions < wanted {
+            positions += self.games[self.next_game].len();
+            self.next_game += 1;
+        }
+        let seeds: [u64; PARTS] = std::array::from_fn(|_| self.rng.u64(..));
+        if self.to_skip >= positions as u64 {
+            self.to_skip -= positions as u64;
+            return;
+        }
+        let games = &self.games[first..self.next_game];
+        self.parts.par_iter_mut().enumerate().for_each(|(index, part)| {
+            part.clear();
+            for (number, game) in games.iter().enumerate() {
+                part.extend(game.iter().skip((index + number) % PARTS).step_by(PARTS));
+            }
+            Rng::with_seed(seeds[index]).shuffle(part);
+        });
+        self.cursor = (0, 0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bratec::Position;
+
+    use super::*;
+
+    fn scores(samples: &[Sample], skip: u64, count: usize) -> Vec<i16> {
+        let mut stream = Stream::new(samples.chunks(70).collect(), 300, 5, skip);
+        let batches = std::iter::repeat_with(|| stream.take(1).iter().map(Sample::score).collect::<Vec<_>>());
+        batches.flatten().take(count).collect()
+    }
+
+    #[test]
+    fn an_epoch_has_every_position_once_and_a_resumed_stream_goes_on_exactly() {
+        let samples: Vec<_> = (0..1000).map(|score| Sample::new(&Position::default(), score)).collect();
+        let whole = scores(&samples, 0, 2000);
+        assert_eq!(scores(&samples, 1234, 766), whole[1234..]);
+        assert_ne!(whole[..1000], whole[1000..]);
+        let mut epoch = whole[1000..].to_vec();
+        epoch.sort_unstable();
+        assert!(epoch.into_iter().eq(0..1000));
+    }
+}

@@ -1,0 +1,123 @@
+//! A GTP program as a child process that may crash, hang or babble.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::usage::Usage;
+
+const MAX_REPLY_BYTES: u64 = 1 << 16;
+/// The time that a program gets to obey `quit`.
+const GRACE: Duration = Duration::from_secs(1);
+
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("exited at {0:?}")]
+    Exited(String),
+    #[error("did not answer {0:?} in time")]
+    Hung(String),
+    #[error("refused {command:?} with {reply:?}")]
+    Refused { command: String, reply: String },
+    #[error("answered {command:?} with {reply:?}")]
+    Nonsense { command: String, reply: String },
+    #[error("played {mv}, which is illegal: {cause}")]
+    Illegal { mv: crate::rules::Move, cause: crate::rules::IllegalMove },
+}
+
+pub struct Program {
+    child: Child,
+    replies: Receiver<String>,
+    timeout: Duration,
+}
+
+impl Program {
+    pub fn start(command_line: &str, timeout: Duration) -> io::Result<Self> {
+        // On Windows a backslash separates folders; it is not an escape.
+        let line = if cfg!(windows) { command_line.replace('\\', "/") } else { command_line.into() };
+        let words = shlex::split(&line).ok_or_else(|| io::Error::other("a quotation mark is not closed"))?;
+        let (name, arguments) =
+            words.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
+        let mut command = Command::new(name);
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        // In a group of its own, whatever a wrapper script starts can be ended with it.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child = command.spawn()?;
+
+        let mut output = BufReader::new(child.stdout.take().expect("the output is piped"));
+        let (sender, replies) = mpsc::sync_channel(1);
+        thread::spawn(
+            move || while read_reply(&mut output).is_some_and(|reply| sender.send(reply).is_ok()) {},
+        );
+        Ok(Self { child, replies, timeout })
+    }
+
+    pub fn ask(&mut self, command: &str) -> Result<String, Fault> {
+        let input = self.child.stdin.as_mut().expect("the input is piped");
+        input.write_all(format!("{command}\n").as_bytes()).map_err(|_| Fault::Exited(command.into()))?;
+        let reply = self.replies.recv_timeout(self.timeout).map_err(|error| match error {
+            RecvTimeoutError::Timeout => Fault::Hung(command.into()),
+            RecvTimeoutError::Disconnected => Fault::Exited(command.into()),
+        })?;
+        // No reply that the referee wants is longer than a name.
+        let text = reply[1..].trim().replace(char::is_control, " ").chars().take(80).collect();
+        if reply.starts_with('=') {
+            Ok(text)
+        } else {
+            Err(Fault::Refused { command: command.into(), reply: text })
+        }
+    }
+
+    /// Asks for something that a program need not support.
+    pub fn ask_optional(&mut self, command: &str) -> Result<Option<String>, Fault> {
+        match self.ask(command) {
+            Err(Fault::Refused { .. }) => Ok(None),
+            reply => reply.map(Some),
+        }
+    }
+
+    pub fn usage(&self) -> Option<Usage> {
+        Usage::of(self.child.id())
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        // Any of this may fail on a program that has gone already, which is all that is wanted.
+        if let Some(mut input) = self.child.stdin.take() {
+            let _ = input.write_all(b"quit\n");
+        }
+        let deadline = Instant::now() + GRACE;
+        while deadline
+            .checked_duration_since(Instant::now())
+            .is_some_and(|left| self.replies.recv_timeout(left).is_ok())
+        {}
+        #[cfg(unix)]
+        {
+            use rustix::process::{Pid, Signal, kill_process_group};
+            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+        }
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// The lines from one that starts with `=` or `?` up to an empty one. Banners and chatter are skipped.
+fn read_reply(output: &mut impl BufRead) -> Option<String> {
+    let mut reply = String::new();
+    loop {
+        let mut bytes = vec![];
+        output.take(MAX_REPLY_BYTES).read_until(b'\n', &mut bytes).ok().filter(|&read| read > 0)?;
+        let line = String::from_utf8_lossy(&bytes);
+        if !reply.is_empty() && line.trim().is_empty() {
+            return Some(reply);
+        }
+        if line.starts_with(['=', '?']) && reply.is_empty()
+            || (1..MAX_REPLY_BYTES as usize).contains(&reply.len())
+        {
+            reply += &line;
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The grammar: trees of nodes of properties. Only each game's main line is kept.
+
+use super::{Error, MAX_MAIN_LINE, MAX_NESTING, MAX_VALUES};
+
+/// Properties that games tend to open with, and variations do not.
+const ROOT_PROPERTIES: [&str; 10] = ["GM", "FF", "SZ", "CA", "AP", "EV", "GN", "DT", "PB", "PW"];
+
+/// One value of a property, with its escapes still in it.
+pub struct Property<'a> {
+    name: &'a str,
+    pub value: &'a str,
+}
+
+impl Property<'_> {
+    /// Old files spell names out, as in `AddBlack`; only the capitals count.
+    pub fn is(&self, name: &str) -> bool {
+        let has_capitals = self.name.bytes().any(|letter| letter.is_ascii_uppercase());
+        if has_capitals {
+            self.name.bytes().filter(u8::is_ascii_uppercase).eq(name.bytes())
+        } else {
+            self.name.eq_ignore_ascii_case(name)
+        }
+    }
+}
+
+pub type Node<'a> = Vec<Property<'a>>;
+
+pub struct MainLines<'a> {
+    rest: &'a str,
+    /// The line number at `counted`, the last place for which one was needed.
+    line: usize,
+    counted: &'a str,
+    /// The values kept for the current game.
+    values: usize,
+}
+
+impl<'a> MainLines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { rest: text, line: 1, counted: text, values: 0 }
+    }
+
+    /// Reads from just inside a game's first bracket. It keeps no stack, so nesting costs nothing.
+    fn game(&mut self) -> Result<Vec<Node<'a>>, Error> {
+        let mut main_line: Vec<Node> = vec![];
+        // The main line is the first branch at every fork, so it ends at the first closing bracket.
+        let mut is_main_line = true;
+        let mut depth = 1;
+        self.values = 0;
+        while depth > 0 {
+            self.rest = self.rest.trim_start();
+            match self.rest.chars().next() {
+                None => return Err(self.error("the file ends in the middle of a game".into())),
+                Some('(') if depth == MAX_NESTING => {
+                    return Err(self.fatal(format!("variations nest deeper than the limit of {MAX_NESTING}")));
+                }
+                Some('(') => depth += 1,
+                Some(')') => (depth, is_main_line) = (depth - 1, false),
+                Some(';') if !is_main_line => {}
+                Some(';') if main_line.len() == MAX_MAIN_LINE => {
+                    return Err(
+                        self.fatal(format!("the game is longer than the limit of {MAX_MAIN_LINE} nodes"))
+                    );
+                }
+                Some(';') => main_line.push(vec![]),
+                Some(_) => {
+                    if main_line.is_empty() {
+                        main_line.push(vec![]);
+                    }
+                    self.property(main_line.last_mut().filter(|_| is_main_line))?;
+                    continue;
+                }
+            }
+            self.rest = &self.rest[1..];
+        }
+        Ok(main_line)
+    }
+
+    fn property(&mut self, mut node: Option<&mut Node<'a>>) -> Result<(), Error> {
+        let (name, after) = split_name(self.rest);
+        if name.is_empty() || !after.starts_with('[') {
+            let found: String = self.rest.chars().take(12).collect();
+            return Err(self.error(format!("expected a property such as B[dd], found {found:?}")));
+        }
+        self.rest = after;
+        while let Some(inside) = self.rest.strip_prefix('[') {
+            let mut is_escaped = false;
+            let end = inside.bytes().position(|byte| {
+                let closes = byte == b']' && !is_escaped;
+                is_escaped = byte == b'\\' && !is_escaped;
+                closes
+            });
+            let end = end.ok_or_else(|| self.fatal(format!("the value of {name} has no closing \"]\"")))?;
+            if let Some(node) = &mut node {
+                self.values += 1;
+                if self.values > MAX_VALUES {
+                    return Err(
+                        self.fatal(format!("the game has more than the limit of {MAX_VALUES} values"))
+                    );
+                }
+                node.push(Property { name, value: inside[..end].trim() });
+            }
+            self.rest = inside[end + 1..].trim_start();
+        }
+        Ok(())
+    }
+
+    /// Reports a fault, and skips to what seems to be the next game.
+    fn error(&mut self, problem: String) -> Error {
+        let passed = &self.counted[..self.counted.len() - self.rest.len()];
+        self.line += passed.matches('\n').count();
+        self.counted = self.rest;
+        let starts_game = |&(at, _): &(usize, &str)| {
+            let (name, _) = split_name(self.rest[at + 2..].trim_start());
+            ROOT_PROPERTIES.contains(&name)
+        };
+        self.rest = self.rest.match_indices("(;").find(starts_game).map_or("", |(at, _)| &self.rest[at..]);
+        Error::Syntax { line: self.line, problem }
+    }
+
+    /// Reports a fault after which the rest of the file is not read.
+    fn fatal(&mut self, problem: String) -> Error {
+        let error = self.error(problem);
+        self.rest = "";
+        error
+    }
+}
+
+fn split_name(text: &str) -> (&str, &str) {
+    let (name, after) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
+    (name, after.trim_start())
+}
+
+/// Whether the text after a bracket is SGF, not a remark in the prose around a game.
+fn opens_game(text: &str) -> bool {
+    let is_filler = |symbol: char| symbol == ';' || symbol.is_whitespace();
+    let (name, after) = split_name(text.trim_start_matches(is_filler));
+    let is_last_bracket = after.strip_prefix(')').is_some_and(|rest| rest.trim_start().is_empty());
+    let has_node = text.trim_start().starts_with(';');
+    after.starts_with('[') && !name.is_empty() && (has_node || name.len() == 2)
+        || has_node && name.is_empty() && (after.starts_with('(') || is_last_bracket)
+}
+
+impl<'a> Iterator for MainLines<'a> {
+    type Item = Result<Vec<Node<'a>>, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut after_brackets = self.rest.match_indices('(').map(|(at, _)| &self.rest[at + 1..]);
+        self.rest = after_brackets.find(|text| opens_game(text))?;
+        Some(self.game())
+    }
+}

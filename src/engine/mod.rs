@@ -18,7 +18,7 @@ pub use searcher::start_searcher;
 use crate::chess::Game;
 use crate::eval::nnue::Network;
 use crate::notation::CastlingStyle;
-use crate::search::{Control, Event, Limits, Pool, Request, STACK_BYTES, Table};
+use crate::search::{Control, Event, Limits, Pool, Request, STACK_BYTES, Settings, Table};
 
 /// Work for the leading search thread, which does its tasks in the order given.
 type Task = Box<dyn FnOnce(&mut Pool) + Send>;
@@ -93,6 +93,7 @@ impl Engine {
     /// that would never end is stopped.
     pub fn go(&mut self, game: &Game, limits: &Limits) {
         self.stop_endless_searches();
+        let must_wait = self.unanswered().next().is_some();
         let control = Arc::new(Control::new(limits));
         self.searches.push_back(Arc::downgrade(&control));
         let events = self.event_sender.clone();
@@ -100,6 +101,9 @@ impl Engine {
         let request =
             Request { game: game.clone(), limits: limits.clone(), settings, control, events: events.clone() };
         self.enqueue(move |pool| {
+            if must_wait {
+                request.control.restart_stopwatch();
+            }
             // The engine holds the receiver, and outlives this thread.
             let _ = events.send(pool.search(request));
         });
@@ -160,12 +164,16 @@ impl Engine {
         self.config.castling_style
     }
 
+    pub fn shows_wdl(&self) -> bool {
+        self.config.shows_wdl
+    }
+
     /// The network that searches use; none under the classical evaluation.
     pub fn network(&self) -> Option<Arc<Network>> {
         self.config.search_settings().network
     }
 
-    pub fn settings_mut(&mut self) -> &mut crate::search::Settings {
+    pub fn settings_mut(&mut self) -> &mut Settings {
         &mut self.config.settings
     }
 }

@@ -11,7 +11,7 @@ use super::option::{Applied, EngineOption};
 use crate::eval::nnue::Network;
 use crate::memory;
 use crate::notation::{CastlingStyle, excerpt};
-use crate::search::{Event, Parallelism, Pool, Settings, Table};
+use crate::search::{Event, Parallelism, Pool, Selectivity, Settings, Table};
 
 pub(super) struct Config {
     /// All but the network, which [`Self::search_settings`] adds.
@@ -20,6 +20,7 @@ pub(super) struct Config {
     pub castling_style: CastlingStyle,
     /// Whether the user is analysing rather than playing.
     pub analyses: bool,
+    pub shows_wdl: bool,
     uses_network: bool,
     /// The network from `EvalFile`.
     own_network: Option<Arc<Network>>,
@@ -32,6 +33,7 @@ impl Default for Config {
             hash_megabytes: 16,
             castling_style: CastlingStyle::Standard,
             analyses: false,
+            shows_wdl: false,
             uses_network: true,
             own_network: None,
         }
@@ -74,6 +76,10 @@ pub(super) static OPTIONS: Lazy<Vec<EngineOption>> = Lazy::new(|| {
             engine.config.castling_style = if on { CastlingStyle::Chess960 } else { CastlingStyle::Standard };
         }),
         EngineOption::check("UCI_AnalyseMode", false, |engine, on| engine.config.analyses = on),
+        EngineOption::check("UCI_ShowWDL", false, |engine, on| engine.config.shows_wdl = on),
+        EngineOption::check("Tactical", false, |engine, on| {
+            engine.config.settings.selectivity = if on { Selectivity::Tactical } else { Selectivity::Normal };
+        }),
         EngineOption::combo("Evaluation", &["NNUE", "Classical"], |engine, choice| {
             change_evaluation(engine, |config| config.uses_network = choice == 0);
         }),

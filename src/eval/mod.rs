@@ -3,6 +3,7 @@
 pub mod classical;
 pub mod endgames;
 pub mod nnue;
+pub mod wdl;
 
 use std::sync::Arc;
 

@@ -13,7 +13,9 @@ const PONDERING: u64 = u64::MAX;
 
 /// Belongs to one search, so that a late signal can never reach the next.
 pub struct Control {
-    started: Instant,
+    created: Instant,
+    /// Microseconds from then to the start.
+    queued: AtomicU64,
     /// Microseconds from the start to the ponder hit.
     pondered: AtomicU64,
     infinite: bool,
@@ -30,7 +32,8 @@ pub struct Control {
 impl Control {
     pub fn new(limits: &Limits) -> Self {
         Self {
-            started: Instant::now(),
+            created: Instant::now(),
+            queued: AtomicU64::new(0),
             pondered: AtomicU64::new(if limits.ponder { PONDERING } else { 0 }),
             infinite: !Limits { ponder: false, ..limits.clone() }.is_bounded(),
             stop_requested: AtomicBool::new(false),
@@ -68,8 +71,17 @@ impl Control {
         self.signalled.wait_while(&mut self.signal.lock(), |_| self.awaits_signal());
     }
 
+    /// For a search that has had to wait its turn behind another.
+    pub fn restart_stopwatch(&self) {
+        let _signal = self.signal.lock();
+        self.queued.store(self.created.elapsed().as_micros() as u64, Relaxed);
+        if !self.is_pondering() {
+            self.pondered.store(0, Relaxed);
+        }
+    }
+
     pub(super) fn elapsed(&self) -> Duration {
-        self.started.elapsed()
+        self.created.elapsed().saturating_sub(Duration::from_micros(self.queued.load(Relaxed)))
     }
 
     /// The time that has gone from our own clock, once that runs.

@@ -30,6 +30,8 @@ pub enum Parallelism {
 pub enum Selectivity {
     /// What wins most games.
     Normal,
+    /// What finds most combinations.
+    Tactical,
     /// Plain alpha-beta with no table, whose score depends on neither move order nor threads. For tests.
     Off,
 }

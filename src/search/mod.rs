@@ -28,6 +28,7 @@ mod report;
 mod score;
 mod table;
 mod tables;
+mod tactical;
 mod tally;
 mod worker;
 

@@ -22,7 +22,7 @@ impl Worker<'_> {
     /// Tries to settle a null-window node without searching its moves, the cheapest test first.
     pub fn prune_node(&mut self, position: &Position, node: &Node) -> Searched<Option<Score>> {
         // No estimate can answer a question about mate.
-        if node.window.beta.is_decisive() {
+        if node.window.beta.is_decisive() || self.distrusts_advantage(position) {
             return Ok(None);
         }
         let Some(assessment) = node.assessment else { return Ok(table_probcut(node)) };
@@ -155,12 +155,16 @@ impl Worker<'_> {
         {
             return Verdict::Search;
         }
+        if self.is_sharp(position, claim) {
+            return Verdict::Search;
+        }
         // The depth to which the move would really be searched.
         let reduced_depth = (node.depth - reduction::by_lateness(node.depth, claim.number) / PLY).max(0);
-        if claim.is_noisy {
-            judge_noisy(position, node, claim, reduced_depth)
-        } else {
-            judge_quiet(position, node, claim, reduced_depth)
+        let judge = if claim.is_noisy { judge_noisy } else { judge_quiet };
+        match judge(position, node, claim, reduced_depth) {
+            // A sharp move may still be among the later ones.
+            Verdict::SkipQuiets if self.is_tactical() => Verdict::Skip,
+            verdict => verdict,
         }
     }
 }

@@ -38,7 +38,7 @@ impl Worker<'_> {
             return Ok(self.temper(standing, window.beta));
         }
 
-        let with_checks = at_horizon && p::quiescence_checks() == 1;
+        let with_checks = at_horizon && (p::quiescence_checks() == 1 || self.is_tactical());
         let (score, mv) = self.resolve::<K>(position, window, &entry, assessment, standing, with_checks)?;
         let bound = if score >= window.beta { Bound::Lower } else { Bound::Upper };
         let score = self.temper(score, window.beta);

@@ -40,7 +40,7 @@ impl Worker<'_> {
             + when(K::IS_PV, p::reduction_pv())
             // Where the evaluation is known to err, trust the ordering less.
             + correction * p::reduction_correction_percent() / 100;
-        (against - in_favour) / PLY
+        self.soften_reduction(against - in_favour, next, claim) / PLY
     }
 
     /// Revises the parent's reduction, now that the evaluation shows what its move has done.

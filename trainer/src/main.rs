@@ -5,6 +5,7 @@ mod generate;
 mod progress;
 mod train;
 mod tune;
+mod wdl;
 
 use clap::Parser;
 
@@ -17,6 +18,8 @@ enum Command {
     Train(train::Arguments),
     /// Fit the weights of the classical evaluation to that data
     Tune(tune::Arguments),
+    /// Fit the model of win, draw and loss chances to games
+    Wdl(wdl::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -24,5 +27,6 @@ fn main() -> anyhow::Result<()> {
         Command::Generate(arguments) => generate::run(&arguments),
         Command::Train(arguments) => train::run(&arguments),
         Command::Tune(arguments) => tune::run(&arguments),
+        Command::Wdl(arguments) => wdl::run(&arguments),
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::chess::Move;
 use crate::engine::{Engine, EngineOption, OptionKind};
+use crate::eval::wdl;
 use crate::search::{Bound, Event, Line};
 
 pub fn greeting() -> String {
@@ -53,9 +54,11 @@ fn info(line: &Line, engine: &Engine) -> String {
         Bound::Lower => " lowerbound",
         Bound::Upper => " upperbound",
     };
+    let [win, draw, loss] = wdl::per_mille(line.score.centipawns());
+    let chances = if engine.shows_wdl() { format!(" wdl {win} {draw} {loss}") } else { String::new() };
     let (speed, time) = (line.nodes_per_second(), line.elapsed.as_millis());
     let mut text = format!(
-        "info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound} \
+        "info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound}{chances} \
          nodes {nodes} nps {speed} hashfull {hashfull} tbhits {table_hits} time {time}"
     );
     // Last, because some clients take every word after `pv` for a move.

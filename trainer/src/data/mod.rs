@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use bratec::internals::memory::{Mmap, map_file};
 pub use record::{GameId, Record};
-pub use sample::Sample;
+pub use sample::{GameResult, Sample};
 
 /// A data file, mapped into memory.
 pub struct DataFile {

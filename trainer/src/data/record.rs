@@ -121,7 +121,7 @@ mod tests {
     use bratec::{Color, Position};
 
     use super::*;
-    use crate::data::sample::GameResult;
+    use crate::data::GameResult;
 
     #[test]
     fn a_sample_comes_back_as_it_was_written() {

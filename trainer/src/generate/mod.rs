@@ -6,7 +6,7 @@ mod opening;
 use std::collections::HashSet;
 use std::fs::{File, OpenOptions};
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Mutex;
 
@@ -14,6 +14,7 @@ use anyhow::{Context, ensure};
 use bratec::Limits;
 use bratec::internals::client::{Searcher, parse_option_assignment};
 use bratec::internals::engine::start_searcher;
+use game::{Interlude, Players};
 use opening::Openings;
 
 use crate::data::{DataFile, GameId, Record};
@@ -42,6 +43,12 @@ pub struct Arguments {
     /// Variations in each search; each can yield a position
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
     lines: u8,
+    /// Plies that Bratec plays unlabelled after each of the labeller's moves
+    #[arg(long, value_name = "PLIES", default_value_t = 0)]
+    interlude: u32,
+    /// The depth of Bratec's searches for those plies
+    #[arg(long, default_value_t = 3)]
+    interlude_depth: u32,
     /// Opening positions, one FEN or EPD a line
     #[arg(long)]
     book: Option<PathBuf>,
@@ -77,7 +84,6 @@ impl FromStr for Shard {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let openings = Openings::load(arguments.book.as_deref())?;
-    let limits = arguments.nodes.map_or(Limits::depth(arguments.depth), Limits::nodes);
     let (file, played, stored) = open_output(arguments)?;
     let bar = progress::bar(stored, arguments.positions);
     let numbers = (arguments.shard.first..).step_by(arguments.shard.stride);
@@ -87,11 +93,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
 
     let pool = rayon::ThreadPoolBuilder::new().num_threads(arguments.jobs.unwrap_or(0)).build()?;
     let outcomes = pool.broadcast(|_| {
-        let mut labeller = start_labeller(arguments)?;
+        let mut players = start_players(arguments)?;
         while bar.position() < arguments.positions {
             let id = unplayed.lock().expect("no job panics").next().expect("the numbers never end");
             let mut rng = id.rng();
-            let samples = game::play(labeller.as_mut(), openings.pick(&mut rng), &limits, &mut rng)?;
+            let samples = players.play(openings.pick(&mut rng), &mut rng)?;
             let bytes = Record { id, samples: &samples }.to_bytes();
             let written = file.lock().expect("no job panics").write_all(&bytes);
             written.with_context(|| format!("cannot write {}", arguments.output.display()))?;
@@ -117,12 +123,26 @@ fn open_output(arguments: &Arguments) -> anyhow::Result<(File, HashSet<GameId>, 
     Ok((file, records.iter().map(|record| record.id).collect(), stored))
 }
 
-fn start_labeller(arguments: &Arguments) -> anyhow::Result<Box<dyn Searcher>> {
-    let mut labeller = start_searcher(arguments.engine.as_deref())?;
-    // Searches are tiny, and a small table is quick to clear for each game.
-    if labeller.has_option("Hash") {
-        labeller.set_option("Hash", "1")?;
+fn start_players(arguments: &Arguments) -> anyhow::Result<Players> {
+    let interlude = (arguments.interlude > 0).then(|| {
+        let (limits, plies) = (Limits::depth(arguments.interlude_depth), arguments.interlude);
+        start_small(None).map(|player| Interlude { player, limits, plies })
+    });
+    let limits = arguments.nodes.map_or(Limits::depth(arguments.depth), Limits::nodes);
+    Ok(Players { labeller: start_labeller(arguments)?, limits, interlude: interlude.transpose()? })
+}
+
+/// Searches are tiny, and a small table is quick to clear for each game.
+fn start_small(engine: Option<&Path>) -> anyhow::Result<Box<dyn Searcher>> {
+    let mut searcher = start_searcher(engine)?;
+    if searcher.has_option("Hash") {
+        searcher.set_option("Hash", "1")?;
     }
+    Ok(searcher)
+}
+
+fn start_labeller(arguments: &Arguments) -> anyhow::Result<Box<dyn Searcher>> {
+    let mut labeller = start_small(arguments.engine.as_deref())?;
     if labeller.has_option("UCI_Chess960") {
         labeller.set_option("UCI_Chess960", "true")?;
     }

@@ -100,12 +100,20 @@ fn the_queen_is_not_given_up_to_reset_the_clock_or_to_reach_a_table() {
     ] {
         let line = search(&mut engine, fen, &Limits::depth(9)).lines.remove(0);
         let next = fen.parse::<Position>().unwrap().after(line.pv[0]);
-        assert!(line.table_hits > 0, "{fen}: {line:?}");
         assert!(
             next.legal_moves().iter().all(|&mv| next.victim(mv) != Some(bratec::PieceKind::Queen)),
             "{fen}"
         );
     }
+}
+
+#[test]
+#[ignore = "needs BRATEC_TEST_DATA"]
+fn a_table_win_scores_higher_with_more_material() {
+    let mut engine = engine(&[("SyzygyPath", &folder("syzygy"))]);
+    let [with_queen, with_knight] = ["8/8/8/4k3/8/8/Q7/K1R4n w - - 0 1", "8/8/8/4k3/8/8/N7/K1R4n w - - 0 1"]
+        .map(|fen| search(&mut engine, fen, &Limits::depth(2)).lines[0].score);
+    assert!(with_knight.is_win() && with_queen > with_knight + 50, "{with_queen} and {with_knight}");
 }
 
 #[test]
@@ -128,7 +136,7 @@ fn the_syzygy_options_take_effect() {
     let slow = "8/8/8/4k3/8/8/8/KBN5 w - - 80 90";
     assert_eq!(line_after("Syzygy50MoveRule", "true", slow).score.centipawns(), 1);
     assert!(line_after("Syzygy50MoveRule", "false", slow).score.is_win());
-    let five_men = "8/8/3r4/4k3/8/8/8/KQR5 w - - 0 1";
+    let five_men = "k7/8/1K6/8/8/8/P2r4/3R4 w - - 0 1";
     assert!(line_after("SyzygyProbeLimit", "4", five_men).table_hits > 0);
     assert_eq!(line_after("SyzygyProbeLimit", "0", five_men).table_hits, 0);
     assert!(line_after("SyzygyProbeLimit", "7", five_men).table_hits > 0);

@@ -1,6 +1,7 @@
 //! Text to and from the rules.
 
 pub mod diagram;
+pub mod epd;
 pub mod fen;
 pub mod pgn;
 mod san;

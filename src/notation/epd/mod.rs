@@ -1,0 +1,84 @@
+//! Extended Position Description: test positions, one a line, in the many spellings that circulate.
+
+mod goal;
+mod operations;
+mod position;
+
+use std::io::Read;
+
+pub use goal::Goal;
+
+use super::MoveError;
+use super::fen::FenError;
+use super::text::{Lines, TextError};
+use crate::chess::Position;
+
+pub const MAX_LINE_BYTES: usize = 64 << 10;
+
+/// A test position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    pub position: Position,
+    pub id: Option<String>,
+    pub goal: Goal,
+    /// The line as the file has it.
+    pub text: String,
+}
+
+/// Why a line was skipped.
+#[derive(Debug, thiserror::Error)]
+pub enum EpdError {
+    #[error(transparent)]
+    Text(#[from] TextError),
+    #[error(transparent)]
+    Fen(#[from] FenError),
+    #[error("the line does not start with a position")]
+    NoPosition,
+    #[error("the side to move has no legal move")]
+    GameOver,
+    #[error("{0}: {1}")]
+    Move(&'static str, MoveError),
+    #[error("{0} names no move")]
+    NoMove(&'static str),
+    #[error("the move '{0}' has no opcode such as bm before it")]
+    NoOpcode(String),
+    #[error("'{0}' is not a number of moves to mate")]
+    MateDistance(String),
+    #[error("{0} is both a best move and a move to avoid")]
+    Contradiction(String),
+}
+
+impl EpdError {
+    /// Whether the rest of the file is lost too.
+    pub fn is_fatal(&self) -> bool {
+        matches!(self, Self::Text(TextError::Unreadable(_)))
+    }
+}
+
+/// The records of a text with their line numbers. Blank, comment and title lines are passed over.
+pub fn read<'a>(source: impl Read + Send + 'a) -> impl Iterator<Item = (u64, Result<Record, EpdError>)> + 'a {
+    Lines::new(source, MAX_LINE_BYTES).filter_map(|(number, line)| {
+        let record = line.map_err(EpdError::from).and_then(|line| parse_line(&line));
+        Some((number, record.transpose()?))
+    })
+}
+
+/// The record on a line, if the line is meant to have one.
+pub fn parse_line(line: &str) -> Result<Option<Record>, EpdError> {
+    let line = without_cell_quotes(line.trim());
+    if line.starts_with(['#', ';', '%']) || line.starts_with("//") {
+        return Ok(None);
+    }
+    let tokens = operations::tokenize(&line);
+    let Some((fields, rest)) = position::split_fields(&tokens)? else { return Ok(None) };
+    let operations = operations::group(rest);
+    let position = position::assemble(fields, &operations)?;
+    let goal = Goal::from_operations(&position, &operations)?;
+    Ok(Some(Record { position, id: operations::name(&operations), goal, text: line.clone() }))
+}
+
+/// A spreadsheet puts a line in quotes, and doubles those inside.
+fn without_cell_quotes(line: &str) -> String {
+    let cell = line.strip_prefix('"').and_then(|line| line.trim_end_matches([',', ';']).strip_suffix('"'));
+    cell.map_or_else(|| line.to_owned(), |cell| cell.replace("\"\"", "\""))
+}

@@ -1,5 +1,6 @@
 //! Bratec, a multi-threaded UCI chess engine. Start at [`Engine`].
 
+mod book;
 mod chess;
 mod client;
 mod cpu;
@@ -27,6 +28,7 @@ pub mod internals {
     }
 
     expose! {
+        book,
         chess,
         client,
         cpu,

@@ -38,6 +38,10 @@ impl Transcript {
         self.tokens.first().map_or(0, |token| token.line)
     }
 
+    pub fn text_bytes(&self) -> usize {
+        self.text.len()
+    }
+
     pub(super) fn text_of(&self, token: &Token) -> &str {
         &self.text[token.span.start as usize..token.span.end as usize]
     }

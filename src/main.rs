@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use bratec::internals::front::{bench, perft, tables, uci};
+use bratec::internals::front::{bench, book, perft, solve, tables, uci};
 use clap::{Parser, Subcommand};
 
 /// A multi-threaded chess engine. Without a command it speaks UCI.
@@ -17,6 +17,11 @@ struct CommandLine {
 enum Command {
     /// Search a fixed set of positions, and print the nodes and the speed
     Bench(bench::Arguments),
+    /// Make, show and merge opening books
+    #[command(subcommand)]
+    Book(book::Command),
+    /// Run engines on EPD test suites
+    Solve(solve::Arguments),
     /// Count the legal move sequences of some length, on all cores
     Perft(perft::Arguments),
     /// Look a position up in the endgame tables, or check their files
@@ -27,6 +32,8 @@ fn main() -> ExitCode {
     let outcome = match CommandLine::parse().command {
         None => uci::run(),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
+        Some(Command::Book(command)) => book::run(&command),
+        Some(Command::Solve(arguments)) => solve::run(&arguments),
         Some(Command::Perft(arguments)) => perft::run(&arguments),
         Some(Command::Tables(arguments)) => tables::run(&arguments),
     };

@@ -1,5 +1,6 @@
 //! The one door to the engine: options, new game, go, stop, and a stream of events.
 
+mod opening;
 mod option;
 mod options;
 mod searcher;
@@ -40,6 +41,7 @@ type Task = Box<dyn FnOnce(&mut Pool) + Send>;
 /// ```
 pub struct Engine {
     config: Config,
+    opening: opening::Opening,
     tasks: Option<Sender<Task>>,
     leader: Option<JoinHandle<()>>,
     /// The searches asked for, oldest first. Each dies just before its answer is sent.
@@ -64,6 +66,7 @@ impl Engine {
         let (event_sender, events) = channel::unbounded();
         Ok(Self {
             config,
+            opening: Default::default(),
             tasks: Some(tasks),
             leader: Some(leader),
             searches: VecDeque::new(),
@@ -93,6 +96,7 @@ impl Engine {
     /// that would never end is stopped.
     pub fn go(&mut self, game: &Game, limits: &Limits) {
         self.stop_endless_searches();
+        let Some(limits) = &self.consult_book(game.position(), limits) else { return };
         let must_wait = self.unanswered().next().is_some();
         let control = Arc::new(Control::new(limits));
         self.searches.push_back(Arc::downgrade(&control));

@@ -85,7 +85,12 @@ pub(super) static OPTIONS: Lazy<Vec<EngineOption>> = Lazy::new(|| {
         }),
         EngineOption::text("EvalFile", set_network),
     ];
-    options.into_iter().chain(super::tables::options()).chain(tunables()).collect()
+    options
+        .into_iter()
+        .chain(super::opening::options())
+        .chain(super::tables::options())
+        .chain(tunables())
+        .collect()
 });
 
 fn set_hash(engine: &mut Engine, megabytes: i64) -> Applied {

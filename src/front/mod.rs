@@ -1,7 +1,10 @@
 //! The front ends: one module for each command. They do not use each other.
 
 pub mod bench;
+pub mod book;
+mod files;
 pub mod perft;
+pub mod solve;
 pub mod tables;
 pub mod uci;
 

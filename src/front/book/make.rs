@@ -1,0 +1,87 @@
+//! `bratec book make`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{bail, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::book::{Builder, Filter, Weighting};
+use crate::chess::Color;
+use crate::front::{Outcome, files};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// PGN files; - is standard input
+    #[arg(required = true, value_name = "PGN")]
+    files: Vec<PathBuf>,
+    /// The book to write
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// Take so many plies of each game
+    #[arg(long, alias = "max-ply", value_name = "N", default_value_t = 30)]
+    plies: usize,
+    /// Take only moves that so many games have
+    #[arg(long, alias = "min-game", value_name = "N", default_value_t = 1)]
+    min_games: u32,
+    /// Take only the moves of players with this rating or more
+    #[arg(long, value_name = "ELO", default_value_t = 0)]
+    min_rating: u32,
+    /// Take only the moves of this side
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Side::Both)]
+    side: Side,
+    /// Take variations too, as for a repertoire
+    #[arg(long)]
+    variations: bool,
+    /// What gives a move its weight
+    #[arg(long, value_enum, default_value_t = Weighting::Results)]
+    weights: Weighting,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Side {
+    White,
+    Black,
+    Both,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    files::check_output(&arguments.output, &arguments.files)?;
+    let mut builder = Builder::new(Filter {
+        max_plies: arguments.plies,
+        min_games: arguments.min_games,
+        min_rating: arguments.min_rating,
+        side: [Some(Color::White), Some(Color::Black), None][arguments.side as usize],
+        with_variations: arguments.variations,
+    });
+    let progress = ProgressBar::no_length().with_style(ProgressStyle::with_template("{bytes} read")?);
+    let mut skipped = 0;
+    for path in &arguments.files {
+        let (name, mut fatal) = (files::input_name(path), None);
+        builder.add_pgn(progress.wrap_read(files::open_input(path)?), |error| {
+            if error.is_fatal() {
+                fatal = Some(error.cause);
+            } else {
+                progress.suspend(|| files::warn(format_args!("{name}:{error}")));
+                skipped += 1;
+            }
+        });
+        if let Some(cause) = fatal {
+            bail!("cannot read {name}: {cause}");
+        }
+    }
+    progress.finish_and_clear();
+
+    let (games, output) = (builder.games(), arguments.output.display());
+    ensure!(games > 0, "no game was read, so {output} is not written");
+    let selection = builder.finish(arguments.weights);
+    ensure!(selection.move_count() > 0, "no move passes the filters, so {output} is not written");
+    super::save(&selection, &arguments.output)?;
+    writeln!(
+        io::stdout(),
+        "{output}: {} moves from {games} games; {skipped} skipped",
+        selection.move_count()
+    )?;
+    Ok(ExitCode::from(u8::from(skipped > 0)))
+}

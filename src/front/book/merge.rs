@@ -1,0 +1,43 @@
+//! `bratec book merge`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context;
+
+use crate::book::{self, MergeError, Overlap};
+use crate::front::{Outcome, files};
+use crate::storage::write_atomically;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Polyglot books
+    #[arg(required = true, value_name = "BOOK")]
+    files: Vec<PathBuf>,
+    /// The book to write
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// Take each position from the first book that has it, instead of adding the weights
+    #[arg(long)]
+    prefer_first: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    files::check_output(&arguments.output, &arguments.files)?;
+    let books = arguments.files.iter().map(|path| super::open(path)).collect::<Result<Vec<_>, _>>()?;
+    let overlap = if arguments.prefer_first { Overlap::PreferFirst } else { Overlap::AddWeights };
+    let (output, mut moves) = (arguments.output.display(), 0);
+    let written = write_atomically(&arguments.output, |file| {
+        moves = book::merge(&books, overlap, file).map_err(|error| match error {
+            MergeError::Input(index, cause) => {
+                io::Error::other(format!("cannot use {}: {cause}", arguments.files[index].display()))
+            }
+            MergeError::Output(cause) => cause,
+        })?;
+        Ok(())
+    });
+    written.with_context(|| format!("cannot write {output}"))?;
+    writeln!(io::stdout(), "{output}: {moves} moves from {} books", books.len())?;
+    Ok(ExitCode::SUCCESS)
+}

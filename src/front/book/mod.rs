@@ -1,0 +1,44 @@
+//! `bratec book`: makes, shows and merges Polyglot books.
+
+mod analyse;
+mod make;
+mod merge;
+mod show;
+
+use std::path::Path;
+
+use anyhow::Context;
+
+use super::Outcome;
+use crate::book::{Book, Selection};
+use crate::storage::write_atomically;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Make a book from games
+    Make(make::Arguments),
+    /// List a book's moves in a position
+    Show(show::Arguments),
+    /// Join books into one
+    Merge(merge::Arguments),
+    /// Make a book from Bratec's own analysis
+    Analyse(analyse::Arguments),
+}
+
+pub fn run(command: &Command) -> Outcome {
+    match command {
+        Command::Make(arguments) => make::run(arguments),
+        Command::Show(arguments) => show::run(arguments),
+        Command::Merge(arguments) => merge::run(arguments),
+        Command::Analyse(arguments) => analyse::run(arguments),
+    }
+}
+
+fn open(path: &Path) -> anyhow::Result<Book> {
+    Book::open(path).with_context(|| format!("cannot use {}", path.display()))
+}
+
+fn save(selection: &Selection, path: &Path) -> anyhow::Result<()> {
+    write_atomically(path, |file| selection.write(file))
+        .with_context(|| format!("cannot write {}", path.display()))
+}

@@ -1,0 +1,150 @@
+//! `bratec solve`: runs engines on test suites.
+
+mod arguments;
+mod attempt;
+mod journal;
+mod judge;
+mod rating;
+mod report;
+mod settings;
+mod solver;
+mod suite;
+mod summary;
+
+use std::collections::{BTreeMap, HashSet};
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, ensure};
+pub use arguments::Arguments;
+use attempt::Attempt;
+use crossbeam::channel;
+use journal::Journal;
+use report::Report;
+use settings::Settings;
+use solver::Solver;
+use suite::{Problem, Suite};
+
+use super::{Outcome, files};
+use crate::storage::write_atomically;
+
+/// What shells report for a command that Ctrl-C has ended.
+const INTERRUPTED_STATUS: u8 = 130;
+
+/// Set to make every job drop its position.
+static CANCELLED: AtomicBool = AtomicBool::new(false);
+
+/// A position, and the index of the engine that is to solve it.
+type Task<'a> = (&'a Problem, usize);
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    for output in arguments.output.iter().chain(&arguments.failed) {
+        files::check_output(output, &arguments.files)?;
+    }
+    ensure!(
+        arguments.failed.is_none() || arguments.failed != arguments.output,
+        "--failed and --output name one file"
+    );
+    let (settings, mut attempts) = if arguments.merge { merge(arguments)? } else { solve(arguments)? };
+    attempts.sort_by_key(Attempt::place);
+    if let Some(path) = &arguments.failed {
+        write_failures(path, &attempts).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    report::print_summaries(&settings, &attempts, arguments)?;
+    Ok(ExitCode::from(if CANCELLED.load(Ordering::Relaxed) {
+        INTERRUPTED_STATUS
+    } else {
+        u8::from(settings.suites.iter().any(|suite| suite.skipped > 0))
+    }))
+}
+
+fn merge(arguments: &Arguments) -> anyhow::Result<(Settings, Vec<Attempt>)> {
+    let (settings, attempts) = journal::merge(&arguments.files)?;
+    if let Some(path) = &arguments.output {
+        let (mut journal, _) = Journal::open(path, &settings, false)?;
+        attempts.iter().try_for_each(|attempt| journal.append(attempt))?;
+    }
+    let mut report = Report::start(&settings, arguments.json, 0)?;
+    attempts.iter().try_for_each(|attempt| report.add(attempt))?;
+    report.finish()?;
+    Ok((settings, attempts))
+}
+
+fn solve(arguments: &Arguments) -> anyhow::Result<(Settings, Vec<Attempt>)> {
+    let suites = arguments.files.iter().enumerate().map(|(index, path)| Suite::load(index, path));
+    let suites = suites.collect::<anyhow::Result<Vec<_>>>()?;
+    let solvers = solver::start_all(arguments)?;
+    let settings = Settings::new(arguments, &suites, &solvers);
+    let opened = arguments.output.as_ref().map(|path| Journal::open(path, &settings, arguments.resume));
+    let (mut journal, earlier) = opened.transpose()?.unzip();
+    let mut attempts = earlier.unwrap_or_default();
+
+    let done: HashSet<_> = attempts.iter().map(Attempt::place).collect();
+    let tasks: Vec<Task> = (settings.shard.select(suites.iter().flat_map(|suite| &suite.problems)))
+        .flat_map(|problem| (0..solvers.len()).map(move |engine| (problem, engine)))
+        .filter(|&(problem, engine)| !done.contains(&(problem.suite, problem.line, engine)))
+        .collect();
+
+    ctrlc::set_handler(|| {
+        if CANCELLED.swap(true, Ordering::Relaxed) {
+            std::process::exit(INTERRUPTED_STATUS.into());
+        }
+    })?;
+    let mut report = Report::start(&settings, arguments.json, tasks.len())?;
+    // Results are stored as they come, but shown in the order of the files.
+    let (mut waiting, mut shown) = (BTreeMap::new(), 0);
+    run_jobs(&tasks, solvers, &settings, arguments.jobs.into(), |number, attempt| {
+        journal.as_mut().map_or(Ok(()), |journal| journal.append(&attempt))?;
+        waiting.insert(number, attempts.len());
+        attempts.push(attempt);
+        while let Some(index) = waiting.remove(&shown) {
+            report.add(&attempts[index])?;
+            shown += 1;
+        }
+        Ok(())
+    })?;
+    waiting.into_values().try_for_each(|index| report.add(&attempts[index]))?;
+    report.finish()?;
+    Ok((settings, attempts))
+}
+
+/// Works through the tasks, each job with engines of its own, and hands over results with their tasks' numbers.
+fn run_jobs(
+    tasks: &[Task],
+    solvers: Vec<Solver>,
+    settings: &Settings,
+    jobs: usize,
+    mut receive: impl FnMut(usize, Attempt) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let jobs = jobs.min(tasks.len()).max(1);
+    let mut teams: Vec<Vec<_>> = (1..jobs).map(|_| solvers.iter().map(Solver::twin).collect()).collect();
+    teams.push(solvers);
+    let queue = crossbeam::queue::SegQueue::new();
+    tasks.iter().enumerate().for_each(|task| queue.push(task));
+    let (sender, results) = channel::unbounded();
+    rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?.in_place_scope(|scope| {
+        for mut team in teams {
+            let (sender, queue) = (sender.clone(), &queue);
+            scope.spawn(move |_| {
+                while let Some((number, &(problem, engine))) = queue.pop()
+                    && let Some(verdict) = team[engine].solve(&problem.record, settings, &CANCELLED)
+                    && sender.send((number, Attempt::new(problem, engine, settings, verdict))).is_ok()
+                {
+                }
+            });
+        }
+        drop(sender);
+        let received = results.into_iter().try_for_each(|(number, attempt)| receive(number, attempt));
+        received.inspect_err(|_| CANCELLED.store(true, Ordering::Relaxed))
+    })
+}
+
+/// Writes each line that some engine has failed on.
+fn write_failures(path: &Path, sorted: &[Attempt]) -> std::io::Result<()> {
+    let positions = sorted.chunk_by(Attempt::is_same_position);
+    let mut failures =
+        positions.filter_map(|attempts| attempts.iter().find(|attempt| attempt.solved == Some(false)));
+    write_atomically(path, |file| failures.try_for_each(|attempt| writeln!(file, "{}", attempt.epd)))
+}

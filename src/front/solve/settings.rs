@@ -1,0 +1,112 @@
+//! All that results depend on. A result file starts with it, so that unlike runs are never mixed.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::Arguments;
+use super::solver::Solver;
+use super::suite::{Suite, SuiteFacts};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub limit: Limit,
+    pub stop_early: Option<u32>,
+    pub engines: Vec<EngineFacts>,
+    pub suites: Vec<SuiteFacts>,
+    pub shard: Shard,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Limit {
+    Seconds(f64),
+    Nodes(u64),
+    Depth(u32),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EngineFacts {
+    pub name: String,
+    /// In the order in which they are set.
+    pub options: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    number: usize,
+    of: usize,
+}
+
+impl Settings {
+    pub fn new(arguments: &Arguments, suites: &[Suite], solvers: &[Solver]) -> Self {
+        let limit = arguments.nodes.map(Limit::Nodes).or(arguments.depth.map(Limit::Depth));
+        Self {
+            limit: limit.unwrap_or(Limit::Seconds(arguments.time.unwrap_or(1.0))),
+            stop_early: arguments.stop_early,
+            engines: solvers.iter().map(|solver| solver.facts.clone()).collect(),
+            suites: suites.iter().map(|suite| suite.facts.clone()).collect(),
+            shard: arguments.shard,
+        }
+    }
+
+    /// In words, the first thing that a file's settings have otherwise than these.
+    pub fn difference(&self, file: &Self) -> Option<String> {
+        let engines =
+            |settings: &Self| settings.engines.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ");
+        Some(if file.limit != self.limit {
+            format!("its limit is {}, not {}", file.limit, self.limit)
+        } else if file.stop_early != self.stop_early {
+            "its --stop-early differs".into()
+        } else if file.engines != self.engines {
+            format!("it has {}, not {}", engines(file), engines(self))
+        } else if file.suites != self.suites {
+            let names: Vec<_> = file.suites.iter().map(|suite| suite.name.as_str()).collect();
+            format!("its suites ({}) differ in name, order or content", names.join(", "))
+        } else if file.shard != self.shard {
+            format!("it is shard {}/{}", file.shard.number, file.shard.of)
+        } else {
+            return None;
+        })
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Seconds(seconds) => write!(f, "{seconds} s"),
+            Self::Nodes(nodes) => write!(f, "{nodes} nodes"),
+            Self::Depth(plies) => write!(f, "depth {plies}"),
+        }
+    }
+}
+
+impl fmt::Display for EngineFacts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)?;
+        self.options.iter().try_for_each(|(name, value)| write!(f, ", {name}={value}"))
+    }
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { number: 1, of: 1 };
+
+    /// Deals the items out in turn, so that hard stretches of a suite are shared.
+    pub fn select<T>(self, items: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+        items.skip(self.number - 1).step_by(self.of)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parts =
+            text.split_once('/').and_then(|(number, of)| Some((number.parse().ok()?, of.parse().ok()?)));
+        let shard =
+            parts.filter(|(number, of)| (1..=*of).contains(number)).map(|(number, of)| Self { number, of });
+        shard.ok_or("expected I/N with I from 1 to N, such as 2/8")
+    }
+}

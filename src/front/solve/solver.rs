@@ -1,0 +1,196 @@
+//! One engine at work on positions, watched and restarted when it fails.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::ensure;
+use crossbeam::channel::RecvTimeoutError;
+
+use super::Arguments;
+use super::judge::{Judge, Verdict};
+use super::settings::{EngineFacts, Limit, Settings};
+use crate::chess::{Game, Move};
+use crate::client::{ClientError, Searcher};
+use crate::engine::start_searcher;
+use crate::front::files::warn;
+use crate::notation::epd::Record;
+use crate::search::{Event, Limits, Line};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// How long another engine may take to obey `stop`.
+const STOP_PATIENCE: Duration = Duration::from_secs(3);
+/// Iterations grow, so a silence is not a hang until it is this many times the search before it.
+const SILENCE_FACTOR: u32 = 4;
+
+pub struct Solver {
+    /// `None` for the engine in this process.
+    program: Option<PathBuf>,
+    pub facts: EngineFacts,
+    patience: Duration,
+    /// Started on demand, and dropped when it fails.
+    engine: Option<Box<dyn Searcher>>,
+}
+
+/// Starts the engines of a run, and checks the options against them.
+pub fn start_all(arguments: &Arguments) -> anyhow::Result<Vec<Solver>> {
+    let named = arguments.engines.iter().map(|path| (path.as_os_str() != "self").then(|| path.clone()));
+    let programs = named.chain(arguments.engines.is_empty().then_some(None));
+    let mut solvers: Vec<Solver> = Vec::new();
+    for program in programs {
+        let mut engine = start_searcher(program.as_deref())?;
+        let mut facts = EngineFacts { name: engine.name().into(), options: options_for(&*engine, arguments) };
+        if solvers.iter().any(|earlier| earlier.facts.name == facts.name) {
+            facts.name += &format!(" #{}", solvers.len() + 1);
+        }
+        facts.options.iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
+        let patience = Duration::from_secs_f64(arguments.patience);
+        solvers.push(Solver { program, facts, patience, engine: Some(engine) });
+    }
+    for option in &arguments.options {
+        let is_taken = solvers.iter().any(|solver| solver.facts.options.contains(option));
+        ensure!(is_taken, "no engine of this run has an option '{}'", option.0);
+    }
+    Ok(solvers)
+}
+
+fn options_for(engine: &dyn Searcher, arguments: &Arguments) -> Vec<(String, String)> {
+    // Many engines come with their book on, and would not search at all.
+    let mode = if is_bratec(engine.name()) { ("Tactical", "true") } else { ("OwnBook", "false") };
+    let ours = [("Threads", &*arguments.threads.to_string()), ("Hash", &arguments.hash.to_string()), mode]
+        .map(|(name, value)| (name.to_owned(), value.to_owned()));
+    let is_overridden =
+        |name: &str| arguments.options.iter().any(|(given, _)| given.eq_ignore_ascii_case(name));
+    let all =
+        ours.into_iter().filter(|(name, _)| !is_overridden(name)).chain(arguments.options.iter().cloned());
+    all.filter(|(name, _)| engine.has_option(name)).collect()
+}
+
+fn is_bratec(name: &str) -> bool {
+    name.starts_with("Bratec")
+}
+
+impl Solver {
+    /// The same engine for another job.
+    pub fn twin(&self) -> Self {
+        Self {
+            program: self.program.clone(),
+            facts: self.facts.clone(),
+            patience: self.patience,
+            engine: None,
+        }
+    }
+
+    /// Searches a position from a clean slate. There is no verdict on one that is cancelled.
+    pub fn solve(&mut self, record: &Record, settings: &Settings, cancelled: &AtomicBool) -> Option<Verdict> {
+        let mut watch = Watch {
+            judge: Judge::new(&record.goal),
+            settings,
+            cancelled,
+            patience: self.program.as_ref().map(|_| self.patience),
+            start: Instant::now(),
+            stopped: None,
+        };
+        let limits = self.limits(record, settings.limit);
+        let answer = self.ready_engine().and_then(|mut engine| {
+            watch.start = Instant::now();
+            engine.go(&Game::new(record.position), &limits)?;
+            let best = watch.await_answer(&mut *engine)?;
+            self.engine = Some(engine);
+            Ok(best)
+        });
+        let answer = answer
+            .map_err(|error| error.to_string())
+            .and_then(|best| best.ok_or_else(|| format!("{} gave no legal move", self.facts.name)));
+        let elapsed = watch.start.elapsed();
+        (!cancelled.load(Ordering::Relaxed)).then(|| watch.judge.conclude(answer, elapsed))
+    }
+
+    fn limits(&self, record: &Record, limit: Limit) -> Limits {
+        let limits = match limit {
+            Limit::Seconds(seconds) => Limits::move_time(Duration::from_secs_f64(seconds)),
+            Limit::Nodes(nodes) => Limits::nodes(nodes),
+            Limit::Depth(plies) => Limits::depth(plies),
+        };
+        // Other engines take `go mate` for anything from a depth limit to no limit at all.
+        let mate =
+            record.goal.mate.filter(|_| is_bratec(&self.facts.name)).and_then(|moves| moves.try_into().ok());
+        Limits { mate, ..limits }
+    }
+
+    fn ready_engine(&mut self) -> Result<Box<dyn Searcher>, ClientError> {
+        // One that has died since its last answer must not fail this position too.
+        if let Some(mut engine) = self.engine.take()
+            && engine.new_game().is_ok()
+        {
+            return Ok(engine);
+        }
+        let mut engine = start_searcher(self.program.as_deref())?;
+        self.facts.options.iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
+        engine.new_game()?;
+        Ok(engine)
+    }
+}
+
+/// One search under way.
+struct Watch<'a> {
+    judge: Judge<'a>,
+    settings: &'a Settings,
+    cancelled: &'a AtomicBool,
+    /// `None` for our own engine, which keeps its limits and cannot be killed.
+    patience: Option<Duration>,
+    start: Instant,
+    stopped: Option<Instant>,
+}
+
+impl Watch<'_> {
+    fn await_answer(&mut self, engine: &mut dyn Searcher) -> Result<Option<Move>, ClientError> {
+        let mut last_news = Duration::ZERO;
+        // What the engine says between this moment and its stop depends on timing, so it does not count.
+        let mut stable_move = None;
+        loop {
+            let event = engine.events().recv_timeout(POLL_INTERVAL);
+            let elapsed = self.start.elapsed();
+            last_news = if event.is_ok() { elapsed } else { last_news };
+            let mut must_stop = self.cancelled.load(Ordering::Relaxed) || self.is_overdue(elapsed, last_news);
+            match event {
+                Ok(Event::BestMove { best, .. }) => return Ok(stable_move.or(best)),
+                Ok(Event::Line(line)) if stable_move.is_none() => {
+                    must_stop |= self.is_past_limit(&line);
+                    self.judge.observe(line, elapsed);
+                    stable_move = self.settings.stop_early.and_then(|count| self.judge.stable_move(count));
+                }
+                Ok(Event::Notice(text)) if self.patience.is_none() => warn(text),
+                Ok(_) | Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Err(ClientError::Exited(engine.name().into())),
+            }
+            match self.stopped {
+                None if must_stop || stable_move.is_some() => {
+                    engine.stop();
+                    self.stopped = Some(Instant::now());
+                }
+                Some(stopped) if self.patience.is_some() && stopped.elapsed() > STOP_PATIENCE => {
+                    return Err(ClientError::Silent(engine.name().into()));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn is_overdue(&self, elapsed: Duration, last_news: Duration) -> bool {
+        self.patience.is_some_and(|patience| match self.settings.limit {
+            Limit::Seconds(seconds) => elapsed.as_secs_f64() > seconds,
+            _ => elapsed - last_news > patience.max(last_news * SILENCE_FACTOR),
+        })
+    }
+
+    /// Not every engine knows every limit.
+    fn is_past_limit(&self, line: &Line) -> bool {
+        self.patience.is_some()
+            && match self.settings.limit {
+                Limit::Seconds(_) => false,
+                Limit::Nodes(nodes) => line.nodes > nodes,
+                Limit::Depth(plies) => line.depth > plies,
+            }
+    }
+}

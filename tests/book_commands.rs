@@ -1,0 +1,192 @@
+//! `bratec book` and the engine's book options, as a user meets them.
+
+mod common;
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::Command;
+
+use bratec::internals::book::{Book, Entry};
+use bratec::internals::notation::pgn;
+use bratec::{CastlingStyle, Engine, Event, Game, Limits};
+use tempfile::TempDir;
+
+/// No engine would choose these moves by itself.
+const GAMES: &str = "1.h4 a5 2.Rh3 1-0\n1.Na3 h5 1/2-1/2\n1.e5 *\n";
+
+/// The exit status, and all that was printed, with single blanks.
+fn run(folder: &Path, arguments: &str) -> (i32, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_bratec"));
+    let output = command.current_dir(folder).arg("book").args(arguments.split(' ')).output().unwrap();
+    let text = String::from_utf8([output.stderr, output.stdout].concat()).unwrap();
+    (output.status.code().unwrap(), text.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+fn folder_with_book() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("games.pgn"), GAMES).unwrap();
+    let made = run(folder.path(), "make games.pgn --output my.bin");
+    assert_eq!(made, (1, "games.pgn:3: 'e5' is illegal here my.bin: 4 moves from 2 games; 1 skipped".into()));
+    folder
+}
+
+#[test]
+fn books_are_made_merged_and_shown() {
+    let folder = folder_with_book();
+    for (arguments, status, ending) in [
+        (
+            "make games.pgn --output my.bin --min-games 9",
+            2,
+            "no move passes the filters, so my.bin is not written",
+        ),
+        ("make games.pgn --output games.pgn", 2, "it is also an input"),
+        ("make . --output my.bin", 2, ""),
+        ("show my.bin", 0, "h4 h2h4 2 66.7% Na3 b1a3 1 33.3%"),
+        ("merge my.bin my.bin --output twice.bin", 0, "4 moves from 2 books"),
+        ("show twice.bin --moves 1.h4 a7a5", 0, "Rh3 h1h3 4 100.0%"),
+        ("show my.bin --moves e5", 2, "bad --moves: 'e5' is illegal here"),
+        ("show games.pgn", 2, "are not a multiple of 16"),
+    ] {
+        let outcome = run(folder.path(), arguments);
+        assert!(outcome.0 == status && outcome.1.ends_with(ending), "{arguments}: {outcome:?}");
+    }
+}
+
+#[test]
+fn analysis_makes_the_same_book_every_time() {
+    let folder = tempfile::tempdir().unwrap();
+    let books = ["a", "b"].map(|name| {
+        assert!(
+            run(folder.path(), &format!("analyse --positions 5 --nodes 2000 -o {name}"))
+                .1
+                .ends_with("5 positions")
+        );
+        fs::read(folder.path().join(name)).unwrap()
+    });
+    assert_eq!(books[0], books[1]);
+}
+
+/// The engine's answer in SAN, if it came from the book.
+fn book_answer(engine: &mut Engine, moves: &str, limits: &Limits) -> Option<String> {
+    let mut game = Game::default();
+    moves.split_whitespace().for_each(|text| game.play(game.position().parse_move(text).unwrap()));
+    engine.go(&game, limits);
+    engine.stop();
+    let mut is_from_book = false;
+    loop {
+        match engine.events().recv().unwrap() {
+            Event::Notice(text) => is_from_book |= text == "book move",
+            Event::BestMove { best, .. } => return is_from_book.then(|| game.position().san(best.unwrap())),
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn the_options_decide_when_the_book_answers() {
+    let (folder, mut engine, quick) = (folder_with_book(), Engine::new().unwrap(), Limits::depth(1));
+    let path = |name| folder.path().join(name).display().to_string();
+    engine.set_option("BookFile", &path("my.bin")).unwrap();
+    assert_eq!(book_answer(&mut engine, "", &quick), None);
+    engine.set_option("OwnBook", "true").unwrap();
+    let answers: BTreeSet<_> = (0..100).map(|_| book_answer(&mut engine, "", &quick).unwrap()).collect();
+    assert_eq!(Vec::from_iter(answers), ["Na3", "h4"]);
+    engine.set_option("BookBestMove", "true").unwrap();
+    assert!((0..30).all(|_| book_answer(&mut engine, "", &quick).unwrap() == "h4"));
+
+    let mut limited = quick.clone();
+    limited.search_moves = vec![Game::default().position().parse_move("Na3").unwrap()];
+    assert_eq!(book_answer(&mut engine, "", &limited).unwrap(), "Na3");
+    limited.infinite = true;
+    assert_eq!(book_answer(&mut engine, "", &limited), None);
+    for (option, value, answer) in
+        [("BookDepth", "1", None), ("BookDepth", "2", Some("Rh3")), ("UCI_AnalyseMode", "true", None)]
+    {
+        engine.set_option(option, value).unwrap();
+        assert_eq!(book_answer(&mut engine, "h4 a5", &quick).as_deref(), answer, "{option}");
+    }
+    let refusal = engine.set_option("BookFile", &path("games.pgn")).unwrap_err().to_string();
+    assert!(refusal.contains("cannot use games.pgn"), "{refusal}");
+}
+
+#[test]
+fn a_book_move_waits_for_the_ponder_hit() {
+    let (folder, mut engine, mut limits) = (folder_with_book(), Engine::new().unwrap(), Limits::depth(1));
+    let path = folder.path().join("my.bin").display().to_string();
+    for (name, value) in [("BookFile", path.as_str()), ("OwnBook", "true"), ("BookBestMove", "true")] {
+        engine.set_option(name, value).unwrap();
+    }
+    limits.ponder = true;
+    engine.go(&Game::default(), &limits);
+    let answer = |event| if let Event::BestMove { best, .. } = event { best } else { None };
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    assert_eq!(engine.events().try_iter().find_map(answer), None);
+    engine.ponder_hit();
+    assert_eq!(engine.events().iter().find_map(answer).unwrap().uci(CastlingStyle::Standard), "h2h4");
+}
+
+#[test]
+fn the_shipped_book_answers_the_main_first_moves() {
+    let mut engine = Engine::new().unwrap();
+    engine.set_option("OwnBook", "true").unwrap();
+    for moves in ["", "e4", "d4", "c4", "Nf3"] {
+        assert!(book_answer(&mut engine, moves, &Limits::depth(1)).is_some(), "{moves}");
+    }
+}
+
+#[test]
+#[ignore = "needs BRATEC_TEST_DATA and python-chess"]
+fn lookups_agree_with_python_chess() {
+    const SCRIPT: &str = "import sys, chess.polyglot
+book = chess.polyglot.open_reader(sys.argv[1])
+for fen in sys.stdin:
+    print(*sorted(f'{e.move}={e.weight}' for e in book.find_all(chess.Board(fen), minimum_weight=0)))";
+    let (folder, games) = (tempfile::tempdir().unwrap(), common::test_data("pgn/grandmasters.pgn"));
+    fs::copy(&games, folder.path().join("games.pgn")).unwrap();
+    assert_eq!(run(folder.path(), "make games.pgn -o own.bin").0, 0);
+    let trap = "1.d4 d5 2.c4 e5 3.dxe5 d4 4.e3 Bb4+ 5.Bd2 dxe3 6.Bxb4 exf2+ 7.Ke2 fxg1=N+ 8.Rxg1 Bg4+";
+    let mut fens = BTreeSet::new();
+    for game in pgn::read(File::open(games).unwrap()).step_by(40).chain(pgn::read(trap.as_bytes())) {
+        fens.extend(game.unwrap().walk().take(24).map(|(position, _)| position.to_string()));
+    }
+    let questions = Vec::from_iter(fens).join("\n");
+    let real = ["performance", "lasker-trap"].map(|name| common::test_data(&format!("polyglot/{name}.bin")));
+    for path in real.into_iter().chain([folder.path().join("own.bin")]) {
+        let mut python = assert_cmd::Command::new("python3");
+        let answers = python.args(["-c", SCRIPT]).arg(&path).write_stdin(questions.clone()).unwrap().stdout;
+        let (book, mut hits) = (Book::open(&path).unwrap(), 0);
+        for (fen, theirs) in questions.lines().zip(String::from_utf8(answers).unwrap().lines()) {
+            let moves = book.moves(&fen.parse().unwrap()).unwrap().into_iter();
+            let ours: BTreeSet<_> = moves
+                .map(|known| format!("{}={}", known.mv.uci(CastlingStyle::Standard), known.weight))
+                .collect();
+            hits += ours.len();
+            assert_eq!(Vec::from_iter(ours).join(" "), theirs, "{fen}");
+        }
+        println!("{}: {} positions, {hits} moves", path.display(), questions.lines().count());
+        assert!(hits >= 7);
+    }
+}
+
+#[test]
+#[ignore = "needs BRATEC_TEST_DATA and PolyGlot"]
+fn a_made_book_is_the_one_that_polyglot_makes() {
+    // So early no game repeats a move, which PolyGlot would count twice.
+    const PLIES: &str = "8";
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(common::test_data("pgn/grandmasters.pgn"), folder.path().join("games.pgn")).unwrap();
+    assert_eq!(run(folder.path(), &format!("make games.pgn -o own.bin --plies {PLIES} --min-games 3")).0, 0);
+    let arguments = ["make-book", "-pgn", "games.pgn", "-bin", "theirs.bin", "-max-ply", PLIES];
+    assert_cmd::Command::new("/usr/games/polyglot").current_dir(&folder).args(arguments).unwrap();
+    let [ours, theirs] = ["own.bin", "theirs.bin"].map(|name| {
+        let book = Book::open(&folder.path().join(name)).unwrap();
+        book.entries()
+            .map(Result::unwrap)
+            .filter(|entry| entry.key != 0)
+            .map(Entry::to_bytes)
+            .collect::<BTreeSet<_>>()
+    });
+    assert!(ours.len() > 1000);
+    assert_eq!(ours.symmetric_difference(&theirs).count(), 0);
+}

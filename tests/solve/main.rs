@@ -1,0 +1,153 @@
+//! `bratec solve`, as a user runs it.
+
+#[path = "../common/mod.rs"]
+mod common;
+#[cfg(unix)]
+mod engines;
+mod result_files;
+
+use std::fs;
+use std::process::{Command, Output};
+
+use serde_json::{Value, json};
+
+const SUITE: &str = r#"A small suite
+7k/8/6K1/8/8/8/8/R7 w - - bm Ra8#; id "mate";
+7k/8/6K1/8/8/8/8/R7 w - - am Ra8; id "perverse";
+7k/8/5K2/8/8/8/8/R7 w - - dm 2; id "mate in two";
+4k3/8/8/3q4/4P3/8/8/4K3 w - - bm exd5; c0 "exd5=10, e5=1"; id "Greed.001";
+4k3/8/8/3q4/4P3/8/8/4K3 w - - bm e5; c0 "e5=10, exd5=3"; id "Greed.002";
+4k3/8/8/8/4P3/8/8/4K3 w - - 0 1
+"#;
+
+/// A folder with the suite in it, in which commands run.
+struct Desk(tempfile::TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        desk.write("suite.epd", SUITE);
+        desk
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_bratec"));
+        command.current_dir(&self.0).arg("solve").args(arguments.split(' '));
+        command
+    }
+
+    fn run(&self, arguments: &str, status: i32) -> Output {
+        let output = self.command(arguments).output().unwrap();
+        assert_eq!(output.status.code(), Some(status), "{arguments}: {output:?}");
+        output
+    }
+
+    fn json(&self, arguments: &str, status: i32) -> Vec<Value> {
+        let output = self.run(&format!("--json {arguments}"), status).stdout;
+        String::from_utf8(output).unwrap().lines().map(|line| line.parse().unwrap()).collect()
+    }
+
+    fn refuses(&self, arguments: &str, cause: &str) {
+        let message = String::from_utf8(self.run(arguments, 2).stderr).unwrap();
+        assert!(message.contains(cause), "{arguments}: {message}");
+    }
+}
+
+/// Some fields of a JSON line.
+fn pick(line: &Value, fields: &str) -> Value {
+    fields.split(' ').map(|field| line[field].clone()).collect()
+}
+
+/// All that does not depend on the clock.
+fn timeless(lines: &[Value]) -> Vec<Value> {
+    lines.iter().map(|line| pick(line, "id move solved depth score nodes points positions")).collect()
+}
+
+#[test]
+fn each_kind_of_goal_is_judged_and_summed_up() {
+    let desk = Desk::new();
+    let lines = desk.json("suite.epd --nodes 5000 --failed failed.epd", 0);
+    let verdicts: Value = lines[..6].iter().map(|line| line["solved"].clone()).collect();
+    assert_eq!(verdicts, json!([true, false, true, true, false, null]));
+    assert_eq!(
+        pick(&lines[0], "id fen move mate"),
+        json!(["mate", "7k/8/6K1/8/8/8/8/R7 w - - 0 1", "a1a8", 1])
+    );
+    assert_eq!(pick(&lines[6], "fen positions solved unjudged skipped"), json!([null, 6, 3, 1, 0]));
+    assert_eq!(lines[6]["themes"], json!([{"name": "Greed", "points": 13, "max_points": 20}]));
+    let failed: Vec<_> = [2, 5].map(|index| SUITE.lines().nth(index).unwrap()).into();
+    assert_eq!(desk.read("failed.epd").lines().collect::<Vec<_>>(), failed);
+}
+
+#[test]
+fn bad_lines_are_named_and_the_rest_is_solved() {
+    let desk = Desk::new();
+    desk.write("suite.epd", &SUITE.replace("am Ra8", "am Qa8"));
+    let mut command = desk.command("- --depth 3");
+    let output = command.stdin(fs::File::open(desk.0.path().join("suite.epd")).unwrap()).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(String::from_utf8(output.stderr).unwrap(), "stdin:3: am: 'Qa8' is illegal here\n");
+    let text = String::from_utf8(output.stdout).unwrap().split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(text.contains("mate ok Ra8# #1/") && text.contains("skipped lines 1"), "{text}");
+}
+
+#[test]
+fn usage_errors_name_their_cause_and_harm_no_file() {
+    let desk = Desk::new();
+    desk.write("prose.txt", "Nothing to solve here.\n");
+    for (arguments, cause) in [
+        ("absent.epd", "cannot read absent.epd"),
+        ("prose.txt", "prose.txt has no positions"),
+        ("suite.epd --time 1 --nodes 1", "cannot be used with"),
+        ("suite.epd --time nan", "a number of seconds"),
+        ("suite.epd --shard 0/2", "I from 1 to N"),
+        ("suite.epd --option Wings=2", "an option 'Wings'"),
+        ("suite.epd --engine ./absent", "cannot start ./absent"),
+        ("suite.epd --failed ./suite.epd", "it is also an input"),
+        ("suite.epd --output prose.txt", "prose.txt exists"),
+        ("suite.epd --output prose.txt --resume", "no result file"),
+    ] {
+        desk.refuses(arguments, cause);
+    }
+    assert_eq!((desk.read("suite.epd").as_str(), desk.read("prose.txt").len()), (SUITE, 23));
+}
+
+#[test]
+fn stopping_early_ends_a_position_that_is_right() {
+    let desk = Desk::new();
+    desk.write("one.epd", "rnb1kbnr/ppp1pppp/8/3q4/4P3/8/PPP2PPP/RNBQKBNR w KQkq - bm exd5 Qxd5");
+    assert_eq!(pick(&desk.json("one.epd --depth 60 --stop-early=2", 0)[0], "solved depth"), json!([true, 7]));
+}
+
+#[test]
+fn a_rating_needs_the_official_limit_or_is_called_an_estimate() {
+    let desk = Desk::new();
+    desk.write("bt2630.epd", &"7k/8/6K1/8/8/8/8/R7 w - - am Ra8\n".repeat(30));
+    let rating =
+        |more| pick(&desk.json(&format!("bt2630.epd --hash 1 {more}"), 0)[30], "rating rating_is_estimate");
+    assert_eq!(rating("--depth 2 --estimate-rating"), json!([null, false]));
+    desk.write("bt2630.epd", &"7k/8/8/8/8/8/6q1/7K w - - am Kxg2\n".repeat(30));
+    assert_eq!(rating("--time 0.001"), json!([null, false]));
+    assert_eq!(rating("--time 0.001 --estimate-rating"), json!([1730, true]));
+}
+
+#[test]
+#[ignore = "needs BRATEC_TEST_DATA and Stockfish"]
+fn stockfish_runs_beside_bratec() {
+    let desk = Desk::new();
+    desk.write("bk.epd", &fs::read_to_string(common::test_data("suites/bk.epd")).unwrap());
+    let lines = desk.json("bk.epd --nodes 5000 --engine self --engine /usr/games/stockfish", 0);
+    for (summary, name) in lines[48..].iter().zip(["Bratec", "Stockfish"]) {
+        assert!(summary["engine"].as_str().unwrap().starts_with(name));
+        assert!(summary["solved"].as_u64().unwrap() >= 5 && summary["errors"] == 0, "{summary}");
+    }
+    assert_eq!(lines.len(), 50);
+}

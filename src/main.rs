@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use bratec::internals::front::{bench, book, perft, solve, tables, uci};
+use bratec::internals::front::{bench, book, perft, review, solve, tables, uci};
 use clap::{Parser, Subcommand};
 
 /// A multi-threaded chess engine. Without a command it speaks UCI.
@@ -24,6 +24,8 @@ enum Command {
     Solve(solve::Arguments),
     /// Count the legal move sequences of some length, on all cores
     Perft(perft::Arguments),
+    /// Mark the errors in games, say why, and write annotated PGN and a web page
+    Review(review::Arguments),
     /// Look a position up in the endgame tables, or check their files
     Tables(tables::Arguments),
 }
@@ -33,6 +35,7 @@ fn main() -> ExitCode {
         None => uci::run(),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Book(command)) => book::run(&command),
+        Some(Command::Review(arguments)) => review::run(&arguments),
         Some(Command::Solve(arguments)) => solve::run(&arguments),
         Some(Command::Perft(arguments)) => perft::run(&arguments),
         Some(Command::Tables(arguments)) => tables::run(&arguments),

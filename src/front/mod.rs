@@ -4,6 +4,7 @@ pub mod bench;
 pub mod book;
 mod files;
 pub mod perft;
+pub mod review;
 pub mod solve;
 pub mod tables;
 pub mod uci;

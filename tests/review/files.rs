@@ -1,0 +1,81 @@
+//! What happens to the user's files, good and bad.
+
+use std::fs;
+use std::path::Path;
+
+use tempfile::TempDir;
+
+use crate::{GAMES, parsed, review};
+
+const SHORT_GAME: &str = "[White \"Good\"]\n\n1. e4 e5 *\n\n";
+
+fn folder_with(games: &str) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("games.pgn"), games).unwrap();
+    folder
+}
+
+/// Reviews `games.pgn`, and returns what was said on standard error.
+fn messages(folder: &Path, arguments: &[&str], status: i32) -> String {
+    let run = review().current_dir(folder).args(["games.pgn", "--jobs", "1"]).args(arguments).assert();
+    String::from_utf8(run.code(status).get_output().stderr.clone()).unwrap()
+}
+
+#[test]
+fn a_bad_game_is_reported_and_the_rest_are_reviewed() {
+    let folder = folder_with(&format!("{SHORT_GAME}[White \"Bad\"]\n\n1. e5 *\n\n{SHORT_GAME}"));
+    let said = messages(folder.path(), &["--output", "out.pgn"], 1);
+    assert!(said.contains("games.pgn:7: 'e5' is illegal here") && said.contains("Game 2 of 2"), "{said}");
+    assert_eq!(parsed(&fs::read_to_string(folder.path().join("out.pgn")).unwrap()).len(), 2);
+}
+
+#[test]
+fn bad_destinations_are_refused_before_any_work() {
+    let folder = folder_with(SHORT_GAME);
+    for (arguments, cause) in [
+        (&["--output", "games.pgn"][..], "would overwrite the games"),
+        (&["--html", "./games.pgn"], "would overwrite the games"),
+        (&["--output", "out", "--html", "./out"], "would overwrite the annotated PGN"),
+        (&["--html", "missing/page.html"], "cannot write missing/page.html"),
+        (&["--html", "missing/"], "cannot write missing/"),
+        (&["--output", "."], "cannot write ."),
+    ] {
+        let said = messages(folder.path(), arguments, 2);
+        assert!(said.contains(cause) && !said.contains("Game 1"), "{said}");
+    }
+    assert_eq!(fs::read_to_string(folder.path().join("games.pgn")).unwrap(), SHORT_GAME);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_games_are_not_overwritten_through_a_link() {
+    let folder = folder_with(SHORT_GAME);
+    let games = folder.path().join("games.pgn");
+    std::os::unix::fs::symlink(&games, folder.path().join("soft")).unwrap();
+    fs::hard_link(&games, folder.path().join("hard")).unwrap();
+    messages(folder.path(), &["--output", "soft"], 2);
+    messages(folder.path(), &["--output", "hard"], 0);
+    assert_eq!(fs::read_to_string(games).unwrap(), SHORT_GAME);
+}
+
+#[test]
+fn a_file_without_games_leaves_the_last_review_alone() {
+    let folder = folder_with("");
+    fs::write(folder.path().join("out.pgn"), "old").unwrap();
+    assert!(messages(folder.path(), &["--output", "out.pgn"], 2).contains("has no game to review"));
+    assert_eq!(fs::read_to_string(folder.path().join("out.pgn")).unwrap(), "old");
+}
+
+#[test]
+fn the_page_holds_the_users_text_as_data() {
+    let folder = folder_with(GAMES);
+    messages(folder.path(), &["--html", "page.html"], 0);
+    let page = fs::read_to_string(folder.path().join("page.html")).unwrap();
+    let (_, data) = page.split_once(r#"type="application/json">"#).unwrap();
+    let games: serde_json::Value = serde_json::from_str(data.split_once('<').unwrap().0).unwrap();
+    let tags = &parsed(GAMES)[0].tags;
+    assert_eq!(games[0]["players"][0]["name"], tags.get("White").unwrap());
+    assert_eq!(games[0]["players"][1]["name"], tags.get("Black").unwrap());
+    assert_eq!(games[0]["stops"][1]["comments"][0], "<b>Best by test</b>");
+}

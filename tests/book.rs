@@ -10,8 +10,14 @@ use bratec::{CastlingStyle, Color, Position};
 use shakmaty::zobrist::Zobrist64;
 use shakmaty::{CastlingMode, Chess, EnPassantMode, Position as _};
 
-const EVERYTHING: Filter =
-    Filter { max_plies: 30, min_games: 1, min_rating: 0, side: None, with_variations: false };
+const EVERYTHING: Filter = Filter {
+    max_plies: 30,
+    min_games: 1,
+    min_rating: 0,
+    side: None,
+    with_variations: false,
+    checks_whole_games: true,
+};
 
 fn after(moves: &str) -> Position {
     moves.split_whitespace().fold(Position::default(), |at, text| at.after(at.parse_move(text).unwrap()))
@@ -140,6 +146,15 @@ fn filters_and_weightings_shape_the_book() {
         assert_eq!(both_plies(filter, Weighting::Games), expected);
     }
     assert_eq!(listed(&made(pgn, EVERYTHING, Weighting::Games), &after("Nf3").after_pass()), "");
+}
+
+#[test]
+fn a_bad_move_after_the_last_ply_matters_only_on_request() {
+    for (checks_whole_games, games) in [(false, 1), (true, 0)] {
+        let mut builder = Builder::new(Filter { max_plies: 2, checks_whole_games, ..EVERYTHING });
+        builder.add_pgn("1.e4 e5 2.Ke3 * 1.e4 e4 *".as_bytes(), drop);
+        assert_eq!(builder.games(), games);
+    }
 }
 
 #[test]

@@ -22,6 +22,8 @@ pub struct Filter {
     pub min_rating: u32,
     pub side: Option<Color>,
     pub with_variations: bool,
+    /// Skip a game also for a bad move that comes too late to matter.
+    pub checks_whole_games: bool,
 }
 
 /// What a move's weight is.
@@ -66,17 +68,20 @@ impl Builder {
     }
 
     /// Adds the games of a PGN text, and hands each bad one to `skip`.
-    pub fn add_pgn(&mut self, source: impl Read + Send, mut skip: impl FnMut(PgnError)) {
+    pub fn add_pgn(&mut self, source: impl Read + Send, mut skip: impl FnMut(PgnError) + Send) {
         let (filter, mut scanner) = (self.filter, Scanner::new(source));
-        let mut batch = next_batch(&mut scanner);
-        while !batch.is_empty() {
-            let sift = |transcript: Result<Transcript, _>| Ok(filter.sightings(&transcript?.parse()?));
-            let games: Vec<Result<_, PgnError>>;
-            (batch, games) =
-                rayon::join(|| next_batch(&mut scanner), || batch.into_par_iter().map(sift).collect());
-            for game in games {
-                game.map_or_else(&mut skip, |sightings| self.count(&sightings));
-            }
+        let plies = if filter.checks_whole_games { usize::MAX } else { filter.max_plies };
+        let sift = |game: Result<Transcript, PgnError>| Ok(filter.sightings(&game?.parse_opening(plies)?));
+        let (mut scanned, mut sifted) = (next_batch(&mut scanner), Vec::<Result<Vec<_>, PgnError>>::new());
+        // Three batches are under way at once: one is scanned, one parsed and one counted.
+        while !scanned.is_empty() || !sifted.is_empty() {
+            let count_and_scan = || {
+                sifted
+                    .into_iter()
+                    .for_each(|game| game.map_or_else(&mut skip, |sightings| self.count(&sightings)));
+                next_batch(&mut scanner)
+            };
+            (scanned, sifted) = rayon::join(count_and_scan, || scanned.into_par_iter().map(sift).collect());
         }
     }
 
@@ -120,10 +125,14 @@ impl Filter {
         let rating = |tag| game.tags.get(tag).and_then(|text| text.trim().parse().ok()).unwrap_or(0);
         let is_wanted = [(Color::White, "WhiteElo"), (Color::Black, "BlackElo")]
             .map(|(color, tag)| self.side.is_none_or(|side| side == color) && rating(tag) >= self.min_rating);
-        let mut walker = Walker { filter: self, is_wanted, sightings: Vec::new() };
+        let mut walker = Walker {
+            filter: self,
+            is_wanted,
+            sightings: Vec::with_capacity(self.max_plies.min(game.main_line.plies.len())),
+        };
         walker.walk(&game.main_line, game.start, self.max_plies, game.result);
         // A move that is repeated within a game counts once.
-        walker.sightings.sort_by_key(|sighting| (sighting.key, sighting.code));
+        walker.sightings.sort_unstable_by_key(|sighting| (sighting.key, sighting.code));
         walker.sightings.dedup_by_key(|sighting| (sighting.key, sighting.code));
         walker.sightings
     }

@@ -53,8 +53,14 @@ impl Position {
         self.parse_plain_san(text.as_bytes()).map_or_else(|| self.parse_any_spelling(text), Ok)
     }
 
-    /// A short cut for the bulk of a game file: correct SAN without castling, promotion or signs.
+    /// A short cut for the bulk of a game file: correct SAN without promotion or signs.
     fn parse_plain_san(&self, text: &[u8]) -> Option<Move> {
+        if text == b"O-O" {
+            let us = self.side_to_move();
+            let rook =
+                (self.castling_rooks() & self.by_color(us)).last().filter(|&rook| rook > self.king(us))?;
+            return Some(Move::new(self.king(us), rook, MoveKind::Castling)).filter(|&mv| self.is_legal(mv));
+        }
         let [prefix @ .., file @ b'a'..=b'h', rank @ b'1'..=b'8'] = text else { return None };
         let to = Square::new(file - b'a', rank - b'1');
         let (kind, hint) = match prefix.strip_suffix(b"x").unwrap_or(prefix) {

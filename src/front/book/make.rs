@@ -34,6 +34,9 @@ pub struct Arguments {
     /// Take variations too, as for a repertoire
     #[arg(long)]
     variations: bool,
+    /// Check the moves after the last ply too, and skip games that go wrong there
+    #[arg(long)]
+    check_whole_games: bool,
     /// What gives a move its weight
     #[arg(long, value_enum, default_value_t = Weighting::Results)]
     weights: Weighting,
@@ -54,6 +57,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         min_rating: arguments.min_rating,
         side: [Some(Color::White), Some(Color::Black), None][arguments.side as usize],
         with_variations: arguments.variations,
+        checks_whole_games: arguments.check_whole_games,
     });
     let progress = ProgressBar::no_length().with_style(ProgressStyle::with_template("{bytes} read")?);
     let mut skipped = 0;

@@ -1,5 +1,7 @@
 //! From the tokens of one game to its tree of moves.
 
+use once_cell::sync::Lazy;
+
 use super::scanner::{Token, TokenKind};
 use super::tags::RawTag;
 use super::words::{Word, glyphs_in};
@@ -7,15 +9,24 @@ use super::{Cause, GameResult, MAX_NESTING, PgnError, PgnGame, Ply, Tags, Transc
 use crate::chess::Position;
 use crate::notation::{excerpt, fen};
 
+static STANDARD_START: Lazy<Position> = Lazy::new(Position::default);
+/// Few games are longer.
+const USUAL_PLIES: usize = 256;
+
 impl Transcript {
     /// Reads the tags, and checks every move of every variation.
     pub fn parse(&self) -> Result<PgnGame, PgnError> {
+        self.parse_opening(usize::MAX)
+    }
+
+    /// Like [`Self::parse`], but leaves unread what follows so many plies of the main line.
+    pub fn parse_opening(&self, max_plies: usize) -> Result<PgnGame, PgnError> {
         let tags = self.raw_tags().map(|(_, tag)| (tag.name.to_owned(), tag.value()));
         let tags = Tags(tags.collect());
         let is_chess960 = is_chess960(tags.get("Variant")).map_err(|cause| self.at_tag("Variant", cause))?;
         let (start, main_line) = match tags.get("FEN").filter(|fen| !fen.trim().is_empty()) {
-            Some(fen) => self.parse_from_fen(fen, is_chess960)?,
-            None => self.parse_from(Position::default())?,
+            Some(fen) => self.parse_from_fen(fen, is_chess960, max_plies)?,
+            None => self.parse_from(*STANDARD_START, max_plies)?,
         };
         let tagged = tags.get("Result").and_then(GameResult::from_text);
         let marked = self.tokens.iter().rev().find_map(|token| match token.kind {
@@ -26,19 +37,24 @@ impl Transcript {
         Ok(PgnGame { tags, start, main_line, result })
     }
 
-    fn parse_from_fen(&self, text: &str, is_chess960: bool) -> Result<(Position, Variation), PgnError> {
+    fn parse_from_fen(
+        &self,
+        text: &str,
+        is_chess960: bool,
+        max_plies: usize,
+    ) -> Result<(Position, Variation), PgnError> {
         let bad_fen = |error: fen::FenError| self.at_tag("FEN", error.into());
         let as_chess960: Position = text.parse().map_err(bad_fen)?;
         let as_standard = fen::parse_standard(text).map_err(bad_fen)?;
         if is_chess960 || as_standard == as_chess960 {
-            return self.parse_from(as_chess960);
+            return self.parse_from(as_chess960, max_plies);
         }
         // Odd castling rights are stale, unless the game uses them: then `Variant` was left out.
-        self.parse_from(as_standard).or_else(|_| self.parse_from(as_chess960))
+        self.parse_from(as_standard, max_plies).or_else(|_| self.parse_from(as_chess960, max_plies))
     }
 
-    fn parse_from(&self, start: Position) -> Result<(Position, Variation), PgnError> {
-        let mut parser = Parser { transcript: self, tokens: self.tokens.iter() };
+    fn parse_from(&self, start: Position, max_plies: usize) -> Result<(Position, Variation), PgnError> {
+        let mut parser = Parser { transcript: self, tokens: self.tokens.iter(), max_plies };
         Ok((start, parser.variation(start, None, 0)?))
     }
 
@@ -69,6 +85,7 @@ fn is_chess960(variant: Option<&str>) -> Result<bool, Cause> {
 struct Parser<'a> {
     transcript: &'a Transcript,
     tokens: std::slice::Iter<'a, Token>,
+    max_plies: usize,
 }
 
 impl Parser<'_> {
@@ -80,12 +97,16 @@ impl Parser<'_> {
         depth: usize,
     ) -> Result<Variation, PgnError> {
         let mut variation = Variation::default();
+        if depth == 0 {
+            variation.plies.reserve(self.tokens.len().min(self.max_plies).min(USUAL_PLIES));
+        }
         let (mut before, mut position) = (start, start);
         // Glyphs such as "better is" come before the first move, and are kept with it.
         let mut early_nags = Vec::new();
         while let Some(token) = self.tokens.next() {
             let text = self.transcript.text_of(token);
             let fail = |cause| PgnError { line: token.line, cause };
+            let is_full = depth == 0 && variation.plies.len() == self.max_plies;
             let last = variation.plies.last_mut();
             match token.kind {
                 TokenKind::Tag | TokenKind::Result(_) => {}
@@ -106,6 +127,7 @@ impl Parser<'_> {
                             last.map_or(&mut early_nags, |ply| &mut ply.nags).push(nag);
                             continue;
                         }
+                        _ if is_full => break,
                         Word::NullMove if position.in_check() => return Err(fail(Cause::PassInCheck)),
                         Word::NullMove => None,
                         Word::Move(text, signs) => {
@@ -117,7 +139,10 @@ impl Parser<'_> {
                     };
                     let ply = Ply { mv, nags: std::mem::take(&mut early_nags), ..Ply::default() };
                     before = position;
-                    position = ply.played_in(&before);
+                    match mv {
+                        Some(mv) => position.play(mv),
+                        None => position = position.after_pass(),
+                    }
                     variation.plies.push(ply);
                 }
             }

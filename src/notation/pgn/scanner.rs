@@ -10,7 +10,6 @@ use crate::notation::excerpt;
 use crate::notation::text::{Lines, TextError};
 
 /// The tokens of one game, which [`Transcript::parse`] turns into moves.
-#[derive(Default)]
 pub struct Transcript {
     text: String,
     pub(super) tokens: Vec<Token>,
@@ -30,6 +29,13 @@ pub(super) enum TokenKind {
     OpenVariation,
     CloseVariation,
     Result(GameResult),
+}
+
+impl Default for Transcript {
+    /// Has room for an ordinary game.
+    fn default() -> Self {
+        Self { text: String::with_capacity(1000), tokens: Vec::with_capacity(160) }
+    }
 }
 
 impl Transcript {
@@ -228,18 +234,13 @@ impl<'a> Scanner<'a> {
     }
 
     fn scan_word<'t>(&mut self, text: &'t str) -> &'t str {
-        let ends_word = |c: char| {
-            matches!(c, ' ' | ',' | ';' | '[' | '{' | '}' | '(' | ')' | '$' | '*')
-                || (!c.is_ascii() && c.is_whitespace())
-        };
-        let mut symbols = text.char_indices();
-        if let Some((_, blank)) = symbols.next().filter(|(_, first)| first.is_whitespace()) {
-            return &text[blank.len_utf8()..];
+        let (word, rest) = text.split_at(word_length(text));
+        if word.is_empty() {
+            return rest.trim_start();
         }
-        let (word, rest) =
-            text.split_at(symbols.find(|&(_, c)| ends_word(c)).map_or(text.len(), |(at, _)| at));
         let could_be_result =
             matches!(word.as_bytes(), [b'*'] | [b'0' | b'1' | 0x80..=0xff, .., b'0'..=b'5' | 0x80..=0xff]);
+        let could_be_result = could_be_result && !word.bytes().any(|byte| byte.is_ascii_alphabetic());
         match (could_be_result || word == "½").then(|| GameResult::from_text(word)).flatten() {
             // Annotators end variations with results too.
             Some(_) if self.draft.open_variations > 0 => {}
@@ -296,6 +297,25 @@ impl<'a> Scanner<'a> {
             None => self.ready.push_back(Ok(transcript)),
         }
     }
+}
+
+/// The length of the word that `text` starts with; 0 if it starts with a blank.
+fn word_length(text: &str) -> usize {
+    static ENDS_WORD: [bool; 256] = {
+        let (mut table, mut index, ends) = ([false; 256], 0, b" ,;[{}()$*");
+        while index < ends.len() {
+            table[ends[index] as usize] = true;
+            index += 1;
+        }
+        table
+    };
+    for (at, byte) in text.bytes().enumerate() {
+        let is_wide_blank = byte >= 0xc0 && text[at..].starts_with(char::is_whitespace);
+        if is_wide_blank || (at > 0 && ENDS_WORD[usize::from(byte)]) {
+            return at;
+        }
+    }
+    text.len()
 }
 
 /// Where a comment closes on this line. PGN has no escapes in comments, but some programs write `\}`,

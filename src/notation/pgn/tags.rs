@@ -82,6 +82,9 @@ impl<'a> RawTag<'a> {
     }
 
     pub fn value(&self) -> String {
+        if !self.escaped_value.contains('\\') {
+            return self.escaped_value.into();
+        }
         let mut value = String::with_capacity(self.escaped_value.len());
         let mut symbols = self.escaped_value.chars().peekable();
         while let Some(symbol) = symbols.next() {

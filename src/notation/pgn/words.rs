@@ -34,7 +34,10 @@ impl<'a> Word<'a> {
 }
 
 fn without_move_number(word: &str) -> &str {
-    let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    if word.as_bytes().first().is_some_and(u8::is_ascii_alphabetic) {
+        return word;
+    }
+    let rest = &word[word.bytes().take_while(u8::is_ascii_digit).count()..];
     let is_number = rest.starts_with(['.', '…']) || (rest.is_empty() && word != "0000");
     if is_number { rest.trim_start_matches(['.', '…']) } else { word }
 }

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use bratec::internals::front::{bench, book, perft, review, solve, tables, uci};
+use bratec::internals::front::{bench, book, mate, perft, play, review, solve, tables, uci};
 use clap::{Parser, Subcommand};
 
 /// A multi-threaded chess engine. Without a command it speaks UCI.
@@ -22,10 +22,14 @@ enum Command {
     Book(book::Command),
     /// Run engines on EPD test suites
     Solve(solve::Arguments),
+    /// Find the shortest forced mate and every key, or prove that there is none
+    Mate(mate::Arguments),
     /// Count the legal move sequences of some length, on all cores
     Perft(perft::Arguments),
     /// Mark the errors in games, say why, and write annotated PGN and a web page
     Review(review::Arguments),
+    /// Play a game in the terminal, against an opponent of any strength
+    Play(play::Arguments),
     /// Look a position up in the endgame tables, or check their files
     Tables(tables::Arguments),
 }
@@ -37,7 +41,9 @@ fn main() -> ExitCode {
         Some(Command::Book(command)) => book::run(&command),
         Some(Command::Review(arguments)) => review::run(&arguments),
         Some(Command::Solve(arguments)) => solve::run(&arguments),
+        Some(Command::Mate(arguments)) => mate::run(&arguments),
         Some(Command::Perft(arguments)) => perft::run(&arguments),
+        Some(Command::Play(arguments)) => play::run(&arguments),
         Some(Command::Tables(arguments)) => tables::run(&arguments),
     };
     bratec::internals::front::exit_code(outcome)

@@ -1,6 +1,8 @@
 //! The one door to the engine: options, new game, go, stop, and a stream of events.
 
+mod hash_file;
 mod opening;
+mod opponent;
 mod option;
 mod options;
 mod searcher;
@@ -87,9 +89,10 @@ impl Engine {
     }
 
     /// Forgets all that earlier searches have learned, so that one thread repeats its searches exactly.
+    /// Only a hash file that was loaded since the last search stays.
     pub fn new_game(&mut self) {
         self.stop_endless_searches();
-        self.enqueue(Pool::clear);
+        self.enqueue(hash_file::start_new_game);
     }
 
     /// Starts a search of the game's last position. If another is running, this one waits its turn; one
@@ -101,7 +104,8 @@ impl Engine {
         let control = Arc::new(Control::new(limits));
         self.searches.push_back(Arc::downgrade(&control));
         let events = self.event_sender.clone();
-        let settings = self.config.search_settings();
+        let settings =
+            self.config.opponent.shape(self.config.search_settings(), limits, self.config.analyses);
         let request =
             Request { game: game.clone(), limits: limits.clone(), settings, control, events: events.clone() };
         self.enqueue(move |pool| {

@@ -1,12 +1,13 @@
 //! The engine's options, and the state that they set. `docs/uci.md` explains each.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use once_cell::sync::Lazy;
 
 use super::Engine;
+use super::opponent::Opponent;
 use super::option::{Applied, EngineOption};
 use crate::eval::nnue::Network;
 use crate::memory;
@@ -17,10 +18,12 @@ pub(super) struct Config {
     /// All but the network, which [`Self::search_settings`] adds.
     pub settings: Settings,
     pub hash_megabytes: usize,
+    pub hash_file: Option<PathBuf>,
     pub castling_style: CastlingStyle,
     /// Whether the user is analysing rather than playing.
     pub analyses: bool,
     pub shows_wdl: bool,
+    pub opponent: Opponent,
     uses_network: bool,
     /// The network from `EvalFile`.
     own_network: Option<Arc<Network>>,
@@ -31,9 +34,11 @@ impl Default for Config {
         Self {
             settings: Settings::default(),
             hash_megabytes: 16,
+            hash_file: None,
             castling_style: CastlingStyle::Standard,
             analyses: false,
             shows_wdl: false,
+            opponent: Opponent::default(),
             uses_network: true,
             own_network: None,
         }
@@ -88,6 +93,8 @@ pub(super) static OPTIONS: Lazy<Vec<EngineOption>> = Lazy::new(|| {
     options
         .into_iter()
         .chain(super::opening::options())
+        .chain(super::hash_file::options())
+        .chain(super::opponent::options())
         .chain(super::tables::options())
         .chain(tunables())
         .collect()

@@ -3,7 +3,9 @@
 pub mod bench;
 pub mod book;
 mod files;
+pub mod mate;
 pub mod perft;
+pub mod play;
 pub mod review;
 pub mod solve;
 pub mod tables;

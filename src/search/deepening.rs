@@ -35,7 +35,8 @@ impl Worker<'_> {
         let mut doubt = Doubt::default();
 
         let last_depth = request.limits.depth.unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32) as i32;
-        for depth in (1..=last_depth).take_while(|_| lines > 0) {
+        let known_depth = self.resume(&mut moves, last_depth, &mut reporter);
+        for depth in (known_depth + 1..=last_depth).take_while(|_| lines > 0) {
             self.root_depth = depth;
             if self.search_lines(&mut moves, lines, &mut reporter).is_err() {
                 break;
@@ -49,6 +50,7 @@ impl Worker<'_> {
                 }
             }
         }
+        self.leave_bookmark(&moves);
         reporter.finish(self, &moves)
     }
 
@@ -162,20 +164,7 @@ impl Worker<'_> {
 
     /// Whether another iteration is not worth its time.
     fn has_thought_enough(&self, moves: &[RootMove], doubt: &mut Doubt) -> bool {
-        let (best, limits) = (&moves[0], &self.job.request.limits);
-        if let Some(wanted) = limits.mate.filter(|_| !limits.infinite) {
-            let is_found = self
-                .job
-                .guide
-                .score(best)
-                .0
-                .mate_in_moves()
-                .is_some_and(|found| found > 0 && found as u32 <= wanted);
-            // Reductions hide a mate for some plies, but a search for one that is not there must end.
-            if is_found || self.root_depth as u32 >= wanted.saturating_mul(4).saturating_add(12) {
-                return true;
-            }
-        }
+        let best = &moves[0];
         let Some(target) = self.job.budget.target else { return false };
         let effort = best.effort as f64 / moves.iter().map(|it| it.effort).sum::<u64>().max(1) as f64;
         let factor = doubt.weigh(best.mv, best.score, effort);

@@ -11,7 +11,7 @@ use super::clock::Budget;
 use super::history::Histories;
 use super::parallel::Board;
 use super::tables::Guide;
-use super::{Control, Event, Limits, Table};
+use super::{Control, Event, Handicap, Limits, Table};
 use crate::chess::Game;
 use crate::eval::nnue::Network;
 use crate::tablebase::Tablebases;
@@ -48,6 +48,10 @@ pub struct Settings {
     /// None for the classical evaluation.
     pub network: Option<Arc<Network>>,
     pub tables: Tablebases,
+    /// How many centipawns below zero a draw scores for the side to move at the root.
+    pub contempt: i32,
+    /// None for full strength.
+    pub handicap: Option<Handicap>,
 }
 
 impl Default for Settings {
@@ -60,6 +64,8 @@ impl Default for Settings {
             selectivity: Selectivity::Normal,
             network: None,
             tables: Tablebases::default(),
+            contempt: 0,
+            handicap: None,
         }
     }
 }

@@ -5,15 +5,18 @@
 //! techniques.
 
 mod clock;
+mod contempt;
 mod control;
 mod correction;
 mod deepening;
 mod event;
 mod extension;
+mod handicap;
 mod history;
 mod job;
 mod learning;
 mod limits;
+pub mod mate;
 mod move_loop;
 mod node;
 mod parallel;
@@ -25,20 +28,23 @@ mod pruning;
 mod quiescence;
 mod reduction;
 mod report;
+mod resume;
 mod score;
 mod table;
 mod tables;
 mod tactical;
 mod tally;
+mod watch;
 mod worker;
 
 pub use control::Control;
 pub use event::{Event, Line};
+pub use handicap::{ELO_RANGE, Handicap};
 pub use job::{Parallelism, Request, Selectivity, Settings};
 pub use limits::{Clock, Limits};
 pub use pool::{Pool, STACK_BYTES};
 pub use score::{Bound, Score};
-pub use table::Table;
+pub use table::{HashFileError, Origin, Table};
 
 /// No line is followed further than this from the root.
 const MAX_PLY: usize = 240;

@@ -142,14 +142,18 @@ impl Worker<'_> {
             self.selective_depth = self.selective_depth.max(ply);
         }
         if self.path.is_draw(position) {
-            return Some(Score::DRAW);
+            return Some(self.draw_score());
         }
         if ply >= MAX_PLY {
             return Some(Score::estimate(self.path.evaluator.evaluate(position)));
         }
         // Whoever can repeat has a draw in hand. On the principal variation the move itself is wanted.
-        if !K::IS_PV && window.beta <= Score::DRAW && self.is_selective() && self.path.can_repeat(position) {
-            return Some(Score::DRAW);
+        if !K::IS_PV
+            && window.beta <= self.draw_score()
+            && self.is_selective()
+            && self.path.can_repeat(position)
+        {
+            return Some(self.draw_score());
         }
         // Mate distance pruning: nothing here beats a mate that was found nearer the root.
         window.alpha = window.alpha.max(Score::mated_in(ply));
@@ -214,7 +218,7 @@ impl Worker<'_> {
             return match node.excluded {
                 Some(_) => node.window.alpha,
                 None if position.in_check() => Score::mated_in(self.path.ply()),
-                None => Score::DRAW,
+                None => self.draw_score(),
             };
         }
         let score = tally.best_score;

@@ -14,7 +14,7 @@ use super::job::Job;
 use super::parallel::Board;
 use super::tables::Guide;
 use super::worker::{SparePaths, Worker};
-use super::{Event, Parallelism, Request, Table};
+use super::{Event, Parallelism, Request, Table, handicap, mate};
 
 /// The stack that a searching thread needs. Only what is used of it takes memory.
 pub const STACK_BYTES: usize = 16 << 20;
@@ -77,8 +77,13 @@ impl Pool {
     }
 
     /// Runs a search to its end, and returns its [`Event::BestMove`] for the caller to send.
-    pub fn search(&mut self, request: Request) -> Event {
-        self.table.advance_age();
+    pub fn search(&mut self, mut request: Request) -> Event {
+        // These searches work alone. Should one fail, the main search still answers.
+        let special = AssertUnwindSafe(|| mate::answer(&mut request).or_else(|| handicap::answer(&request)));
+        if let Ok(Some(answer)) = panic::catch_unwind(special) {
+            return answer;
+        }
+        self.table.begin_search(request.contempt_for_white());
         let splits =
             request.settings.parallelism == Parallelism::YoungBrothersWait && !self.helpers.is_empty();
         let job = Arc::new(Job {

@@ -4,12 +4,18 @@
 //! pair torn by two writers fails the check like any foreign entry. Keys can still collide, which is why
 //! the move comes back only if it is legal.
 
+mod origin;
+mod saved;
+
 use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU64};
 
 use bytemuck::Zeroable;
+pub use origin::Origin;
+use parking_lot::Mutex;
 use rayon::prelude::*;
+pub use saved::HashFileError;
 
 use super::{Bound, Score};
 use crate::chess::{Move, Position};
@@ -156,13 +162,14 @@ impl Bucket {
 pub struct Table {
     buckets: HugeSlice<Bucket>,
     age: AtomicU8,
+    origin: Mutex<Origin>,
 }
 
 impl Table {
     /// An empty table. Its memory is only reserved; [`Self::clear`] makes the system provide it.
     pub fn new(megabytes: usize) -> io::Result<Self> {
         let buckets = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Bucket>());
-        Ok(Self { buckets: HugeSlice::zeroed(buckets)?, age: AtomicU8::new(0) })
+        Ok(Self { buckets: HugeSlice::zeroed(buckets)?, age: AtomicU8::new(0), origin: Mutex::default() })
     }
 
     pub fn clear(&self) {
@@ -175,10 +182,11 @@ impl Table {
             self.buckets.par_chunks(CHUNK).for_each(clear);
         }
         self.age.store(0, Relaxed);
+        *self.origin.lock() = Origin::Searches;
     }
 
     /// Makes all entries one search older.
-    pub(super) fn advance_age(&self) {
+    fn advance_age(&self) {
         self.age.store((self.age.load(Relaxed) + 1) % AGES, Relaxed);
     }
 

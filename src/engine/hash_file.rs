@@ -1,0 +1,43 @@
+//! The options that save and load the table. `docs/saved-analysis.md` explains them.
+
+use std::path::{Path, PathBuf};
+
+use super::Engine;
+use super::option::{Applied, EngineOption};
+use crate::search::{Event, HashFileError, Origin, Pool, Table};
+
+pub fn options() -> [EngineOption; 3] {
+    [
+        EngineOption::text("HashFile", |engine, path| {
+            engine.config.hash_file = (!path.is_empty()).then(|| PathBuf::from(path));
+            Ok(())
+        }),
+        EngineOption::button("Save Hash", |engine| transfer(engine, ["save", "saved", "to"], Table::save)),
+        EngineOption::button("Load Hash", |engine| transfer(engine, ["load", "loaded", "from"], Table::load)),
+    ]
+}
+
+/// Clears the tables, unless they have just been loaded: GUIs announce a new game before any analysis.
+pub fn start_new_game(pool: &mut Pool) {
+    if pool.table().origin() != Origin::FreshFile {
+        pool.clear();
+    }
+}
+
+/// The work waits for any running search, so its outcome comes as a notice.
+fn transfer(
+    engine: &Engine,
+    [verb, done, direction]: [&'static str; 3],
+    action: fn(&Table, &Path) -> Result<usize, HashFileError>,
+) -> Applied {
+    let (path, events) = (engine.config.hash_file.clone(), engine.event_sender.clone());
+    engine.enqueue(move |pool| {
+        let text = match path.map(|path| (action(pool.table(), &path), path.display().to_string())) {
+            None => format!("cannot {verb} the hash: set HashFile first"),
+            Some((Ok(entries), path)) => format!("{done} {entries} hash entries {direction} {path}"),
+            Some((Err(error), path)) => format!("cannot {verb} the hash {direction} {path}: {error}"),
+        };
+        let _ = events.send(Event::Notice(text));
+    });
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! `bratec mate`: solves a mate problem, and lists every key.
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+
+use crate::chess::{Color, Game, Move, Position};
+use crate::search::mate::{MAX_MATE_MOVES, Mate, Progress, Solver};
+use crate::search::{Control, Limits};
+
+const DEFAULT_MOVES: u32 = 5;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The position; the side to move gives mate
+    #[arg(required = true)]
+    fen: Vec<String>,
+    /// List every key that mates within so many moves [default: the keys of the shortest mate within 5]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_MATE_MOVES)))]
+    moves: Option<u32>,
+    /// Give up after so many seconds, and tell what is known by then
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    time: Option<Duration>,
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("expected a number of seconds")
+}
+
+pub fn run(arguments: &Arguments) -> super::Outcome {
+    let position: Position = arguments.fen.join(" ").parse().context("invalid FEN")?;
+    let game = Game::new(position);
+    if let Some(outcome) = game.outcome().filter(|_| position.count_legal_moves() == 0) {
+        bail!("the game is already over: {outcome}");
+    }
+    let control = Control::new(&Limits::default());
+    let mut solver = Solver::new(&game, arguments.moves.unwrap_or(DEFAULT_MOVES), &control, arguments.time);
+    while let Some(progress) = solver.advance() {
+        if io::stderr().is_terminal() && !solver.is_settled() {
+            match progress {
+                Progress::Found(mate) => {
+                    eprintln!("(found a mate in {}; is there a shorter one?)", mate.moves)
+                }
+                Progress::RuledOut(moves) => eprintln!("(none in {moves})"),
+            }
+        }
+    }
+
+    let out = &mut io::stdout().lock();
+    let shortest = solver.shortest().cloned();
+    if let Some(Mate { moves, line }) = &shortest {
+        writeln!(out, "Mate in {moves}: {}", numbered(position, line))?;
+    }
+    let is_complete = match (shortest, solver.ruled_out()) {
+        (_, ruled_out) if !solver.is_settled() => {
+            writeln!(out, "Time is up. Only a mate within {ruled_out} is ruled out.")?;
+            false
+        }
+        (Some(mate), _) => list_keys(out, position, &mut solver, arguments.moves.unwrap_or(mate.moves))?,
+        (None, ruled_out) => {
+            let advice = if arguments.moves.is_none() { " --moves looks further." } else { "" };
+            writeln!(out, "No mate in {ruled_out}.{advice}")?;
+            true
+        }
+    };
+    Ok(if is_complete { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Says whether there was time for all of them.
+fn list_keys(out: &mut impl Write, position: Position, solver: &mut Solver, moves: u32) -> io::Result<bool> {
+    let (keys, is_complete) = solver.keys(moves);
+    match (keys.len(), is_complete) {
+        (_, false) => writeln!(out, "Time is up. There may be more keys within {moves} than these:")?,
+        (1, true) => writeln!(out, "1 key within {moves}:")?,
+        (count, true) => writeln!(out, "{count} keys within {moves}:")?,
+    }
+    for Mate { moves, line } in keys {
+        writeln!(out, "  {:<8} #{moves:<2}  {}", position.san(line[0]), numbered(position, &line))?;
+    }
+    Ok(is_complete)
+}
+
+fn numbered(mut position: Position, line: &[Move]) -> String {
+    let mut words = Vec::new();
+    for &mv in line {
+        match position.side_to_move() {
+            Color::White => words.push(format!("{}.", position.fullmove_number())),
+            Color::Black if words.is_empty() => words.push(format!("{}...", position.fullmove_number())),
+            Color::Black => {}
+        }
+        words.push(position.san(mv));
+        position.play(mv);
+    }
+    words.join(" ")
+}

@@ -1,0 +1,79 @@
+//! `Save Hash` and `Load Hash`.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use bratec::internals::client::Searcher;
+use bratec::{Engine, Event, Game, Limits, Line};
+
+/// The starting position at depth 6, in version 1 of the format.
+const SAMPLE: &[u8] = include_bytes!("samples/analysis-1.hash");
+
+/// Presses a button, and returns what the engine says.
+fn press(engine: &mut Engine, button: &str, path: &Path) -> String {
+    engine.set_option("HashFile", path.to_str().unwrap()).unwrap();
+    engine.set_option(button, "").unwrap();
+    match engine.events().recv().unwrap() {
+        Event::Notice(text) => text,
+        other => panic!("{other:?}"),
+    }
+}
+
+fn analyse(engine: &mut Engine, depth: u32) -> Line {
+    engine.analyse(&Game::default(), &Limits::depth(depth), Duration::MAX).unwrap().lines.remove(0)
+}
+
+#[test]
+fn analysis_goes_on_where_it_stopped_in_any_table_and_after_a_new_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut first) = (folder.path().join("my analysis.hash"), Engine::new().unwrap());
+    let before = analyse(&mut first, 10);
+    assert!(press(&mut first, "Save Hash", &path).starts_with("saved"));
+    for megabytes in ["1", "16", "23"] {
+        let mut engine = Engine::new().unwrap();
+        engine.set_option("Hash", megabytes).unwrap();
+        assert!(press(&mut engine, "Load Hash", &path).starts_with("loaded"));
+        engine.new_game();
+        let after = analyse(&mut engine, 10);
+        assert_eq!((after.depth, after.score, after.pv[0]), (10, before.score, before.pv[0]));
+        assert!(after.nodes * 10 <= before.nodes);
+        assert_eq!(analyse(&mut engine, 11).depth, 11);
+        engine.new_game();
+        assert_eq!(analyse(&mut engine, 10).nodes, before.nodes);
+    }
+}
+
+#[test]
+fn version_1_still_loads_and_every_damage_is_refused_by_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut engine) = (folder.path().join("old.hash"), Engine::new().unwrap());
+    fs::write(&path, SAMPLE).unwrap();
+    assert!(press(&mut engine, "Load Hash", &path).starts_with("loaded"));
+    for at in (0..40).chain((40..SAMPLE.len()).rev().step_by(97)) {
+        let mut flipped = SAMPLE.to_vec();
+        flipped[at] ^= 4;
+        for damaged in [&flipped, &SAMPLE[..at]] {
+            fs::write(&path, damaged).unwrap();
+            let answer = press(&mut engine, "Load Hash", &path);
+            assert!(answer.starts_with("cannot load") && answer.contains("old.hash"), "{answer}");
+        }
+    }
+    let line = analyse(&mut engine, 6);
+    assert_eq!((line.depth, line.nodes), (6, 0));
+}
+
+#[test]
+fn saving_overwrites_neither_other_files_nor_analysis_with_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut engine) = (folder.path().join("file"), Engine::new().unwrap());
+    fs::write(&path, SAMPLE).unwrap();
+    assert!(press(&mut engine, "Save Hash", &path).ends_with("holds no analysis"));
+    assert_eq!(fs::read(&path).unwrap(), SAMPLE);
+    analyse(&mut engine, 3);
+    fs::write(&path, "1. e4 *").unwrap();
+    assert!(press(&mut engine, "Save Hash", &path).ends_with("is not overwritten"));
+    assert_eq!(fs::read(&path).unwrap(), b"1. e4 *");
+    assert!(press(&mut engine, "Save Hash", &folder.path().join("no/folder")).starts_with("cannot save"));
+    assert!(press(&mut engine, "Save Hash", Path::new("")).ends_with("set HashFile first"));
+}

@@ -148,18 +148,15 @@ fn the_command_gives_the_line_and_the_keys_or_says_that_there_is_no_mate() {
 
 #[test]
 #[ignore = "needs BRATEC_TEST_DATA"]
-fn most_composed_problems_are_solved() {
-    // About what half a second holds, so that the test does not depend on the machine.
-    const NODES: u64 = 3_000_000;
+fn composed_problems_are_solved_at_their_stated_length() {
+    // About what half a second holds. Counted in nodes, so that the test does not depend on the machine.
+    const NODES: u64 = 1_000_000;
     let suite = std::fs::read_to_string(common::test_data("suites/mates.epd")).unwrap();
-    let is_solved = |line: &&str| {
+    assert!(suite.lines().count() > 90);
+    for line in suite.lines() {
         let (fen, rest) = line.split_once(" bm #").unwrap();
         let (position, moves) = (fen.parse().unwrap(), rest.split(';').next().unwrap().parse().unwrap());
-        let best = go_mate(&Game::new(position), moves, Limits::nodes(NODES)).lines.remove(0);
-        let found = best.score.mate_in_moves().filter(|&found| found > 0 && found as u32 <= moves);
-        assert!(found.is_none_or(|found| found as u32 == moves), "{line}");
-        found.is_some()
-    };
-    let (solved, all) = (suite.lines().filter(is_solved).count(), suite.lines().count());
-    assert!(solved * 100 >= all * 70, "{solved} of {all}");
+        let analysis = go_mate(&Game::new(position), moves, Limits::nodes(NODES));
+        assert_mates(&position, &analysis.lines[0].pv, moves);
+    }
 }

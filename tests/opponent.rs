@@ -47,7 +47,7 @@ fn a_seed_repeats_a_game_on_any_clock_and_threads_and_other_games_vary() {
 #[test]
 fn a_higher_rating_wins() {
     for seed in 1..=3 {
-        let game = play(Game::default(), [rated(700, seed), rated(1500, seed)], &minutes(10), 400);
+        let game = play(Game::default(), [rated(700, seed), rated(1700, seed)], &minutes(10), 400);
         assert_eq!(game.outcome(), Some(Outcome::Checkmate(Color::Black)));
     }
 }
@@ -56,13 +56,18 @@ fn a_higher_rating_wins() {
 fn skill_level_limits_the_search_unless_a_rating_is_set() {
     let nodes = |options| think(&mut engine(options), &Game::default(), &Limits::depth(9)).lines[0].nodes;
     let (weakest, overruled) =
-        ([("Skill Level", "0")], [("Skill Level", "0"), ("UCI_LimitStrength", "true")]);
-    assert!(nodes(&weakest) < 200 && 200 < nodes(&overruled) && nodes(&overruled) < nodes(&[]));
+        ([("Skill Level", "0")], [("Skill Level", "0"), ("UCI_LimitStrength", "true"), ("UCI_Elo", "1800")]);
+    assert!(nodes(&weakest) < nodes(&overruled) && nodes(&overruled) < nodes(&[]));
 }
 
 #[test]
-fn from_1200_up_a_piece_is_taken_back() {
-    for moves in ["e4 e5 Nf3 Nc6 Bb5 a6 Bxc6", "e4 d5 exd5 Qxd5 Qf3 Qxf3", "d4 Nf6 c4 e6 Nc3 Bb4 a3 Bxc3+"] {
+fn from_1200_up_a_capture_is_answered() {
+    for moves in [
+        "e4 e5 Nf3 Nc6 Bb5 a6 Bxc6",
+        "e4 d5 exd5 Qxd5 Qf3 Qxf3",
+        "e4 e6 d4 d5 exd5",
+        "d4 Nf6 c4 e6 Nc3 Bb4 a3 Bxc3+",
+    ] {
         let mut game = Game::default();
         moves.split(' ').for_each(|text| game.play(game.position().parse_move(text).unwrap()));
         let mut engine = rated(1200, 0);

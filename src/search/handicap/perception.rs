@@ -37,9 +37,9 @@ impl Perception {
 
     /// Whether a move does not come to mind, `ply` plies ahead and in answer to `previous`.
     pub fn overlooks(&self, position: &Position, mv: Move, ply: usize, previous: Option<Move>) -> bool {
-        let takes_back = previous.is_some_and(|previous| previous.to() == mv.to());
         let is_in_plain_sight = ply == 0 && self.level.is_schooled && position.is_noisy(mv);
-        if position.in_check() || takes_back || is_in_plain_sight || self.level.blindness == 0.0 {
+        if position.in_check() || takes_back(mv, previous) || is_in_plain_sight || self.level.blindness == 0.0
+        {
             return false;
         }
         let distance = if ply == 0 { OWN_NEXT_MOVE } else { 1.0 + PER_LATER_PLY * (ply - 1) as f64 };
@@ -48,15 +48,21 @@ impl Perception {
         self.dice(idea).f64() < chance.min(GREATEST_BLINDNESS)
     }
 
-    /// A bonus for a move that wins material outright, so that no misjudgement talks the player out of it.
-    pub fn appeal(&self, position: &Position, mv: Move) -> i32 {
-        if position.exchange_reaches(mv, 1) { self.level.misjudgement } else { 0 }
+    /// A bonus for a move that wins material outright. For a schooled player's recapture it outweighs any
+    /// misjudgement.
+    pub fn appeal(&self, position: &Position, mv: Move, previous: Option<Move>) -> i32 {
+        let weight = if self.level.is_schooled && takes_back(mv, previous) { 2 } else { 1 };
+        if position.exchange_reaches(mv, 1) { weight * self.level.misjudgement } else { 0 }
     }
 
     fn dice(&self, subject: u64) -> fastrand::Rng {
         // The generator's first numbers are alike for seeds that are alike, so it scatters its own seed.
         fastrand::Rng::with_seed(self.seed ^ subject).fork()
     }
+}
+
+fn takes_back(mv: Move, previous: Option<Move>) -> bool {
+    previous.is_some_and(|previous| previous.to() == mv.to())
 }
 
 fn obscurity(position: &Position, mv: Move) -> f64 {

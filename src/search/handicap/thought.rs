@@ -67,7 +67,7 @@ impl<'a> Thought<'a> {
         let (mut best, mut bar) = (None, -Score::INFINITE);
         for index in 0..moves.len() {
             let mv = moves[index];
-            let appeal = self.perception.appeal(position, mv);
+            let appeal = self.perception.appeal(position, mv, self.request.game.moves().last().copied());
             let alpha = if bar.is_decisive() { bar } else { Score::estimate(bar.centipawns() - appeal) };
             let window = Window { alpha, beta: Score::INFINITE };
             let Ok(score) = self.try_move(position, mv, window, depth, index) else { return (best, false) };

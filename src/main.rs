@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use bratec::internals::front::{bench, book, mate, perft, play, review, solve, tables, uci};
+use bratec::internals::front::{bench, book, fics, mate, perft, play, review, solve, tables, uci};
 use clap::{Parser, Subcommand};
 
 /// A multi-threaded chess engine. Without a command it speaks UCI.
@@ -24,6 +24,8 @@ enum Command {
     Solve(solve::Arguments),
     /// Find the shortest forced mate and every key, or prove that there is none
     Mate(mate::Arguments),
+    /// Play on a FICS chess server, as a bot
+    Fics(fics::Arguments),
     /// Count the legal move sequences of some length, on all cores
     Perft(perft::Arguments),
     /// Mark the errors in games, say why, and write annotated PGN and a web page
@@ -42,6 +44,7 @@ fn main() -> ExitCode {
         Some(Command::Review(arguments)) => review::run(&arguments),
         Some(Command::Solve(arguments)) => solve::run(&arguments),
         Some(Command::Mate(arguments)) => mate::run(&arguments),
+        Some(Command::Fics(arguments)) => fics::run(&arguments),
         Some(Command::Perft(arguments)) => perft::run(&arguments),
         Some(Command::Play(arguments)) => play::run(&arguments),
         Some(Command::Tables(arguments)) => tables::run(&arguments),

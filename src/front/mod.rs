@@ -2,6 +2,7 @@
 
 pub mod bench;
 pub mod book;
+pub mod fics;
 mod files;
 pub mod mate;
 pub mod perft;

@@ -1,0 +1,40 @@
+//! What a saved game holds besides its moves.
+
+use super::clocks::Clocks;
+use crate::chess::Color;
+use crate::front::fics::protocol::Announcement;
+use crate::notation::pgn::{GameResult, PgnGame, Tags};
+
+pub fn write_heading(
+    tags: &mut Tags,
+    site: &str,
+    game: &Announcement,
+    ratings: [Option<u32>; 2],
+    clocks: &Clocks,
+) {
+    tags.set("Event", format!("{} {} game", if game.is_rated { "Rated" } else { "Unrated" }, game.kind));
+    tags.set("Site", site);
+    tags.set("Round", "-");
+    for color in Color::ALL {
+        tags.set(&color.to_string(), &game.pairing.names[color]);
+        if let Some(rating) = ratings[color] {
+            tags.set(&format!("{color}Elo"), rating);
+        }
+    }
+    let control = format!("{}+{}", clocks.board().base.as_secs(), clocks.board().increment.as_secs());
+    tags.set("TimeControl", if clocks.is_timed() { &control } else { "-" });
+}
+
+/// The reason, in the server's words, becomes the last comment.
+pub fn write_ending(pgn: &mut PgnGame, reason: &str, result: GameResult) {
+    let termination = match result {
+        GameResult::Unknown => "unterminated",
+        _ if reason.contains(" on time") || reason.contains(" out of time") => "time forfeit",
+        _ if reason.contains(" by disconnection") => "abandoned",
+        _ => "normal",
+    };
+    pgn.tags.set("Termination", termination);
+    pgn.result = result;
+    let last_comments = pgn.main_line.plies.last_mut().map(|ply| &mut ply.comments);
+    last_comments.unwrap_or(&mut pgn.main_line.comments).push(reason.into());
+}

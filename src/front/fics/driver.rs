@@ -1,0 +1,159 @@
+//! The event loop: tells the bot what happens, and does what it decides.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant, SystemTime};
+
+use anyhow::anyhow;
+use crossbeam::channel::{never, select};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::archive::Archive;
+use super::bot::{Action, Bot, Input, Order};
+use super::config::Config;
+use super::link::Link;
+use super::log;
+use super::password::Password;
+use super::protocol::Decoder;
+use crate::client::{ClientError, Searcher};
+use crate::engine::start_searcher;
+
+/// The longest time between two looks at the clocks and the signals.
+const TICK: Duration = Duration::from_millis(100);
+
+pub struct Driver {
+    config: Config,
+    bot: Bot,
+    engine: Box<dyn Searcher>,
+    link: Option<Link>,
+    decoder: Decoder,
+    password: Password,
+    archive: Option<Archive>,
+    interrupted: Arc<AtomicBool>,
+    inputs: VecDeque<Input>,
+}
+
+impl Driver {
+    pub fn new(mut config: Config) -> anyhow::Result<Self> {
+        let password = Password::find(config.password_file.as_deref())?;
+        let engine = start_engine(&config)?;
+        config.play.ponder &= engine.has_option("Ponder");
+        let archive = config.pgn.as_deref().map(Archive::open).transpose()?;
+        let interrupted = Arc::default();
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
+        }
+        log(format_args!("The engine is {}", engine.name()));
+        let bot = Bot::new(config.clone(), Instant::now());
+        let (decoder, inputs) = (Decoder::default(), [Input::Tick].into());
+        Ok(Self { config, bot, engine, link: None, decoder, password, archive, interrupted, inputs })
+    }
+
+    pub fn run(mut self) -> anyhow::Result<()> {
+        loop {
+            while let Some(input) = self.inputs.pop_front() {
+                for action in self.bot.handle(input, Instant::now()) {
+                    match action {
+                        Action::Exit(outcome) => return self.exit(outcome),
+                        action => self.perform(action).unwrap_or_else(|error| {
+                            self.inputs.push_front(Input::Failed(format!("{error:#}")));
+                        }),
+                    }
+                }
+            }
+            self.wait();
+        }
+    }
+
+    fn wait(&mut self) {
+        let reads = self.link.as_ref().map_or_else(never, |link| link.reads.clone());
+        select! {
+            recv(reads) -> read => self.inputs.extend(read.ok().map(|read| match read {
+                Ok(bytes) => Input::Received(self.decoder.decode(&bytes)),
+                Err(error) => Input::Disconnected(error.to_string()),
+            })),
+            recv(self.engine.events()) -> event => {
+                self.inputs.push_back(event.map_or(Input::EngineDied, Input::Engine));
+            }
+            default(TICK) => {}
+        }
+        if self.interrupted.swap(false, Ordering::Relaxed) {
+            self.inputs.push_back(Input::Interrupt);
+        }
+        self.inputs.push_back(Input::Tick);
+    }
+
+    fn perform(&mut self, action: Action) -> anyhow::Result<()> {
+        match action {
+            Action::Connect => {
+                (self.link, self.decoder) = (Some(Link::open(&self.config)?), Decoder::default())
+            }
+            Action::HangUp => self.link = None,
+            Action::Send(command) => {
+                self.trace(&format!("> {command}"));
+                self.send(&command);
+            }
+            Action::SendPassword => {
+                let password = self.password.reveal()?.to_owned();
+                self.send(&password);
+            }
+            Action::Engine(order) => self.instruct(order)?,
+            Action::Save(mut game) => {
+                game.tags.set_date(SystemTime::now());
+                self.archive.iter().for_each(|archive| archive.save(&game));
+            }
+            Action::Log(text) => log(text),
+            Action::Trace(text) => self.trace(&text),
+            Action::Exit(_) => unreachable!("the loop ends instead"),
+        }
+        Ok(())
+    }
+
+    /// A failed write is not reported: the reads before it may hold the reason, and then fail too.
+    fn send(&mut self, line: &str) {
+        if let Some(Err(error)) = self.link.as_mut().map(|link| link.send(line)) {
+            self.trace(&format!("Cannot send: {error}"));
+        }
+    }
+
+    fn trace(&self, text: &str) {
+        if self.config.verbose {
+            log(text);
+        }
+    }
+
+    fn instruct(&mut self, order: Order) -> Result<(), ClientError> {
+        match order {
+            Order::Go { game, limits, is_new_game } => {
+                let ready = if is_new_game { self.engine.new_game() } else { Ok(()) };
+                if ready.and_then(|()| self.engine.go(&game, &limits)).is_err() {
+                    self.inputs.push_back(Input::EngineDied);
+                }
+            }
+            Order::Stop => self.engine.stop(),
+            Order::PonderHit => self.engine.ponder_hit(),
+            Order::Restart => self.engine = start_engine(&self.config)?,
+        }
+        Ok(())
+    }
+
+    fn exit(self, outcome: Result<(), String>) -> anyhow::Result<()> {
+        drop(self.engine);
+        self.link.into_iter().for_each(Link::linger);
+        outcome.map_err(|cause| anyhow!(cause))
+    }
+}
+
+fn start_engine(config: &Config) -> Result<Box<dyn Searcher>, ClientError> {
+    let mut engine = start_searcher(config.engine.as_deref())?;
+    for (name, is_wanted) in [("Ponder", config.play.ponder), ("OwnBook", config.engine.is_none())] {
+        if is_wanted && engine.has_option(name) {
+            engine.set_option(name, "true")?;
+        }
+    }
+    for (name, value) in &config.options {
+        engine.set_option(name, &value.0)?;
+    }
+    Ok(engine)
+}

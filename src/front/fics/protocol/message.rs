@@ -1,0 +1,256 @@
+//! What a server can say, and the lines that say it.
+
+use std::fmt;
+
+use regex_lite::Captures;
+
+use super::{Board, groups};
+use crate::notation::pgn::GameResult;
+
+/// Names in messages are letters only, and no text holds a control character.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Message {
+    Login(Login),
+    /// Someone else has logged in under our name.
+    Displaced,
+    Dialect(Dialect),
+    Challenge(Challenge),
+    /// A seek in Lasker's list, read as the challenge that it stands for.
+    Seek(Challenge),
+    /// These players are online and have an adjourned game with us.
+    AdjournedOpponents(Vec<String>),
+    /// White's and Black's rating in the game about to start.
+    Ratings([Option<u32>; 2]),
+    Start(Announcement),
+    Board(Box<Board>),
+    /// The answer to `moves`, in SAN.
+    MoveList(Vec<String>),
+    MoveRefused,
+    Offer(String, Offer),
+    End(Ending),
+    /// A line that a person addressed to us.
+    Chat(String),
+    Other(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Login {
+    AskName,
+    AskPassword,
+    /// The name is not registered, and an empty line enters as a guest.
+    AskReturn,
+    WrongPassword,
+    NameInUse,
+    /// The name will never be let in, for this reason.
+    Refused(String),
+    /// The session has begun under this name.
+    Done(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Freechess,
+    Lasker,
+}
+
+/// The time control, and whether the game is rated.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Terms {
+    pub minutes: u32,
+    pub increment: u32,
+    pub is_rated: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Challenge {
+    pub name: String,
+    pub rating: Option<u32>,
+    pub terms: Terms,
+    pub is_variant: bool,
+    pub is_adjourned: bool,
+    pub is_computer: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pairing {
+    pub number: u32,
+    /// White's and Black's.
+    pub names: [String; 2],
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Announcement {
+    pub pairing: Pairing,
+    pub is_rated: bool,
+    /// Such as `blitz` or `crazyhouse`.
+    pub kind: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ending {
+    pub pairing: Pairing,
+    pub reason: String,
+    pub result: GameResult,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Offer {
+    Draw,
+    Takeback,
+    Abort,
+    Adjourn,
+    Pause,
+    SwitchSides,
+}
+
+impl Message {
+    /// Reads a message of one line, after the login.
+    pub(super) fn parse(line: &str) -> Option<Self> {
+        Some(if let Some(board) = Board::parse(line) {
+            Self::Board(board.into())
+        } else if groups!(r"NAME(?:\([-+\d ]+\)|\(C\)|\[\d+\])* (?:tells you|says|kibitzes):.*", line)
+            .is_some()
+        {
+            Self::Chat(line.into())
+        } else if let Some(game) = groups!(r"\{Game (\d+) \(NAME vs\. NAME\) ([^}]*)\} ?(\S*)", line) {
+            return Self::parse_game_news(&game);
+        } else if let Some(ratings) = groups!(r"Creating: NAME RATING NAME RATING .*", line) {
+            Self::Ratings([parse_rating(&ratings[2]), parse_rating(&ratings[4])])
+        } else if let Some(offer) = groups!(r"NAME (?:offers you|would like to|requests to) ([^:]*)", line) {
+            Self::Offer(offer[1].into(), Offer::parse(&offer[2])?)
+        } else if groups!(r"Illegal move(?: \(\S*\))?\..*", line).is_some() {
+            Self::MoveRefused
+        } else if let Some(row) = groups!(r" *\d+ +(\d+) NAME +(\d+) +(\d+) (\w+) +(\w+)", line) {
+            Self::Seek(Challenge {
+                name: row[2].into(),
+                rating: parse_rating(&row[1]),
+                terms: Terms::parse(&row[3], &row[4], &row[5])?,
+                is_variant: !is_ordinary(&row[6]),
+                ..Challenge::default()
+            })
+        } else if let Some(news) = groups!(r"Notification: NAME, who has an adjourned game .*arrived\.", line)
+        {
+            Self::AdjournedOpponents(vec![news[1].into()])
+        } else if groups!(r"\*{4} NAME has arrived - you can't both be logged in\. \*{4}", line).is_some() {
+            Self::Displaced
+        } else {
+            Self::Dialect(match line {
+                "nowrap set." => Dialect::Freechess,
+                "No such ivariable \"nowrap\"." => Dialect::Lasker,
+                _ => return None,
+            })
+        })
+    }
+
+    fn parse_game_news(game: &Captures) -> Option<Self> {
+        let pairing = Pairing { number: game[1].parse().ok()?, names: [game[2].into(), game[3].into()] };
+        if let Some(result) = GameResult::from_text(&game[5]) {
+            return Some(Self::End(Ending { pairing, reason: game[4].into(), result }));
+        }
+        let start = groups!(r"(?:Creating|Continuing) (rated|unrated) (.+) match\.", &game[4])?;
+        Some(Self::Start(Announcement { pairing, is_rated: &start[1] == "rated", kind: start[2].into() }))
+    }
+}
+
+impl Login {
+    pub(super) fn parse(line: &str) -> Option<Self> {
+        Some(if let Some(session) = groups!(r"\*{4} Starting FICS session as NAME \*{4}", line) {
+            Self::Done(session[1].into())
+        } else if line == "**** Invalid password! ****" {
+            Self::WrongPassword
+        } else if groups!(r"\*+ Sorry NAME is already logged in \*+", line).is_some() {
+            Self::NameInUse
+        } else {
+            groups!(r#"(?:A name|Sorry, names) .*Try again\.|Player "NAME" is banned\."#, line)?;
+            Self::Refused(line.into())
+        })
+    }
+}
+
+impl Challenge {
+    pub(super) fn parse(line: &str) -> Option<Self> {
+        let challenge = groups!(
+            r"Challenge: NAME RATING (?:\[\w+\] )?NAME RATING (\w+) ([^ .]+)(?: (\d+) (\d+))?(.*)",
+            line
+        )?;
+        let number = |index| challenge.get(index).map_or("0", |digits| digits.as_str());
+        let is_adjourned = challenge[9].contains("(adjourned)");
+        let is_variant = match challenge[9].split_once("Loaded from ") {
+            // Lasker calls every adjourned game wild, and gives its true kind here.
+            Some((_, source)) => !is_adjourned || !source.split('/').next().is_some_and(is_played_as_chess),
+            None => !is_ordinary(&challenge[6]),
+        };
+        Some(Self {
+            name: challenge[1].into(),
+            rating: parse_rating(&challenge[2]),
+            terms: Terms::parse(number(7), number(8), &challenge[5])?,
+            is_variant,
+            is_adjourned,
+            is_computer: line.contains(&format!("Challenge: {}(C)", &challenge[1])),
+        })
+    }
+}
+
+impl Terms {
+    fn parse(minutes: &str, increment: &str, rated: &str) -> Option<Self> {
+        Some(Self {
+            minutes: minutes.parse().ok()?,
+            increment: increment.parse().ok()?,
+            is_rated: rated == "rated",
+        })
+    }
+}
+
+impl fmt::Display for Terms {
+    /// As `seek` and `match` take them.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} {}", self.minutes, self.increment, if self.is_rated { "rated" } else { "unrated" })
+    }
+}
+
+impl Announcement {
+    pub fn is_chess(&self) -> bool {
+        is_played_as_chess(&self.kind)
+    }
+}
+
+impl Offer {
+    fn parse(text: &str) -> Option<Self> {
+        let phrases = [
+            ("a draw", Self::Draw),
+            ("take back", Self::Takeback),
+            ("abort", Self::Abort),
+            ("adjourn", Self::Adjourn),
+            ("pause", Self::Pause),
+            ("switch", Self::SwitchSides),
+        ];
+        phrases.into_iter().find_map(|(phrase, offer)| text.starts_with(phrase).then_some(offer))
+    }
+}
+
+impl fmt::Display for Offer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Draw => "a draw",
+            Self::Takeback => "a takeback",
+            Self::Abort => "an abort",
+            Self::Adjourn => "an adjournment",
+            Self::Pause => "a pause",
+            Self::SwitchSides => "a switch of sides",
+        })
+    }
+}
+
+/// Players without a rating show `++++`, `----` or 0.
+fn parse_rating(text: &str) -> Option<u32> {
+    text.parse().ok().filter(|&rating| rating > 0)
+}
+
+fn is_ordinary(kind: &str) -> bool {
+    matches!(kind, "lightning" | "blitz" | "standard" | "untimed")
+}
+
+/// Lasker calls a game from a seek non-standard, because it gives the sides different increments.
+fn is_played_as_chess(kind: &str) -> bool {
+    is_ordinary(kind) || matches!(kind, "non-standard" | "nonstandard")
+}

@@ -1,0 +1,14 @@
+//! `bratec fics`: the protocol and the decisions without I/O, and the command against a server on loopback.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod configuration;
+mod decisions;
+mod harness;
+mod protocol;
+mod recordings;
+#[cfg(unix)]
+mod server;
+#[cfg(unix)]
+mod sessions;
+mod table;

@@ -56,12 +56,33 @@ fn pondering_goes_on_after_a_hit_and_is_dropped_after_a_miss() {
 #[test]
 fn the_engine_gets_the_clock_less_the_margin_and_the_lag() {
     let mut bot = Harness::playing("", "");
-    assert_eq!(bot.search().1.clock.unwrap().remaining, Duration::from_millis(298_500));
+    assert_eq!(bot.search().1.clock.unwrap().remaining, Duration::from_millis(178_200));
     bot.think("e4", 0);
     bot.wait(2);
     bot.show("e4");
     bot.show("e5");
-    assert_eq!(bot.search().1.clock.unwrap().remaining, Duration::from_millis(278_500));
+    assert_eq!(bot.search().1.clock.unwrap().remaining, Duration::from_millis(160_200));
+}
+
+#[test]
+fn a_minute_lasts_two_hundred_moves_and_an_empty_clock_still_allows_a_search() {
+    let (mut bot, lag) = (Harness::online("", Dialect::Lasker), Duration::from_millis(30));
+    let mut clock = Duration::from_secs(60);
+    bot.table.seconds[0] = 60;
+    bot.hear(&bot.table.start());
+    for (ours, theirs) in [("Nf3", "Nf6"), ("Ng1", "Ng8")].into_iter().cycle().take(200) {
+        let thought = bot.search().1.clock.unwrap().remaining / 22;
+        clock = clock.checked_sub(thought + lag).expect("the flag fell");
+        bot.table.seconds[0] = clock.as_secs() as i32;
+        bot.think(ours, 0);
+        bot.pass(lag);
+        bot.show(ours);
+        bot.show(theirs);
+    }
+    bot.table.seconds[0] = 0;
+    bot.exchange("e4", 0, "e5");
+    bot.pass(lag);
+    assert_eq!(bot.count(&Action::Engine(Order::Stop)), 0);
 }
 
 #[test]

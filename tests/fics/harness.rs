@@ -69,7 +69,11 @@ impl Harness {
     }
 
     pub fn wait(&mut self, seconds: u64) -> Vec<String> {
-        self.now += Duration::from_secs(seconds);
+        self.pass(Duration::from_secs(seconds))
+    }
+
+    pub fn pass(&mut self, time: Duration) -> Vec<String> {
+        self.now += time;
         self.input(Input::Tick)
     }
 

@@ -124,7 +124,7 @@ impl Default for PlayStyle {
         Self {
             ponder: true,
             whisper: false,
-            margin_ms: 1500,
+            margin_ms: 3000,
             depth: None,
             nodes: None,
             move_time_ms: None,

@@ -8,9 +8,12 @@ use crate::search::{Clock, Limits};
 
 const UNTIMED_MOVE: Duration = Duration::from_secs(5);
 /// The lag of so many moves to come is kept from the engine.
-const LAGGED_MOVES: u32 = 40;
-/// Some engines take an empty clock for no clock.
-const LEAST_CLOCK: Duration = Duration::from_millis(10);
+const LAGGED_MOVES: u32 = 60;
+/// The share of its time that the engine is told of when nothing is added. Engines plan for games that are
+/// adjudicated, and a server's go on to mate.
+const SUDDEN_DEATH_PERCENT: u32 = 60;
+/// A move on this clock costs less than the lag, and a move on an empty one is too poor to give mate.
+const LEAST_CLOCK: Duration = Duration::from_millis(200);
 
 pub struct Clocks {
     board: Board,
@@ -56,7 +59,8 @@ impl Clocks {
 
     /// Whether our move is needed now, whatever the engine had planned.
     pub fn is_move_overdue(&self, now: Instant) -> bool {
-        let remaining = self.board.remaining(self.board.our_color).saturating_sub(self.lag);
+        let remaining =
+            self.board.remaining(self.board.our_color).saturating_sub(self.lag).max(LEAST_CLOCK / 2);
         now - self.received > if self.is_timed { remaining * 2 / 3 } else { 2 * UNTIMED_MOVE }
     }
 
@@ -84,7 +88,8 @@ impl Clocks {
         let (remaining, increment) = (self.board.remaining(self.board.our_color), self.board.increment);
         let margin = Duration::from_millis(config.play.margin_ms.into());
         let reserve = margin + LAGGED_MOVES * lag.saturating_sub(increment);
-        let usable = remaining.saturating_sub(reserve).max(remaining / 10).max(LEAST_CLOCK);
-        Clock::new(usable, increment.saturating_sub(lag))
+        let percent = if increment > lag { 100 } else { SUDDEN_DEATH_PERCENT };
+        let usable = remaining.saturating_sub(reserve) * percent / 100;
+        Clock::new(usable.max(remaining / 10).max(LEAST_CLOCK), increment.saturating_sub(lag))
     }
 }

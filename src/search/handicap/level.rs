@@ -10,11 +10,11 @@ const SCHOOLED_ELO: u32 = 1200;
 /// Nodes, misjudgement and blindness at every 200 Elo. `scripts/ladder.sh` measures them.
 /// They follow Stockfish's scale, whose steps are widest between 1800 and 2200.
 const RUNGS: [[f64; 3]; 12] = [
-    [20.0, 470.0, 0.85],
-    [30.0, 350.0, 0.60],
-    [50.0, 265.0, 0.43],
-    [70.0, 230.0, 0.35],
-    [120.0, 185.0, 0.245],
+    [20.0, 560.0, 0.95],
+    [30.0, 370.0, 0.63],
+    [50.0, 280.0, 0.45],
+    [80.0, 215.0, 0.32],
+    [170.0, 165.0, 0.20],
     [300.0, 130.0, 0.135],
     [850.0, 82.0, 0.07],
     [5_000.0, 40.0, 0.02],

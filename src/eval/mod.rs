@@ -12,7 +12,7 @@ use nnue::{Accumulators, Network};
 use crate::chess::{Move, Position};
 
 /// Only known endgames score this many centipawns or more.
-pub const KNOWN_WIN: i32 = 3_000;
+pub const KNOWN_WIN: i32 = endgames::MIN_WIN;
 
 /// Evaluates the positions along one line of play. Moves are pushed and popped as the line changes,
 /// which is what lets the network work incrementally.

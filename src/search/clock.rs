@@ -8,6 +8,10 @@ use crate::chess::Move;
 /// The most of the remaining time that one move may take, and the last before a time control.
 const GREATEST_SHARE: f64 = 0.6;
 const GREATEST_LAST_SHARE: f64 = 0.85;
+/// An increment is ample if so many of it make up the remaining time.
+const AMPLE_INCREMENTS: f64 = 100.0;
+/// By how much the moves planned for grow when there is no increment at all.
+const SUDDEN_DEATH_THRIFT: f64 = 0.7;
 /// A ponder hit saves time, so an engine that ponders can plan on more.
 const PONDER_BONUS: f64 = 1.2;
 
@@ -37,7 +41,11 @@ fn plan(clock: Clock, settings: &Settings) -> (Duration, Duration) {
     let (remaining, increment) = (clock.remaining.as_secs_f64(), clock.increment.as_secs_f64());
     let horizon = f64::from(p::clock_moves_ahead());
     let moves_to_go = clock.moves_to_go.filter(|&moves| moves > 0);
-    let moves = moves_to_go.map_or(horizon, |moves| f64::from(moves).min(1.5 * horizon));
+    // Without an increment to live on, a long game must be saved for.
+    let dependence = 1.0 - (increment * AMPLE_INCREMENTS / remaining).min(1.0);
+    let moves = moves_to_go.map_or(horizon * (1.0 + dependence * SUDDEN_DEATH_THRIFT), |moves| {
+        f64::from(moves).min(1.5 * horizon)
+    });
 
     // Every move to come brings its increment, and costs its overhead.
     let income = increment * percent(p::clock_increment_percent()) - overhead;
@@ -105,6 +113,15 @@ mod tests {
                 clock.remaining = clock.remaining - deadline + increment + refill;
             }
         }
+    }
+
+    #[test]
+    fn sudden_death_leaves_time_for_a_long_game() {
+        let mut clock = Clock::new(Duration::from_secs(60), Duration::ZERO);
+        for _ in 0..120 {
+            clock.remaining -= plan(clock, &Settings::default()).0.mul_f64(1.25);
+        }
+        assert!(clock.remaining > Duration::from_secs(2), "{clock:?}");
     }
 
     #[test]

@@ -221,7 +221,11 @@ impl Worker<'_> {
                 None => self.draw_score(),
             };
         }
-        let score = tally.best_score;
+        let (mut score, beta) = (tally.best_score, node.window.beta);
+        // The shallower the search, the less of its surplus is believed.
+        if !K::IS_PV && score > beta && !score.is_decisive() && !beta.is_decisive() && self.is_selective() {
+            score = score - (score - beta) / (node.depth + 1);
+        }
         let bound = Bound::of(score, node.window.alpha, node.window.beta);
         if K::IS_PV {
             self.path.variation_mut().clone_from(&tally.variation);

@@ -22,7 +22,10 @@ impl Worker<'_> {
     /// Tries to settle a null-window node without searching its moves, the cheapest test first.
     pub fn prune_node(&mut self, position: &Position, node: &Node) -> Searched<Option<Score>> {
         // No estimate can answer a question about mate.
-        if node.window.beta.is_decisive() || self.distrusts_advantage(position) {
+        if node.window.beta.is_decisive() {
+            return Ok(None);
+        }
+        if is_cramped(position) || self.distrusts_advantage(position) {
             return Ok(None);
         }
         let Some(assessment) = node.assessment else { return Ok(table_probcut(node)) };
@@ -167,6 +170,14 @@ impl Worker<'_> {
             verdict => verdict,
         }
     }
+}
+
+/// Whether the mover's few pieces have so few moves that having to make one may be its undoing.
+fn is_cramped(position: &Position) -> bool {
+    const FEW_MOVES: u32 = 10;
+    (1..=2).contains(&position.officers(position.side_to_move()).count())
+        && !position.in_check()
+        && position.count_legal_moves() < FEW_MOVES
 }
 
 /// Reverse futility: so far above beta, a shallow search will not bring the score down to it.

@@ -14,14 +14,12 @@ impl Worker<'_> {
         self.selectivity == Selectivity::Tactical
     }
 
-    /// Whether the mover's static advantage means little, because its king is under attack or it has so
-    /// few moves that it may be in zugzwang.
+    /// Whether the mover's static advantage means little, because its king is under attack or because it
+    /// has only pawns, with which zugzwang is common.
     pub fn distrusts_advantage(&self, position: &Position) -> bool {
-        const FEW_MOVES: u32 = 10;
         let us = position.side_to_move();
         let besieged = || (attacks::king(position.king(us)) & position.threats()).count() >= BESIEGED_SQUARES;
-        let cramped = || position.officers(us).count() <= 2 && position.count_legal_moves() < FEW_MOVES;
-        self.is_tactical() && (besieged() || cramped())
+        self.is_tactical() && (besieged() || position.officers(us).is_empty())
     }
 
     /// Whether a move is to be searched however bad it looks: a check, a capture near the enemy king, or

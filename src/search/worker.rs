@@ -162,7 +162,8 @@ impl<'a> Worker<'a> {
     pub fn assess(&mut self, position: &Position, entry: &Entry) -> Assessment {
         let raw = entry.evaluation.unwrap_or_else(|| Score::estimate(self.path.evaluator.evaluate(position)));
         let (mut evaluation, mut correction) = (raw, 0);
-        if raw.centipawns().abs() < eval::KNOWN_WIN && self.is_selective() {
+        // What is known to be drawn or won is left as it is.
+        if (1..eval::KNOWN_WIN).contains(&raw.centipawns().abs()) && self.is_selective() {
             // An advantage fades as the fifty-move draw comes near.
             let idle_plies = i32::from(position.halfmove_clock().min(Position::FIFTY_MOVES));
             let faded = raw.centipawns() * (p::fading_plies() - idle_plies) / p::fading_plies();

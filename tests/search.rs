@@ -1,0 +1,162 @@
+//! The search, through the engine's door.
+
+mod common;
+
+use std::time::Duration;
+
+use bratec::internals::client::Searcher;
+use bratec::internals::search::Selectivity;
+use bratec::{Engine, Event, Game, Limits, Line, Position, Score};
+use common::random_game;
+
+const PATIENCE: Duration = Duration::from_secs(120);
+
+fn engine(options: &[(&str, &str)]) -> Engine {
+    let mut engine = Engine::new().unwrap();
+    for (name, value) in options {
+        engine.set_option(name, value).unwrap();
+    }
+    engine
+}
+
+fn best_line(engine: &mut Engine, position: Position, limits: &Limits) -> Line {
+    engine.new_game();
+    engine.analyse(&Game::new(position), limits, PATIENCE).unwrap().lines.remove(0)
+}
+
+fn bench_positions() -> impl Iterator<Item = Position> {
+    include_str!("../tables/bench.fen").lines().map(|fen| fen.parse().unwrap())
+}
+
+#[test]
+fn without_selectivity_any_number_of_threads_gives_the_serial_score() {
+    let mut engine = engine(&[("Hash", "1")]);
+    engine.settings_mut().selectivity = Selectivity::Off;
+    let mut trees_differ = false;
+    for (position, depth) in bench_positions().step_by(8).zip([4, 4, 5, 4, 6]) {
+        engine.set_option("Threads", "1").unwrap();
+        let serial = best_line(&mut engine, position, &Limits::depth(depth));
+        for threads in 2..=8 {
+            engine.set_option("Threads", &threads.to_string()).unwrap();
+            let parallel = best_line(&mut engine, position, &Limits::depth(depth));
+            assert_eq!(parallel.score, serial.score, "{threads} threads in {position}");
+            trees_differ |= parallel.nodes != serial.nodes;
+        }
+    }
+    assert!(trees_differ, "no helper ever took part");
+}
+
+#[test]
+fn one_thread_repeats_its_search_after_a_new_game() {
+    let mut engine = engine(&[]);
+    let mut run = || -> Vec<_> {
+        let lines = bench_positions().step_by(10).map(|it| best_line(&mut engine, it, &Limits::depth(9)));
+        lines.map(|line| (line.nodes, line.score, line.pv)).collect()
+    };
+    assert_eq!(run(), run());
+}
+
+#[test]
+fn mates_come_with_their_distance_and_their_whole_line() {
+    for options in [
+        &[][..],
+        &[("Threads", "3")],
+        &[("Threads", "3"), ("Parallel Search", "LazySMP")],
+        &[("Tactical", "true")],
+    ] {
+        let mut engine = engine(options);
+        for (fen, moves) in [
+            ("r2qkb1r/pp2nppp/3p4/2pNN1B1/2BnP3/3P4/PPP2PPP/R2bK2R w KQkq - 1 10", 2),
+            ("r5k1/5ppp/8/8/8/8/4RPPP/4R1K1 w - - 0 1", 2),
+            ("6rk/5Qpp/8/6N1/8/8/8/7K b - - 0 1", 0),
+            ("7k/8/5K2/8/8/8/8/6R1 b - - 0 1", -3),
+        ] {
+            let position: Position = fen.parse().unwrap();
+            let line = best_line(&mut engine, position, &Limits::depth(if moves == 0 { 1 } else { 14 }));
+            assert_eq!(line.score.mate_in_moves().unwrap_or(0), moves, "{fen} with {options:?}");
+            let end = line.pv.iter().fold(position, |position, &mv| position.after(mv));
+            assert_eq!(end.is_checkmate(), moves != 0, "{fen} with {options:?}");
+        }
+    }
+}
+
+#[test]
+fn the_null_move_does_not_hide_a_zugzwang() {
+    // After Ra6, Black would be safe if only it could pass.
+    let position: Position = "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1".parse().unwrap();
+    let line = best_line(&mut engine(&[]), position, &Limits::depth(14));
+    assert_eq!((position.san(line.pv[0]).as_str(), line.score.mate_in_moves()), ("Ra6", Some(2)));
+}
+
+#[test]
+fn the_tactical_search_gives_up_a_queen_for_the_quickest_mate() {
+    let position = "r6k/6pp/8/6N1/2Q5/8/8/7K w - - 0 1".parse().unwrap();
+    let line = best_line(&mut engine(&[("Tactical", "true")]), position, &Limits::depth(8));
+    assert_eq!(line.score.mate_in_moves(), Some(4));
+}
+
+#[test]
+fn the_losing_side_finds_a_perpetual_check() {
+    let position = "6k1/6p1/8/7Q/8/8/qr3PPP/r4NK1 w - - 0 1".parse().unwrap();
+    assert_eq!(best_line(&mut engine(&[]), position, &Limits::depth(10)).score, Score::DRAW);
+}
+
+#[test]
+fn several_lines_are_distinct_and_in_order() {
+    let mut engine = engine(&[("MultiPV", "6"), ("Threads", "2")]);
+    for position in bench_positions().take(3) {
+        let lines = engine.analyse(&Game::new(position), &Limits::depth(7), PATIENCE).unwrap().lines;
+        let heads: std::collections::HashSet<_> = lines.iter().map(|line| line.pv[0]).collect();
+        assert_eq!(heads.len(), 6);
+        assert!(lines.is_sorted_by_key(|line| -line.score));
+    }
+}
+
+#[test]
+fn a_node_limit_is_kept_exactly_and_also_ends_an_exploding_first_iteration() {
+    let mut engine = engine(&[]);
+    assert_eq!(best_line(&mut engine, Position::default(), &Limits::nodes(7_777)).nodes, 7_777);
+    let melee = "k7/qqqqqqq1/1qqqqqqq/8/8/QQQQQQQ1/1QQQQQQQ/7K w - - 0 1".parse().unwrap();
+    let line = best_line(&mut engine, melee, &Limits::nodes(0));
+    assert!(line.nodes < 6_000 && melee.is_legal(line.pv[0]));
+}
+
+/// `BRATEC_STRESS_ROUNDS` makes the run longer.
+#[test]
+fn every_search_gets_one_legal_answer_whatever_happens_meanwhile() {
+    let rounds = std::env::var("BRATEC_STRESS_ROUNDS").map_or(150, |text| text.parse().unwrap());
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut engine = engine(&[("Hash", "1")]);
+    for round in 0..rounds {
+        let game = random_game(round, rng.usize(..120));
+        let mut limits = [Limits::default(), Limits::depth(rng.u32(..9)), Limits::nodes(rng.u64(..9_000))]
+            [rng.usize(..3)]
+        .clone();
+        limits.ponder = rng.bool();
+        engine.go(&game, &limits);
+        for _ in 0..rng.u32(..4) {
+            std::thread::sleep(Duration::from_micros(rng.u64(..8_000)));
+            match rng.u32(..8) {
+                0 => engine.new_game(),
+                1 => engine.set_option("Threads", &rng.u32(1..=16).to_string()).unwrap(),
+                2 => engine.set_option("Hash", &rng.u32(1..=3).to_string()).unwrap(),
+                3 => engine.set_option("MultiPV", &rng.u32(1..=3).to_string()).unwrap(),
+                4 => engine.set_option("Parallel Search", ["YBW", "YBW", "LazySMP"][rng.usize(..3)]).unwrap(),
+                5 => engine.wait_until_ready(),
+                _ => engine.ponder_hit(),
+            }
+        }
+        engine.stop();
+        let best = loop {
+            match engine.events().recv_timeout(PATIENCE).unwrap() {
+                Event::BestMove { best, .. } => break best,
+                Event::Notice(text) => panic!("round {round}: {text}"),
+                _ => {}
+            }
+        };
+        let legal = game.position().legal_moves();
+        assert!(best.map_or(legal.is_empty(), |mv| legal.contains(&mv)), "round {round}");
+    }
+    engine.wait_until_ready();
+    assert!(engine.events().is_empty());
+}

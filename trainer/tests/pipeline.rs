@@ -1,0 +1,96 @@
+//! The trainer's commands, end to end, with Bratec as the labeller.
+
+use std::fs;
+use std::path::Path;
+
+use assert_cmd::Command;
+use bratec::internals::cpu::Level;
+use bratec::internals::eval::nnue::Network;
+
+fn trainer(folder: &Path, arguments: &str) -> assert_cmd::assert::Assert {
+    Command::new(env!("CARGO_BIN_EXE_bratec-trainer")).current_dir(folder).args(arguments.split(' ')).assert()
+}
+
+fn printed(folder: &Path, arguments: &str) -> String {
+    String::from_utf8(trainer(folder, arguments).success().get_output().stdout.clone()).unwrap()
+}
+
+fn held_out_losses(report: &str) -> Vec<f64> {
+    report
+        .split("held-out loss ")
+        .skip(1)
+        .map(|rest| rest.split(',').next().unwrap().parse().unwrap())
+        .collect()
+}
+
+#[test]
+fn a_tiny_run_learns_and_the_engine_plays_with_its_network() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    printed(
+        folder,
+        "generate --output data --positions 30000 --depth 1 --lines 8 --jobs 1 --option Evaluation=Classical",
+    );
+    let train =
+        "train data --output net --width 32 --output-buckets 1 --batch 128 --rate 0.01 --checkpoints 3";
+    let report = printed(folder, &format!("{train} --positions 90000"));
+    assert!(fs::read_to_string(folder.join("net.svg")).unwrap().contains("<polyline"));
+    let before =
+        held_out_losses(&printed(folder, "train data --output untrained --width 32 --positions 1"))[0];
+    assert!(held_out_losses(&report)[2] < before / 2.0, "{before}, then {report}");
+
+    let network = Network::load(&folder.join("net")).unwrap();
+    let evaluate = |fen: &str| network.evaluate_afresh(Level::best(), &fen.parse().unwrap(), None);
+    assert!(evaluate("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w") > 150);
+    assert!(evaluate("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b") < -150);
+    printed(folder, "generate --output own --positions 50 --depth 2 --jobs 1 --option EvalFile=net");
+
+    let resumed = printed(folder, &format!("{train} --positions 100000 --resume"));
+    assert_eq!(held_out_losses(&resumed).len(), 1, "{resumed}");
+}
+
+#[test]
+fn a_killed_run_goes_on_and_shards_play_different_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let generate = |file: &str, more: &str| {
+        let stderr = trainer(
+            folder.path(),
+            &format!("generate --output {file} --depth 1 --jobs 1 --positions {more}"),
+        );
+        (fs::read(folder.path().join(file)).unwrap(), stderr.success().get_output().stderr.clone())
+    };
+    let (first_game, _) = generate("first", "1");
+    let (whole, _) = generate("whole", "300");
+
+    let torn = &whole[..first_game.len() + 40];
+    fs::write(folder.path().join("killed"), torn).unwrap();
+    let (resumed, warning) = generate("killed", "300");
+    assert_eq!(resumed, [torn, &whole[first_game.len()..]].concat());
+    assert!(String::from_utf8(warning).unwrap().contains(&format!("at offset {}", first_game.len())));
+
+    let shards = [generate("one", "1 --shard 1/2").0, generate("two", "1 --shard 2/2").0].concat();
+    assert!(shards.len() > first_game.len() && whole.starts_with(&shards));
+}
+
+#[test]
+fn a_foreign_file_is_not_appended_to() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("notes"), "my notes").unwrap();
+    trainer(folder.path(), "generate --output notes --positions 1").failure();
+    assert_eq!(fs::read(folder.path().join("notes")).unwrap(), b"my notes");
+}
+
+#[test]
+fn files_of_format_version_1_still_open() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["v1.data", "v1.nnue", "v1.nnue.checkpoint"] {
+        fs::copy(Path::new("tests/formats").join(name), folder.path().join(name)).unwrap();
+    }
+    let network = Network::load(&folder.path().join("v1.nnue")).unwrap();
+    assert_eq!(network.evaluate_afresh(Level::best(), &bratec::Position::default(), None), 18);
+
+    let resume = "train v1.data --output v1.nnue --width 32 --output-buckets 1 --positions 1001 --resume";
+    let assert = trainer(folder.path(), resume).success().stderr("");
+    let report = String::from_utf8_lossy(&assert.get_output().stdout);
+    assert!(report.starts_with("125 positions from 2 games to learn from, 22 held out\n100"), "{report}");
+}

@@ -19,6 +19,7 @@ use options::Config;
 pub use searcher::start_searcher;
 
 use crate::chess::Game;
+use crate::eval::endgames;
 use crate::eval::nnue::Network;
 use crate::notation::CastlingStyle;
 use crate::search::{Control, Event, Limits, Pool, Request, STACK_BYTES, Settings, Table};
@@ -62,6 +63,7 @@ impl Engine {
             thread::Builder::new().name("search".into()).stack_size(STACK_BYTES).spawn(move || {
                 // Slow first uses happen here, before any clock runs.
                 Network::shipped();
+                endgames::prepare();
                 let mut pool = Pool::new(table);
                 inbox.into_iter().for_each(|task| task(&mut pool));
             })?;

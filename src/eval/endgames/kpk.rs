@@ -1,4 +1,4 @@
-//! King and pawn against king, solved by retrograde analysis on first use.
+//! King and pawn against king, solved by retrograde analysis.
 
 use once_cell::sync::Lazy;
 
@@ -15,6 +15,11 @@ struct Wins {
 
 /// By the pawn's square.
 static BITBASE: Lazy<Vec<Wins>> = Lazy::new(solve);
+
+/// Builds the bitbase now. That takes milliseconds which a search short of time could not spare.
+pub fn prepare() {
+    Lazy::force(&BITBASE);
+}
 
 /// Whether `strong` would win if the kings and `pawn` were alone on the board.
 pub(super) fn wins(position: &Position, strong: Color, pawn: Square) -> bool {

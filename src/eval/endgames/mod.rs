@@ -6,6 +6,7 @@ mod mating;
 use crate::chess::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Position, Square, attacks};
 
+pub use kpk::prepare;
 pub use mating::{MAX_WIN, MIN_WIN};
 
 const DRAW: i32 = 0;

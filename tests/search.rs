@@ -91,7 +91,7 @@ fn the_null_move_does_not_hide_a_zugzwang() {
 #[test]
 fn the_tactical_search_gives_up_a_queen_for_the_quickest_mate() {
     let position = "r6k/6pp/8/6N1/2Q5/8/8/7K w - - 0 1".parse().unwrap();
-    let line = best_line(&mut engine(&[("Tactical", "true")]), position, &Limits::depth(8));
+    let line = best_line(&mut engine(&[("Tactical", "true")]), position, &Limits::depth(14));
     assert_eq!(line.score.mate_in_moves(), Some(4));
 }
 

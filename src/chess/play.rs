@@ -23,6 +23,16 @@ impl Position {
         next
     }
 
+    /// The position after so many random plies, stopping short of a mate or stalemate.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn after_random_moves(&self, plies: u32, rng: &mut fastrand::Rng) -> Self {
+        (0..plies).fold(*self, |position, _| {
+            let next = rng.choice(position.legal_moves().iter()).map(|&mv| position.after(mv));
+            next.filter(|next| next.count_legal_moves() > 0).unwrap_or(position)
+        })
+    }
+
     /// The key after a legal move, unless the move is special or changes a right: good for a prefetch.
     #[doc(hidden)]
     #[inline(always)]

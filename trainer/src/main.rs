@@ -23,6 +23,7 @@ enum Command {
 }
 
 fn main() -> anyhow::Result<()> {
+    bratec::internals::storage::survive_size_limits();
     match Command::parse() {
         Command::Generate(arguments) => generate::run(&arguments),
         Command::Train(arguments) => train::run(&arguments),

@@ -1,19 +1,21 @@
 //! The `wdl` command: fits the model of win, draw and loss chances to the results of stored games.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::{Context, anyhow, ensure};
 use bratec::internals::eval::wdl::{EVEN_ODDS, win_chance};
+use bratec::internals::notation::pgn::{self, PgnGame};
 
-use crate::data::{DataFile, GameResult};
+use crate::data::{DataFile, GameResult, Sample};
 
 /// Beyond this score, games are adjudicated rather than played.
-const MAX_SCORE: i16 = 500;
+const MAX_SCORE: i16 = 400;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files made by `generate` with Bratec as the labeller
+    /// Bratec's games against itself: `.pgn` files from fastchess or Cute Chess, or files made by `generate`
     #[arg(required = true)]
     data: Vec<PathBuf>,
 }
@@ -24,13 +26,10 @@ type Results = BTreeMap<i16, [f64; 3]>;
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let (mut results, mut games) = (Results::new(), 0);
     for path in &arguments.data {
-        for record in DataFile::open(path)?.records() {
+        for game in read_games(path)? {
             games += 1;
-            for sample in record.samples.iter().filter(|sample| sample.score().abs() <= MAX_SCORE) {
-                if let Some(result) = sample.result() {
-                    results.entry(sample.score()).or_default()
-                        [result as usize - GameResult::Loss as usize] += 1.0;
-                }
+            for (score, result) in game.into_iter().filter(|(score, _)| score.abs() <= MAX_SCORE) {
+                results.entry(score).or_default()[result as usize - GameResult::Loss as usize] += 1.0;
             }
         }
     }
@@ -39,6 +38,38 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     println!("{games} games: half are won from {even_odds} centipawns, with a spread of {spread}");
     println!("held at {EVEN_ODDS} centipawns, the spread is {}", fit(&results, [EVEN_ODDS].into_iter()).1);
     Ok(())
+}
+
+/// For each game, the mover's scores, each with how the game ended for that side.
+fn read_games(path: &Path) -> anyhow::Result<Vec<Vec<(i16, GameResult)>>> {
+    if path.extension().is_some_and(|extension| extension == "pgn") {
+        let games = pgn::read(File::open(path).with_context(|| format!("cannot read {}", path.display()))?);
+        return games
+            .map(|game| {
+                game.map(|game| scores_in(&game)).map_err(|error| anyhow!("{}:{error}", path.display()))
+            })
+            .collect();
+    }
+    let scores =
+        |samples: &[Sample]| samples.iter().filter_map(|it| Some((it.score(), it.result()?))).collect();
+    Ok(DataFile::open(path)?.records().iter().map(|record| scores(record.samples)).collect())
+}
+
+/// Match programs comment on each move with the mover's score and depth, as in `+0.35/12 0.1s`.
+fn scores_in(game: &PgnGame) -> Vec<(i16, GameResult)> {
+    let winner = match game.result {
+        pgn::GameResult::Win(color) => Some(color),
+        pgn::GameResult::Draw => None,
+        pgn::GameResult::Unknown => return Vec::new(),
+    };
+    let scores = game.walk().filter_map(|(position, ply)| {
+        let pawns: f64 = ply.comments.first()?.split_once('/')?.0.parse().ok()?;
+        Some((
+            (100.0 * pawns.clamp(-99.0, 99.0)).round() as i16,
+            GameResult::of(position.side_to_move(), winner),
+        ))
+    });
+    scores.collect()
 }
 
 /// The likeliest score of even odds among those given, with its spread.
@@ -59,6 +90,13 @@ fn fit(results: &Results, even_odds: impl Iterator<Item = f64>) -> (f64, f64) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn scores_are_read_from_a_match() {
+        let game =
+            pgn::read(&b"1. e4 {book} e5 {-0.35/12 0.1s} 2. d4 {+M3/9 0s} 1-0"[..]).next().unwrap().unwrap();
+        assert_eq!(scores_in(&game), [(-35, GameResult::Loss)]);
+    }
 
     #[test]
     fn the_fit_recovers_the_model_behind_the_results() {

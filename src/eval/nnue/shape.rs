@@ -66,9 +66,20 @@ impl View {
     /// The input that this piece on this square switches on.
     #[inline(always)]
     pub fn feature(self, piece: Piece, square: Square) -> usize {
+        self.feature_of(Self::code(piece, square)).into()
+    }
+
+    /// A piece on a square, as one number that is the same for all views.
+    #[inline(always)]
+    pub fn code(piece: Piece, square: Square) -> u16 {
+        piece as u16 * 64 + square as u16
+    }
+
+    #[inline(always)]
+    pub fn feature_of(self, code: u16) -> u16 {
         // The low bit of a piece is its colour, which becomes "ours" or "theirs".
-        let piece = piece as usize ^ self.color as usize;
-        usize::from(self.bucket) * FEATURES_PER_BUCKET + piece * 64 + usize::from(square as u8 ^ self.flip)
+        let turn = self.color as u16 * 64 + u16::from(self.flip);
+        u16::from(self.bucket) * FEATURES_PER_BUCKET as u16 + (code ^ turn)
     }
 
     /// A different small number for each view.

@@ -73,6 +73,12 @@ impl Sample {
         u64::from_le_bytes(self.occupied).count_ones().min(32) as usize
     }
 
+    /// Whether the two could well be a move or an exchange away from the same position.
+    pub fn resembles(&self, other: &Self) -> bool {
+        const MOST_SQUARES: u32 = 6;
+        (u64::from_le_bytes(self.occupied) ^ u64::from_le_bytes(other.occupied)).count_ones() <= MOST_SQUARES
+    }
+
     #[inline(always)]
     pub fn placement(&self) -> impl Iterator<Item = (Square, Piece)> + use<> {
         let codes = self.pieces;

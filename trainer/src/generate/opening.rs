@@ -37,18 +37,12 @@ impl Openings {
             82..92 => (without_some_men(self.opening(rng), rng), rng.u32(0..2)),
             _ => (ending(rng), 0),
         };
-        wander(start, random_plies, rng)
+        start.after_random_moves(random_plies, rng)
     }
 
     fn opening(&self, rng: &mut Rng) -> Position {
-        rng.choice(&self.book).copied().unwrap_or_else(|| wander(Position::default(), 4, rng))
+        rng.choice(&self.book).copied().unwrap_or_else(|| Position::default().after_random_moves(4, rng))
     }
-}
-
-fn wander(start: Position, plies: u32, rng: &mut Rng) -> Position {
-    (0..plies).fold(start, |position, _| {
-        rng.choice(position.legal_moves().iter()).map_or(position, |&mv| position.after(mv))
-    })
 }
 
 fn chess960(rng: &mut Rng) -> Position {

@@ -6,6 +6,7 @@ mod checkpoint;
 mod model;
 mod optimiser;
 mod pass;
+mod slab;
 mod stream;
 
 use std::io::Write;
@@ -20,9 +21,9 @@ use checkpoint::{Checkpoint, Milestone};
 use model::Model;
 use optimiser::{Optimiser, Schedule};
 use pass::Pass;
-use stream::Stream;
+use stream::{Pair, Stream};
 
-use crate::data::{DataFile, Sample};
+use crate::data::DataFile;
 use crate::progress;
 
 #[derive(clap::Args)]
@@ -62,6 +63,12 @@ pub struct Arguments {
     /// The share of the target that comes from the game's result instead of the score
     #[arg(long, default_value_t = 0.0)]
     result_weight: f32,
+    /// The share of an error that is not counted if a sibling position has it too
+    #[arg(long, default_value_t = 0.75)]
+    pardon: f32,
+    /// How strongly the weights are drawn to zero
+    #[arg(long, default_value_t = 0.01)]
+    decay: f32,
     /// Positions held in memory for shuffling, at 28 bytes each
     #[arg(long, default_value_t = 24_000_000)]
     buffer: usize,
@@ -111,7 +118,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     println!(
         "{available} positions from {} games to learn from, {} held out",
         training.len(),
-        held_out.len()
+        2 * held_out.len()
     );
 
     let state = starting_state(arguments, shape)?;
@@ -140,36 +147,36 @@ fn train(
     arguments: &Arguments,
     mut state: Checkpoint,
     mut stream: Stream,
-    held_out: &[Sample],
+    held_out: &[Pair],
 ) -> anyhow::Result<()> {
     let (shape, total) = (state.model.shape, arguments.positions);
     let schedule = Schedule { first: arguments.rate, last: arguments.final_rate, positions: total };
     let (mut pass, mut gradient, mut batch) = (Pass::default(), Model::zeroed(shape), Batch::default());
-    let mut done = state.positions();
+    let (mut done, pairs_per_batch) = (state.positions(), arguments.batch.div_ceil(2) as usize);
     let bar = progress::bar(done, total);
     while done < total {
         let (started, began_at, mut loss) = (Instant::now(), done, 0.0);
         while done < total.min(began_at + total.div_ceil(arguments.checkpoints)) {
-            batch.fill(stream.take(arguments.batch as usize), &shape, arguments.result_weight);
+            batch.fill(stream.take(pairs_per_batch), &shape, arguments.result_weight);
             loss += pass.forward(&state.model, &batch);
-            pass.backward(&state.model, &batch, &mut gradient);
-            state.optimiser.step(&mut state.model, &mut gradient, schedule.rate(done));
+            pass.backward(&state.model, &batch, arguments.pardon, &mut gradient);
+            state.optimiser.step(&mut state.model, &gradient, schedule.rate(done), arguments.decay);
             done += batch.len() as u64;
             bar.set_position(done);
         }
         let speed = (done - began_at) as f64 / started.elapsed().as_secs_f64();
 
         let held_out_loss: f64 = held_out
-            .chunks(arguments.batch as usize)
-            .map(|samples| {
-                batch.fill(samples, &shape, arguments.result_weight);
+            .chunks(pairs_per_batch)
+            .map(|pairs| {
+                batch.fill(pairs, &shape, arguments.result_weight);
                 pass.forward(&state.model, &batch)
             })
             .sum();
         let milestone = Milestone {
             positions: done,
             training_loss: loss / (done - began_at) as f64,
-            held_out_loss: held_out_loss / held_out.len() as f64,
+            held_out_loss: held_out_loss / (2 * held_out.len()) as f64,
         };
         bar.suspend(|| println!("{milestone}, {speed:.0} positions a second"));
         state.milestones.push(milestone);

@@ -35,14 +35,9 @@ impl Row {
         *self = self.zip_with(other, |a, b| a + b);
     }
 
-    /// Sums the row down to one vector register. Going further here would spoil the vectorised code.
     #[inline(always)]
-    pub fn partial_sums(&self) -> [f32; 8] {
-        let mut sums = [0.0; 8];
-        for part in self.0.as_chunks::<8>().0 {
-            sums.iter_mut().zip(part).for_each(|(sum, term)| *sum += term);
-        }
-        sums
+    pub fn times(self, factor: f32) -> Self {
+        self.zip_with(&self, |a, _| a * factor)
     }
 }
 

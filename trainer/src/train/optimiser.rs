@@ -8,7 +8,6 @@ use super::model::{MAX_WEIGHT, Model, Row};
 
 const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.999;
-const WEIGHT_DECAY: f32 = 0.01;
 const EPSILON: f32 = 1e-9;
 /// The rate rises from zero over so many steps, while the averages are still unreliable.
 const WARM_UP_STEPS: f32 = 200.0;
@@ -37,38 +36,53 @@ impl Optimiser {
         Self { momentum: Model::zeroed(shape), variance: Model::zeroed(shape), steps: 0 }
     }
 
-    /// Moves the model against the gradient, and clears that for the next batch.
-    pub fn step(&mut self, model: &mut Model, gradient: &mut Model, rate: f32) {
+    /// Moves the model against the gradient, and shrinks it by `decay` times the rate.
+    pub fn step(&mut self, model: &mut Model, gradient: &Model, rate: f32, decay: f32) {
         self.steps += 1;
         let steps = self.steps as f32;
         let unbiasing = (1.0 - VARIANCE_DECAY.powf(steps)).sqrt() / (1.0 - MOMENTUM_DECAY.powf(steps));
         let rate = rate * unbiasing * (steps / WARM_UP_STEPS).min(1.0);
 
-        let slabs =
-            (&mut model.slabs, &mut gradient.slabs, &mut self.momentum.slabs, &mut self.variance.slabs);
+        let slabs = (&mut model.slabs, &gradient.slabs, &mut self.momentum.slabs, &mut self.variance.slabs);
         slabs.into_par_iter().for_each(|(weights, gradient, momentum, variance)| {
             let flat = bytemuck::cast_slice_mut::<Row, f32>;
             Level::best().run(
                 #[inline(always)]
-                || update(flat(weights), flat(gradient), flat(momentum), flat(variance), rate),
+                || {
+                    update(
+                        flat(weights),
+                        bytemuck::cast_slice(gradient),
+                        flat(momentum),
+                        flat(variance),
+                        rate,
+                        decay,
+                    )
+                },
             );
         });
         let (momentum, variance) = (&mut self.momentum.output_biases, &mut self.variance.output_biases);
-        update(&mut model.output_biases, &mut gradient.output_biases, momentum, variance, rate);
+        update(&mut model.output_biases, &gradient.output_biases, momentum, variance, rate, decay);
     }
 }
 
 #[inline(always)]
-fn update(weights: &mut [f32], gradient: &mut [f32], momentum: &mut [f32], variance: &mut [f32], rate: f32) {
+fn update(
+    weights: &mut [f32],
+    gradient: &[f32],
+    momentum: &mut [f32],
+    variance: &mut [f32],
+    rate: f32,
+    decay: f32,
+) {
     // Keeps the averages of unused weights from decaying into subnormal numbers, which are slow.
     const FLOOR: f32 = 1e-18;
     for (((weight, slope), momentum), variance) in
         weights.iter_mut().zip(gradient).zip(momentum).zip(variance)
     {
-        let slope = std::mem::take(slope) + FLOOR;
+        let slope = slope + FLOOR;
         *momentum = MOMENTUM_DECAY * *momentum + (1.0 - MOMENTUM_DECAY) * slope;
         *variance = VARIANCE_DECAY * *variance + (1.0 - VARIANCE_DECAY) * (slope * slope + FLOOR * EPSILON);
-        let step = *momentum / (variance.sqrt() + EPSILON) + WEIGHT_DECAY * *weight;
+        let step = *momentum / (variance.sqrt() + EPSILON) + decay * *weight;
         *weight = (*weight - rate * step).clamp(-MAX_WEIGHT, MAX_WEIGHT);
     }
 }

@@ -3,125 +3,67 @@
 use bratec::internals::cpu::Level;
 use rayon::prelude::*;
 
-use super::batch::{Batch, Example, sigmoid};
-use super::model::{Model, Row, bias_row, output_row};
+use super::batch::{Batch, sigmoid};
+use super::model::{Model, bias_row};
+use super::slab::SlabPass;
 
 /// What the forward pass leaves for the backward one.
 #[derive(Default)]
 pub struct Pass {
-    slabs: Vec<Activity>,
-    /// For each example, the network's output.
-    logits: Vec<f32>,
-}
-
-/// One slab's state for each example.
-#[derive(Clone, Default)]
-struct Activity {
-    /// The neurons of both views, clipped but not yet squared.
-    clipped: Vec<[Row; 2]>,
-    contributions: Vec<[f32; 8]>,
+    slabs: Vec<SlabPass>,
+    /// For each example, the result that the network expects.
+    predictions: Vec<f32>,
 }
 
 impl Pass {
-    /// Returns the loss, summed over the batch.
+    /// Returns the squared error, summed over the batch.
     pub fn forward(&mut self, model: &Model, batch: &Batch) -> f64 {
         let biases = bias_row(&model.shape);
-        self.slabs.resize(model.slabs.len(), Activity::default());
-        (&model.slabs, &mut self.slabs).into_par_iter().for_each(|(slab, activity)| {
+        self.slabs.resize(model.slabs.len(), SlabPass::default());
+        (&model.slabs, &mut self.slabs).into_par_iter().for_each(|(weights, slab)| {
             Level::best().run(
                 #[inline(always)]
-                || forward_slab(slab, biases, &batch.examples, activity),
+                || slab.forward(Level::best(), weights, biases, &batch.examples),
             );
         });
 
-        let logit = |(index, example): (usize, &Example)| {
-            let mut sums = [0.0; 8];
-            for activity in &self.slabs {
-                sums.iter_mut().zip(activity.contributions[index]).for_each(|(sum, part)| *sum += part);
-            }
-            model.output_biases[usize::from(example.output_bucket)] + sums.iter().sum::<f32>()
-        };
-        batch.examples.par_iter().enumerate().map(logit).collect_into_vec(&mut self.logits);
-        let errors =
-            self.logits.iter().zip(&batch.examples).map(|(&logit, example)| sigmoid(logit) - example.target);
-        errors.map(|error| f64::from(error * error)).sum()
+        let predictions = batch.examples.par_iter().enumerate().map(|(index, example)| {
+            let sum: f32 = self.slabs.iter().map(|slab| slab.contributions[index]).sum();
+            sigmoid(model.output_biases[usize::from(example.output_bucket)] + sum)
+        });
+        predictions.collect_into_vec(&mut self.predictions);
+        self.errors(batch).map(|error| f64::from(error * error)).sum()
     }
 
-    /// Adds the gradient of the batch's mean loss. Must follow [`Self::forward`] on the same batch.
-    pub fn backward(&self, model: &Model, batch: &Batch, gradient: &mut Model) {
-        let slope = |(&logit, example): (&f32, &Example)| {
-            let prediction = sigmoid(logit);
-            2.0 * (prediction - example.target) * prediction * (1.0 - prediction) / batch.len() as f32
+    /// By how much White's chances are overrated in each example.
+    fn errors(&self, batch: &Batch) -> impl Iterator<Item = f32> {
+        self.predictions.iter().zip(&batch.examples).map(|(guess, it)| (guess - it.target) * it.white_sign())
+    }
+
+    /// Sets the gradient of the batch's mean loss. Must follow [`Self::forward`] on the same batch.
+    ///
+    /// Two siblings with the errors `a` and `b` lose `a² + b² - 2 * pardon * a * b`. What they share is
+    /// one error seen twice, so counting it in full would teach the network their family by heart.
+    pub fn backward(&mut self, model: &Model, batch: &Batch, pardon: f32, gradient: &mut Model) {
+        let errors: Vec<f32> = self.errors(batch).collect();
+        let slope = |index: usize| {
+            let (guess, error) = (self.predictions[index], errors[index] - pardon * errors[index ^ 1]);
+            2.0 * error * batch.examples[index].white_sign() * guess * (1.0 - guess) / batch.len() as f32
         };
-        let slopes: Vec<f32> = self.logits.iter().zip(&batch.examples).map(slope).collect();
+        let slopes: Vec<f32> = (0..batch.len()).map(slope).collect();
+        gradient.output_biases.fill(0.0);
         for (example, slope) in batch.examples.iter().zip(&slopes) {
             gradient.output_biases[usize::from(example.output_bucket)] += slope;
         }
-        let biases = bias_row(&model.shape);
-        (&model.slabs, &self.slabs, &mut gradient.slabs).into_par_iter().for_each(
-            |(slab, activity, gradient)| {
+        let (biases, norm) = (bias_row(&model.shape), slopes.iter().map(|it| it * it).sum::<f32>().sqrt());
+        (&model.slabs, &mut self.slabs, &mut gradient.slabs).into_par_iter().for_each(
+            |(weights, slab, gradient)| {
                 Level::best().run(
                     #[inline(always)]
-                    || backward_slab(slab, biases, &batch.examples, activity, &slopes, gradient),
+                    || slab.backward(weights, biases, &batch.examples, &slopes, norm, gradient),
                 );
             },
         );
-    }
-}
-
-#[inline(always)]
-fn forward_slab(slab: &[Row], biases: usize, examples: &[Example], activity: &mut Activity) {
-    activity.clipped.resize(examples.len(), [Row::ZERO; 2]);
-    activity.contributions.resize(examples.len(), [0.0; _]);
-    for ((example, clipped), contribution) in
-        examples.iter().zip(&mut activity.clipped).zip(&mut activity.contributions)
-    {
-        let (mut ours, mut theirs) = (slab[biases], slab[biases]);
-        for &[our_feature, their_feature] in example.features() {
-            ours.add(&slab[usize::from(our_feature)]);
-            theirs.add(&slab[usize::from(their_feature)]);
-        }
-        let (ours, theirs) = (clip(ours), clip(theirs));
-        *clipped = [ours, theirs];
-
-        let outputs = output_row(biases, example.output_bucket.into());
-        let mut terms = ours.zip_with(&slab[outputs], |neuron, weight| neuron * neuron * weight);
-        terms.add(&theirs.zip_with(&slab[outputs + 1], |neuron, weight| neuron * neuron * weight));
-        *contribution = terms.partial_sums();
-    }
-}
-
-/// Plain comparisons become single instructions; `f32::clamp` minds NaN and does not.
-#[inline(always)]
-fn clip(sums: Row) -> Row {
-    sums.zip_with(&Row::ZERO, |sum, zero| if sum > zero { sum } else { zero })
-        .zip_with(&Row([1.0; _]), |sum, one| if sum < one { sum } else { one })
-}
-
-#[inline(always)]
-fn backward_slab(
-    slab: &[Row],
-    biases: usize,
-    examples: &[Example],
-    activity: &Activity,
-    slopes: &[f32],
-    gradient: &mut [Row],
-) {
-    for ((example, clipped), &slope) in examples.iter().zip(&activity.clipped).zip(slopes) {
-        let outputs = output_row(biases, example.output_bucket.into());
-        for (view, neurons) in clipped.iter().enumerate() {
-            gradient[outputs + view].add(&neurons.zip_with(neurons, |a, b| a * b * slope));
-        }
-        // A saturated neuron passes nothing back, and neither does one at zero.
-        let through =
-            |neuron: f32, weight: f32| (if neuron < 1.0 { neuron } else { 0.0 }) * weight * (2.0 * slope);
-        let ours = clipped[0].zip_with(&slab[outputs], through);
-        let theirs = clipped[1].zip_with(&slab[outputs + 1], through);
-        gradient[biases].add(&ours.zip_with(&theirs, |a, b| a + b));
-        for &[our_feature, their_feature] in example.features() {
-            gradient[usize::from(our_feature)].add(&ours);
-            gradient[usize::from(their_feature)].add(&theirs);
-        }
     }
 }
 
@@ -133,6 +75,8 @@ mod tests {
     use super::*;
     use crate::data::Sample;
     use crate::train::KingBuckets;
+    use crate::train::batch::Example;
+    use crate::train::model::{LANES, Row, output_row};
 
     const SHAPE: Shape = Shape { width: 64, king_buckets: [0; 32], output_buckets: 2 };
 
@@ -147,7 +91,8 @@ mod tests {
             .map(|(position, n)| Sample::new(position, n * 37 % 500 - 200))
             .collect();
         let mut batch = Batch::default();
-        batch.fill(&samples, shape, 0.0);
+        let pairs: Vec<_> = samples.chunks(2).map(|pair| [pair[0], pair[pair.len() - 1]]).collect();
+        batch.fill(&pairs, shape, 0.0);
         batch
     }
 
@@ -158,19 +103,44 @@ mod tests {
         model
     }
 
+    /// The network in plain floating point, with no rounding.
+    fn logit(model: &Model, example: &Example) -> f64 {
+        let (biases, bucket) = (bias_row(&model.shape), usize::from(example.output_bucket));
+        let term = |slab: &[Row], view: usize, lane: usize| {
+            let weight = |row: usize| f64::from(slab[row].0[lane]);
+            let inputs: f64 = example.features().iter().map(|pair| weight(pair[view].into())).sum();
+            (inputs + weight(biases)).clamp(0.0, 1.0).powi(2) * weight(output_row(biases, bucket) + view)
+        };
+        let of_slab =
+            |slab: &Vec<Row>| (0..LANES).map(|lane| term(slab, 0, lane) + term(slab, 1, lane)).sum::<f64>();
+        f64::from(model.output_biases[bucket]) + model.slabs.iter().map(of_slab).sum::<f64>()
+    }
+
     fn centipawns(model: &Model, position: &Position) -> f32 {
-        let mut pass = Pass::default();
-        pass.forward(model, &batch(&[*position], &model.shape));
-        pass.logits[0] * CENTIPAWNS_PER_UNIT as f32
+        logit(model, &batch(&[*position], &model.shape).examples[0]) as f32 * CENTIPAWNS_PER_UNIT as f32
+    }
+
+    fn loss(model: &Model, batch: &Batch, pardon: f64) -> f64 {
+        let error = |it: &Example| {
+            ((1.0 + (-logit(model, it)).exp()).recip() - f64::from(it.target)) * f64::from(it.white_sign())
+        };
+        let of_pair = |pair: &[Example]| {
+            let (a, b) = (error(&pair[0]), error(&pair[1]));
+            a * a + b * b - 2.0 * pardon * a * b
+        };
+        batch.examples.chunks(2).map(of_pair).sum::<f64>() / batch.len() as f64
     }
 
     #[test]
     fn the_gradient_matches_finite_differences() {
-        const STEP: f32 = 0.004;
-        let (model, batch) = (lively_model(SHAPE), batch(&positions(), &SHAPE));
+        const STEP: f32 = 0.0005;
+        let (mut model, batch) = (Model::zeroed(SHAPE), batch(&positions(), &SHAPE));
+        // Weights that rounding leaves as they are.
+        model.inherit(&lively_model(SHAPE).quantise());
         let (mut pass, mut gradient) = (Pass::default(), Model::zeroed(SHAPE));
-        pass.forward(&model, &batch);
-        pass.backward(&model, &batch, &mut gradient);
+        let squared_error = pass.forward(&model, &batch) / batch.len() as f64;
+        assert!((squared_error / loss(&model, &batch, 0.0) - 1.0).abs() < 1e-4);
+        pass.backward(&model, &batch, 0.5, &mut gradient);
 
         let steep: Vec<_> = gradient.numbers().enumerate().filter(|(_, slope)| slope.abs() > 3e-4).collect();
         assert!(steep.len() > 1000);
@@ -182,11 +152,11 @@ mod tests {
             let [above, below] = [STEP, -STEP].map(|step| {
                 let mut moved = model.clone();
                 *moved.numbers_mut().nth(index).unwrap() += step;
-                pass.forward(&moved, &batch) as f32 / batch.len() as f32
+                loss(&moved, &batch, 0.5)
             });
-            agreeing += usize::from(((above - below) / (2.0 * STEP) / slope - 1.0).abs() < 0.03);
+            agreeing += usize::from(((above - below) as f32 / (2.0 * STEP) / slope - 1.0).abs() < 0.03);
         }
-        // A step may carry a neuron over its ceiling, where the loss has a kink.
+        // A neuron may stand at its ceiling, where the loss has a kink.
         assert!(agreeing * 100 >= sampled.len() * 95, "{agreeing} of {}", sampled.len());
     }
 

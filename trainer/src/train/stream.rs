@@ -8,13 +8,24 @@ use crate::data::{Record, Sample};
 
 /// One game in so many is held out.
 const HOLD_OUT_EVERY: u32 = 100;
-const MOST_HELD_OUT: usize = 250_000;
-/// A load is shuffled in so many parts, side by side. Neighbours in a game go to different parts.
+const MOST_HELD_OUT_PAIRS: usize = 250_000;
+/// A load is shuffled in so many parts, side by side. Neighbouring pairs of a game go to different parts.
 const PARTS: usize = 16;
+
+/// Two positions that are learned from together: siblings, where the data has any.
+pub type Pair = [Sample; 2];
+
+/// Pairs a game's positions at random within each family. Their stored order will not do, since it goes
+/// by score. An odd one out is paired with itself.
+fn pairs(game: &[Sample], rng: &mut Rng) -> impl Iterator<Item = Pair> + use<> {
+    let mut samples = game.to_vec();
+    samples.chunk_by_mut(Sample::resembles).for_each(|family| rng.shuffle(family));
+    (0..samples.len()).step_by(2).map(move |at| [samples[at], *samples.get(at + 1).unwrap_or(&samples[at])])
+}
 
 /// Splits the games to learn from, and a sample of the others. Whole games are held out, since the
 /// positions of one game are near copies; and by their identity, so that more data keeps the same ones out.
-pub fn hold_out(mut records: Vec<Record<'_>>) -> anyhow::Result<(Vec<&[Sample]>, Vec<Sample>)> {
+pub fn hold_out(mut records: Vec<Record<'_>>) -> anyhow::Result<(Vec<&[Sample]>, Vec<Pair>)> {
     records.retain(|record| !record.samples.is_empty());
     ensure!(records.len() >= 2, "training needs at least two games, and the data holds {}", records.len());
     let (mut held_out, mut training): (Vec<_>, Vec<_>) =
@@ -25,8 +36,8 @@ pub fn hold_out(mut records: Vec<Record<'_>>) -> anyhow::Result<(Vec<&[Sample]>,
         training.extend(held_out.pop());
     }
     held_out.sort_by_key(|record| record.id.number);
-    let sample = held_out.iter().flat_map(|record| record.samples.iter().step_by(2)).take(MOST_HELD_OUT);
-    Ok((training.iter().map(|record| record.samples).collect(), sample.copied().collect()))
+    let sample = held_out.iter().flat_map(|record| pairs(record.samples, &mut record.id.rng()).step_by(2));
+    Ok((training.iter().map(|record| record.samples).collect(), sample.take(MOST_HELD_OUT_PAIRS).collect()))
 }
 
 /// Shuffles the games for each epoch, loads as many as the buffer holds, and shuffles their positions.
@@ -35,25 +46,25 @@ pub struct Stream<'a> {
     next_game: usize,
     buffer: usize,
     rng: Rng,
-    parts: [Vec<Sample>; PARTS],
-    /// The part in use, and the positions taken from it.
+    parts: [Vec<Pair>; PARTS],
+    /// The part in use, and the pairs taken from it.
     cursor: (usize, usize),
-    /// Positions still to pass over, because an earlier run has used them.
+    /// Pairs still to pass over, because an earlier run has used them.
     to_skip: u64,
 }
 
 impl<'a> Stream<'a> {
     /// No game may be empty.
-    pub fn new(games: Vec<&'a [Sample]>, buffer: usize, seed: u64, to_skip: u64) -> Self {
-        let (next_game, rng) = (games.len(), Rng::with_seed(seed));
+    pub fn new(games: Vec<&'a [Sample]>, buffer: usize, seed: u64, positions_done: u64) -> Self {
+        let (next_game, rng, to_skip) = (games.len(), Rng::with_seed(seed), positions_done / 2);
         Self { games, next_game, buffer, rng, parts: Default::default(), cursor: (PARTS, 0), to_skip }
     }
 
-    /// The next `count` positions; at the end of a part up to twice as many, or all of a tiny part.
-    pub fn take(&mut self, count: usize) -> &[Sample] {
+    /// The next `count` pairs; at the end of a part up to twice as many, or all of a tiny part.
+    pub fn take(&mut self, count: usize) -> &[Pair] {
         loop {
             let (part, taken) = self.cursor;
-            let Some(left) = self.parts.get(part).map(|samples| samples.len() - taken) else {
+            let Some(left) = self.parts.get(part).map(|pairs| pairs.len() - taken) else {
                 self.load();
                 continue;
             };
@@ -79,19 +90,19 @@ impl<'a> Stream<'a> {
             positions += self.games[self.next_game].len();
             self.next_game += 1;
         }
-        let seeds: [u64; PARTS] = std::array::from_fn(|_| self.rng.u64(..));
-        if self.to_skip >= positions as u64 {
-            self.to_skip -= positions as u64;
+        let mut rng = self.rng.fork();
+        let games = &self.games[first..self.next_game];
+        let pair_count: u64 = games.iter().map(|game| game.len().div_ceil(2) as u64).sum();
+        if self.to_skip >= pair_count {
+            self.to_skip -= pair_count;
             return;
         }
-        let games = &self.games[first..self.next_game];
-        self.parts.par_iter_mut().enumerate().for_each(|(index, part)| {
-            part.clear();
-            for (number, game) in games.iter().enumerate() {
-                part.extend(game.iter().skip((index + number) % PARTS).step_by(PARTS));
-            }
-            Rng::with_seed(seeds[index]).shuffle(part);
-        });
+        self.parts.iter_mut().for_each(Vec::clear);
+        for (number, pair) in games.iter().flat_map(|game| pairs(game, &mut rng)).enumerate() {
+            self.parts[number % PARTS].push(pair);
+        }
+        let rngs = [(); PARTS].map(|()| rng.fork());
+        self.parts.par_iter_mut().zip(rngs).for_each(|(part, mut rng)| rng.shuffle(part));
         self.cursor = (0, 0);
     }
 }
@@ -104,8 +115,21 @@ mod tests {
 
     fn scores(samples: &[Sample], skip: u64, count: usize) -> Vec<i16> {
         let mut stream = Stream::new(samples.chunks(70).collect(), 300, 5, skip);
-        let batches = std::iter::repeat_with(|| stream.take(1).iter().map(Sample::score).collect::<Vec<_>>());
+        let batches = std::iter::repeat_with(|| {
+            stream.take(1).as_flattened().iter().map(Sample::score).collect::<Vec<_>>()
+        });
         batches.flatten().take(count).collect()
+    }
+
+    #[test]
+    fn pairs_stay_within_a_family_but_not_in_its_order() {
+        let ending: Position = "8/8/4k3/8/8/4K3/4P3/8 w - -".parse().unwrap();
+        let family = |position| (0..20).map(move |score| Sample::new(&position, score));
+        let game: Vec<_> = family(Position::default()).chain(family(ending)).collect();
+        let pairs: Vec<_> = pairs(&game, &mut Rng::with_seed(1)).collect();
+        assert_eq!(pairs.len(), 20);
+        assert!(pairs.iter().all(|[a, b]| a.men() == b.men()));
+        assert!(pairs.iter().any(|[a, b]| (a.score() - b.score()).abs() > 5));
     }
 
     #[test]

@@ -30,7 +30,7 @@ fn movetext_reads_as_people_write_it() {
         ("{a} 1.e4 ; b}\n% c\n{d\\}e} {f\\} {} *", "{a} 1. e4 {b)} {d\\)e} {f\\} *"),
         (
             "1.e4({a} $142 1.d4(1.c4)d5 1-0)()e5 1-0 {b}",
-            "1. e4 ({a} 1. d4 $142 (1. c4) 1... d5) 1... e5 {b} 1-0",
+            "1. e4 ({a} 1. d4 $142 (1. c4) 1... d5 {1-0}) 1... e5 {b} 1-0",
         ),
         ("[Result \"0-1\"] 1.e4", "1. e4 0-1"),
         ("1.e4 {as in\n[Event \"Old\"]\n1.d4} *", "1. e4 {as in  [Event \"Old\"] 1.d4} *"),
@@ -43,7 +43,18 @@ fn movetext_reads_as_people_write_it() {
 fn games_part_at_results_and_tags() {
     let text = "; about\n1.e4 1-0 1.d4 0-1\n\n{next}\n[Event \"a\"]\n\n[Site \"b\"]\n1.c4\n\
         [Event \"c\"]\n[Event \"d\"]\n1.f4 * *\n\n{the end}";
-    assert_eq!(rewritten(text), ["{about} 1. e4 1-0", "1. d4 0-1", "{next} 1. c4 *", "*", "1. f4 *"]);
+    assert_eq!(
+        rewritten(text),
+        ["{about} 1. e4 1-0", "1. d4 0-1", "{next} 1. c4 *", "*", "1. f4 {the end} *"]
+    );
+}
+
+#[test]
+fn titles_and_remarks_between_games_become_comments() {
+    let text = "My games (2024)\n-----\n[Event \"a\"] 1.e4 1 - 0 Black resigns\n\n1.d4 1/2 - 1/2";
+    assert_eq!(rewritten(text), ["{My games (2024)} {-----} 1. e4 {Black resigns} 1-0", "1. d4 1/2-1/2"]);
+    assert_eq!(rewritten("1.e9 e5 2.Nf3 *"), ["1: 'e9' is not a move"]);
+    assert!(only_game("[Result \"+/-\"] *").to_string().contains("[Result \"+/-\"]"));
 }
 
 #[test]

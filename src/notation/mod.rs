@@ -40,3 +40,10 @@ pub fn excerpt(text: &str) -> String {
     let ellipsis = text.chars().nth(MAX_CHARS).map(|_| '…');
     printable.take(MAX_CHARS).chain(ellipsis).collect()
 }
+
+/// Whether a word has the form of a move, legal or not.
+fn spells_move(word: &str) -> bool {
+    static ANYWHERE: once_cell::sync::Lazy<crate::chess::Position> =
+        once_cell::sync::Lazy::new(Default::default);
+    !matches!(ANYWHERE.parse_move(word), Err(MoveError::Malformed(_)))
+}

@@ -131,7 +131,8 @@ impl Iterator for Lines<'_> {
     }
 }
 
-fn decode(bytes: &[u8]) -> String {
+/// UTF-8 if it can be, and else Windows-1252. Control characters become blanks.
+pub fn decode(bytes: &[u8]) -> String {
     let is_plain = bytes.iter().fold(true, |plain, byte| plain & (b' '..=b'~').contains(byte));
     let printable = |symbol: char| match symbol {
         '\u{feff}' | '\u{200b}' => None,

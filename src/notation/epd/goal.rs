@@ -1,5 +1,8 @@
 //! What a test position asks for.
 
+use once_cell::sync::Lazy;
+use regex_lite::Regex;
+
 use super::EpdError;
 use super::operations::{Operation, Token, bare_move, spells_move};
 use crate::chess::{Move, Position};
@@ -43,6 +46,9 @@ impl Goal {
             let most = goal.points.iter().map(|&(_, points)| points).max();
             goal.best.extend(goal.points.iter().filter(|award| Some(award.1) == most).map(|award| award.0));
         }
+        if let Some(word) = stray_move(position, operations).filter(|_| goal.is_empty()) {
+            return Err(EpdError::NoOpcode(excerpt(word)));
+        }
         match goal.best.iter().find(|mv| goal.avoid.contains(mv)) {
             Some(&mv) => Err(EpdError::Contradiction(position.san(mv))),
             None => Ok(goal),
@@ -57,7 +63,9 @@ impl Goal {
         }
         if mates.is_empty() || !others.is_empty() {
             for word in move_words("bm", others.into_iter())? {
-                self.best.push(position.parse_move(word).map_err(|error| EpdError::Move("bm", error))?);
+                let as_novelty = |error| position.parse_move(word.trim_end_matches('N')).map_err(|_| error);
+                let mv = position.parse_move(&word).or_else(as_novelty);
+                self.best.push(mv.map_err(|error| EpdError::Move("bm", error))?);
             }
         }
         Ok(())
@@ -65,7 +73,7 @@ impl Goal {
 
     fn read_avoid(&mut self, position: &Position, operation: &Operation) -> Result<(), EpdError> {
         for word in move_words("am", operation.words())? {
-            match position.parse_move(word) {
+            match position.parse_move(&word) {
                 Ok(mv) => self.avoid.push(mv),
                 // No guess is needed if `bm` rules out every reading anyway.
                 Err(MoveError::Ambiguous(_, readings)) if self.rules_out(position, &readings) => {}
@@ -81,13 +89,25 @@ impl Goal {
     }
 }
 
+/// A legal move after a misspelt opcode, or after none.
+fn stray_move<'a>(position: &Position, operations: &[Operation<'a>]) -> Option<&'a str> {
+    let unknown = operations.iter().filter(|operation| !operation.has_opcode());
+    unknown.flat_map(Operation::words).find(|word| position.parse_move(bare_move(word)).is_ok())
+}
+
 /// The words that should be moves, of which there must be one.
 fn move_words<'a>(
     opcode: &'static str,
     words: impl Iterator<Item = &'a str>,
-) -> Result<Vec<&'a str>, EpdError> {
-    let words: Vec<_> =
-        words.flat_map(alternatives).map(bare_move).filter(|word| !is_decoration(word)).collect();
+) -> Result<Vec<String>, EpdError> {
+    static LOOSE_JOINT: Lazy<Regex> =
+        Lazy::new(|| Regex::new(r"([1-8KQRBN]) ([-x]) ([a-h][1-8])").expect("it is valid"));
+    static MATE_IN: Lazy<Regex> = Lazy::new(|| Regex::new(r"(?i)\(?mates? in \d+\)?").expect("it is valid"));
+    let text = words.collect::<Vec<_>>().join(" ");
+    let text = LOOSE_JOINT.replace_all(&text, "$1$2$3");
+    let text = MATE_IN.replace_all(&text, "");
+    let words = text.split(' ').flat_map(alternatives).map(bare_move).filter(|word| !is_decoration(word));
+    let words: Vec<_> = words.map(String::from).collect();
     if words.is_empty() { Err(EpdError::NoMove(opcode)) } else { Ok(words) }
 }
 

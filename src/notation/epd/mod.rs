@@ -7,6 +7,7 @@ mod position;
 use std::io::Read;
 
 pub use goal::Goal;
+use operations::Token;
 
 use super::MoveError;
 use super::fen::FenError;
@@ -34,6 +35,8 @@ pub enum EpdError {
     Fen(#[from] FenError),
     #[error("the line does not start with a position")]
     NoPosition,
+    #[error("the line holds a second position; a line break is missing")]
+    TwoPositions,
     #[error("the side to move has no legal move")]
     GameOver,
     #[error("{0}: {1}")]
@@ -72,6 +75,9 @@ pub fn parse_line(line: &str) -> Result<Option<Record>, EpdError> {
     let tokens = operations::tokenize(&line);
     let Some((fields, rest)) = position::split_fields(&tokens)? else { return Ok(None) };
     let operations = operations::group(rest);
+    if operations.iter().any(|it| matches!(it.head, Token::Word(word) if position::is_meant_as_board(word))) {
+        return Err(EpdError::TwoPositions);
+    }
     let position = position::assemble(fields, &operations)?;
     let goal = Goal::from_operations(&position, &operations)?;
     Ok(Some(Record { position, id: operations::name(&operations), goal, text: line.clone() }))

@@ -1,9 +1,6 @@
 //! Cutting a line into operations, whether or not semicolons part them.
 
-use once_cell::sync::Lazy;
-
-use crate::chess::Position;
-use crate::notation::MoveError;
+use crate::notation;
 
 /// The opcodes of the standard, apart from the numbered `c0` to `c9` and `v0` to `v9`.
 const OPCODES: [&str; 27] = [
@@ -68,6 +65,10 @@ pub(super) fn tokenize(line: &str) -> Vec<Token<'_>> {
     let is_quote = |c: char| matches!(c, '"' | '“' | '”' | '„');
     let (mut tokens, mut rest) = (Vec::new(), line.trim_start_matches(is_blank));
     while !rest.is_empty() && !starts_remark(rest, tokens.last()) {
+        if let Some((_, after)) = rest.strip_prefix('{').and_then(|comment| comment.split_once('}')) {
+            rest = after.trim_start_matches(is_blank);
+            continue;
+        }
         let (token, after) = if let Some(after) = rest.strip_prefix(';') {
             (Token::Semicolon, after)
         } else if let Some(quoted) = rest.strip_prefix(is_quote) {
@@ -79,7 +80,10 @@ pub(super) fn tokenize(line: &str) -> Vec<Token<'_>> {
         } else {
             let end = rest.find(|c| is_blank(c) || is_quote(c) || c == ';');
             let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
-            (Token::Word(word), after)
+            match glued_opcode(word) {
+                Some(opcode) => (Token::Word(opcode), rest[opcode.len()..].trim_start_matches([':', '='])),
+                None => (Token::Word(word), after),
+            }
         };
         tokens.push(token);
         rest = after.trim_start_matches(is_blank);
@@ -87,10 +91,27 @@ pub(super) fn tokenize(line: &str) -> Vec<Token<'_>> {
     tokens
 }
 
+/// The opcode of a goal that has no blank after it, as in `bm=Nf3`.
+fn glued_opcode(word: &str) -> Option<&str> {
+    let (opcode, operand) = word.split_at_checked(2)?;
+    let is_goal = ["bm", "am", "dm"].iter().any(|goal| goal.eq_ignore_ascii_case(opcode));
+    (is_goal && (operand.starts_with([':', '=']) || spells_move(operand))).then_some(opcode)
+}
+
 fn starts_remark(text: &str, previous: Option<&Token>) -> bool {
     let is_mate = |after: &str| after.starts_with(|c: char| c.is_ascii_digit() || c == '-');
     let after_operation = matches!(previous, Some(Token::Semicolon | Token::Quoted(_)));
-    text.starts_with("//") || (after_operation && text.strip_prefix('#').is_some_and(|after| !is_mate(after)))
+    // Among moves, a lone `#` may also be a sign of mate that has come loose.
+    let is_prose = |after: &str| {
+        let word = after.split([' ', ';']).next().unwrap_or_default();
+        word.starts_with(char::is_alphabetic)
+            && !spells_move(word)
+            && Token::Word(word).opcode().is_none()
+            && !Token::Word(word).is_numbered_opcode()
+    };
+    text.starts_with("//")
+        || ["# ", "% "].iter().filter_map(|mark| text.strip_prefix(mark)).any(is_prose)
+        || (after_operation && text.strip_prefix('#').is_some_and(|after| !is_mate(after)))
 }
 
 /// An opcode, or whatever stands in its place, and its operands.
@@ -149,10 +170,9 @@ pub(super) fn bare_move(word: &str) -> &str {
     word.trim_end_matches(|c: char| !c.is_alphanumeric())
 }
 
-/// Whether a word has the form of a move, legal or not.
+/// Whether a word is a move, legal or not, once its decoration is gone.
 pub(super) fn spells_move(word: &str) -> bool {
-    static ANYWHERE: Lazy<Position> = Lazy::new(Position::default);
-    !matches!(ANYWHERE.parse_move(bare_move(word)), Err(MoveError::Malformed(_)))
+    notation::spells_move(bare_move(word))
 }
 
 /// The `id`, or else a text without opcode that looks like a name.

@@ -14,7 +14,9 @@ pub(super) fn split_fields<'a>(
 ) -> Result<Option<(Fields<'a>, &'a [Token<'a>])>, EpdError> {
     let is_label = |token: &Token| {
         let word = token.text().trim_end_matches(['.', ')', ':']);
-        word.eq_ignore_ascii_case("fen") || word.bytes().all(|byte| byte.is_ascii_digit())
+        token.text().ends_with(':')
+            || word.eq_ignore_ascii_case("fen")
+            || word.bytes().all(|byte| byte.is_ascii_digit())
     };
     let mut rest = &tokens[tokens.iter().take_while(|token| is_label(token)).count()..];
     if !rest.first().is_some_and(|token| is_meant_as_board(token.text())) {
@@ -44,7 +46,7 @@ fn is_number(word: &str) -> bool {
 }
 
 /// True for a damaged board too, but not for a date or an address.
-fn is_meant_as_board(word: &str) -> bool {
+pub(super) fn is_meant_as_board(word: &str) -> bool {
     let is_piece_row =
         |row: &&str| !row.is_empty() && row.chars().all(|c| "12345678pnbrqkPNBRQK".contains(c));
     word.split('/').filter(is_piece_row).count() >= 4

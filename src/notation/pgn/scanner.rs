@@ -1,10 +1,11 @@
-//! Cutting PGN text into games and tokens, with no knowledge of chess.
+//! Cutting PGN text into games and tokens, with no knowledge of the board.
 
 use std::collections::VecDeque;
 use std::io::Read;
 use std::ops::Range;
 
 use super::tags::{RawTag, ends_in_escape};
+use super::words::{prose_at, word_length};
 use super::{Cause, GameResult, MAX_GAME_BYTES, MAX_TOKEN_BYTES, PgnError};
 use crate::notation::excerpt;
 use crate::notation::text::{Lines, TextError};
@@ -46,6 +47,12 @@ impl Transcript {
 
     pub fn text_bytes(&self) -> usize {
         self.text.len()
+    }
+
+    fn push(&mut self, kind: TokenKind, line: u64, text: &str) {
+        let start = self.text.len() as u32;
+        self.text.push_str(text);
+        self.tokens.push(Token { kind, line, span: start..self.text.len() as u32 });
     }
 
     pub(super) fn text_of(&self, token: &Token) -> &str {
@@ -95,7 +102,8 @@ impl Iterator for Scanner<'_> {
     type Item = Result<Transcript, PgnError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.ready.is_empty() {
+        // The last game is held back, in case only comments follow it.
+        while self.ready.len() < 2 {
             let Some((number, line)) = self.lines_ahead.pop_front().or_else(|| self.lines.next()) else {
                 self.end_game();
                 break;
@@ -142,6 +150,15 @@ impl<'a> Scanner<'a> {
             self.end_game();
         }
         while let Some(first) = rest.as_bytes().first() {
+            let is_between_games = matches!(self.draft.stage, Stage::Unbegun | Stage::Finished);
+            if is_between_games
+                && !b" ,[{;".contains(first)
+                && let Some(prose) = prose_at(rest)
+            {
+                self.push(TokenKind::Comment, prose);
+                rest = &rest[prose.len()..];
+                continue;
+            }
             rest = match first {
                 b' ' | b',' => &rest[1..],
                 b'[' => self.scan_tag(rest),
@@ -234,16 +251,21 @@ impl<'a> Scanner<'a> {
     }
 
     fn scan_word<'t>(&mut self, text: &'t str) -> &'t str {
-        let (word, rest) = text.split_at(word_length(text));
+        let spaced =
+            ["1 - 0", "0 - 1", "1/2 - 1/2", "½ - ½"].into_iter().find(|result| text.starts_with(result));
+        let (word, rest) = text.split_at(spaced.map_or_else(|| word_length(text), str::len));
         if word.is_empty() {
             return rest.trim_start();
         }
         let could_be_result =
             matches!(word.as_bytes(), [b'*'] | [b'0' | b'1' | 0x80..=0xff, .., b'0'..=b'5' | 0x80..=0xff]);
         let could_be_result = could_be_result && !word.bytes().any(|byte| byte.is_ascii_alphabetic());
-        match (could_be_result || word == "½").then(|| GameResult::from_text(word)).flatten() {
+        match (could_be_result || word == "½")
+            .then(|| GameResult::from_text(&word.replace(' ', "")))
+            .flatten()
+        {
             // Annotators end variations with results too.
-            Some(_) if self.draft.open_variations > 0 => {}
+            Some(_) if self.draft.open_variations > 0 => self.push(TokenKind::Comment, word),
             Some(_) if self.draft.stage == Stage::Unbegun => {}
             Some(result) => {
                 self.draft.stage = Stage::Finished;
@@ -265,15 +287,13 @@ impl<'a> Scanner<'a> {
     }
 
     fn push(&mut self, kind: TokenKind, text: &str) {
-        let Transcript { text: all_text, tokens } = &mut self.draft.transcript;
-        let start = all_text.len();
+        let transcript = &mut self.draft.transcript;
         if text.len() > MAX_TOKEN_BYTES {
             self.fail(self.line, Cause::TokenTooLong);
-        } else if start + text.len() + tokens.len() > MAX_GAME_BYTES {
+        } else if transcript.text.len() + text.len() + transcript.tokens.len() > MAX_GAME_BYTES {
             self.fail(self.line, Cause::GameTooLong);
         } else if self.draft.fault.is_none() {
-            all_text.push_str(text);
-            tokens.push(Token { kind, line: self.line, span: start as u32..all_text.len() as u32 });
+            transcript.push(kind, self.line, text);
         }
     }
 
@@ -293,29 +313,17 @@ impl<'a> Scanner<'a> {
         let Draft { transcript, stage, fault, .. } = std::mem::take(&mut self.draft);
         match fault {
             Some(fault) => self.ready.push_back(Err(fault)),
-            None if stage == Stage::Unbegun => {}
+            None if stage == Stage::Unbegun => {
+                if let Some(Ok(last)) = self.ready.back_mut() {
+                    transcript
+                        .tokens
+                        .iter()
+                        .for_each(|it| last.push(it.kind, it.line, transcript.text_of(it)));
+                }
+            }
             None => self.ready.push_back(Ok(transcript)),
         }
     }
-}
-
-/// The length of the word that `text` starts with; 0 if it starts with a blank.
-fn word_length(text: &str) -> usize {
-    static ENDS_WORD: [bool; 256] = {
-        let (mut table, mut index, ends) = ([false; 256], 0, b" ,;[{}()$*");
-        while index < ends.len() {
-            table[ends[index] as usize] = true;
-            index += 1;
-        }
-        table
-    };
-    for (at, byte) in text.bytes().enumerate() {
-        let is_wide_blank = byte >= 0xc0 && text[at..].starts_with(char::is_whitespace);
-        if is_wide_blank || (at > 0 && ENDS_WORD[usize::from(byte)]) {
-            return at;
-        }
-    }
-    text.len()
 }
 
 /// Where a comment closes on this line. PGN has no escapes in comments, but some programs write `\}`,

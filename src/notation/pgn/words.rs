@@ -1,6 +1,8 @@
 //! What a word among the moves means.
 
-use super::Nag;
+use super::tags::RawTag;
+use super::{GameResult, Nag};
+use crate::notation::spells_move;
 
 /// The parts of a word such as `12.Nf3+!?`.
 pub(super) enum Word<'a> {
@@ -31,6 +33,49 @@ impl<'a> Word<'a> {
             _ => Self::Move(body, &word[body.len()..]),
         }
     }
+}
+
+/// The length of the word that `text` starts with; 0 if it starts with a blank.
+pub(super) fn word_length(text: &str) -> usize {
+    static ENDS_WORD: [bool; 256] = {
+        let (mut table, mut index, ends) = ([false; 256], 0, b" ,;[{}()$*");
+        while index < ends.len() {
+            table[ends[index] as usize] = true;
+            index += 1;
+        }
+        table
+    };
+    for (at, byte) in text.bytes().enumerate() {
+        let is_wide_blank = byte >= 0xc0 && text[at..].starts_with(char::is_whitespace);
+        if is_wide_blank || (at > 0 && ENDS_WORD[usize::from(byte)]) {
+            return at;
+        }
+    }
+    text.len()
+}
+
+/// The title or remark that stands between games at the start of `text`, up to a tag or the line's end.
+pub(super) fn prose_at(text: &str) -> Option<&str> {
+    /// Enough to tell prose from moves, also on a line that holds a whole collection.
+    const SAMPLE: usize = 12;
+    let words = text
+        .split([' ', ',', '(', ')', '{', '*'])
+        .take(SAMPLE)
+        .filter(|word| GameResult::from_text(word).is_none());
+    let mut are_moves = words.filter_map(|word| match Word::classify(word) {
+        Word::Filler => None,
+        Word::Glyph(_) => Some(false),
+        Word::NullMove => Some(true),
+        Word::Move(text, _) => Some(spells_move(text)),
+    });
+    let starts_with_result = GameResult::from_text(&text[..word_length(text)]).is_some();
+    if starts_with_result || are_moves.next()? || are_moves.filter(|&is_move| is_move).count() >= 2 {
+        return None;
+    }
+    // A tag is short, and looking further for its end would make many brackets slow.
+    let starts_tag = |&at: &usize| RawTag::split(&text[at..text.floor_char_boundary(at + 300)]).is_some();
+    let tag = text.match_indices('[').map(|(at, _)| at).find(starts_tag);
+    Some(&text[..tag.unwrap_or(text.len())])
 }
 
 fn without_move_number(word: &str) -> &str {

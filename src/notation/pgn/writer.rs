@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{PgnGame, Tags, Variation};
+use super::{GameResult, PgnGame, Tags, Variation};
 use crate::chess::{Color, Position};
 use crate::notation::CastlingStyle;
 
@@ -36,7 +36,11 @@ impl fmt::Display for PgnGame {
 impl PgnGame {
     fn complete_tags(&self) -> Tags {
         let mut tags = self.tags.clone();
-        tags.set("Result", self.result);
+        // Tournament programs have signs of their own for forfeits, such as `+/-`.
+        let is_foreign = |text: &str| !text.trim().is_empty() && GameResult::from_text(text).is_none();
+        if self.result != GameResult::Unknown || !tags.get("Result").is_some_and(is_foreign) {
+            tags.set("Result", self.result);
+        }
         if self.start.castling_style() == CastlingStyle::Chess960 && tags.get("Variant").is_none() {
             tags.set("Variant", "Chess960");
         }

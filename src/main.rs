@@ -1,9 +1,15 @@
 //! Parses the command line, and hands over to a front end.
 
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use bratec::internals::front::{bench, book, fics, mate, perft, play, review, solve, tables, uci};
-use clap::{Parser, Subcommand};
+use anyhow::anyhow;
+use bratec::internals::front::{
+    self, Outcome, bench, book, fics, help, mate, openbench, perft, play, review, solve, tables, uci,
+};
+use bratec::internals::storage;
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// A multi-threaded chess engine. Without a command it speaks UCI.
 #[derive(Parser)]
@@ -34,20 +40,57 @@ enum Command {
     Play(play::Arguments),
     /// Look a position up in the endgame tables, or check their files
     Tables(tables::Arguments),
+    /// Print random but playable openings, as OpenBench asks for them
+    Genfens(openbench::Arguments),
+    /// Print the search parameters as input for OpenBench's tuner
+    #[cfg(feature = "tune")]
+    Spsa,
+    /// Write the manual pages into a folder
+    Manual { folder: PathBuf },
+    /// Print the script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
-    let outcome = match CommandLine::parse().command {
+    storage::survive_size_limits();
+    front::exit_code(match CommandLine::parse_from(arguments()).command {
         None => uci::run(),
-        Some(Command::Bench(arguments)) => bench::run(&arguments),
-        Some(Command::Book(command)) => book::run(&command),
-        Some(Command::Review(arguments)) => review::run(&arguments),
-        Some(Command::Solve(arguments)) => solve::run(&arguments),
-        Some(Command::Mate(arguments)) => mate::run(&arguments),
-        Some(Command::Fics(arguments)) => fics::run(&arguments),
-        Some(Command::Perft(arguments)) => perft::run(&arguments),
-        Some(Command::Play(arguments)) => play::run(&arguments),
-        Some(Command::Tables(arguments)) => tables::run(&arguments),
+        Some(command) => run(command),
+    })
+}
+
+/// OpenBench passes a whole `genfens` command as one argument.
+fn arguments() -> Vec<OsString> {
+    let split = |(index, argument): (usize, OsString)| match argument.to_str() {
+        Some(text) if index == 1 && text.starts_with("genfens ") => {
+            text.split_whitespace().map(Into::into).collect()
+        }
+        _ => vec![argument],
     };
-    bratec::internals::front::exit_code(outcome)
+    std::env::args_os().enumerate().flat_map(split).collect()
+}
+
+fn run(command: Command) -> Outcome {
+    if matches!(command, Command::Book(_) | Command::Perft(_) | Command::Tables(_)) {
+        // Left to its first use, rayon would panic where the system refuses a thread.
+        rayon::ThreadPoolBuilder::new()
+            .build_global()
+            .map_err(|error| anyhow!("cannot start threads: {error}"))?;
+    }
+    match command {
+        Command::Bench(arguments) => bench::run(&arguments),
+        Command::Book(command) => book::run(&command),
+        Command::Review(arguments) => review::run(&arguments),
+        Command::Solve(arguments) => solve::run(&arguments),
+        Command::Mate(arguments) => mate::run(&arguments),
+        Command::Fics(arguments) => fics::run(&arguments),
+        Command::Perft(arguments) => perft::run(&arguments),
+        Command::Play(arguments) => play::run(&arguments),
+        Command::Tables(arguments) => tables::run(&arguments),
+        Command::Genfens(arguments) => openbench::generate_openings(&arguments),
+        #[cfg(feature = "tune")]
+        Command::Spsa => openbench::list_parameters(),
+        Command::Manual { folder } => help::write_manual(CommandLine::command(), &folder),
+        Command::Completions { shell } => help::print_completions(CommandLine::command(), shell),
+    }
 }

@@ -2,10 +2,11 @@
 
 #![allow(unsafe_code)]
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
 use std::marker::PhantomData;
 use std::ops::Deref;
+use std::path::{Path, PathBuf};
 
 use bytemuck::Zeroable;
 pub use memmap2::Mmap;
@@ -18,16 +19,32 @@ pub fn map_file(file: &File) -> io::Result<Mmap> {
     unsafe { Mmap::map(file) }
 }
 
-/// The memory that this process could still use, where the system says so.
+/// The memory that this process could still use, less a margin, where the system says so.
 pub fn free_megabytes() -> Option<usize> {
-    let number_after = |path: &str, label: &str| -> Option<u64> {
-        std::fs::read_to_string(path).ok()?.split_once(label)?.1.split_whitespace().next()?.parse().ok()
+    const MARGIN: u64 = 32 << 20;
+    let number_after = |path: &Path, label: &str| -> Option<u64> {
+        fs::read_to_string(path).ok()?.split_once(label)?.1.split_whitespace().next()?.parse().ok()
     };
-    let in_system = number_after("/proc/meminfo", "MemAvailable:")? << 10;
-    let container_limits = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
-    let bytes =
-        container_limits.into_iter().filter_map(|path| number_after(path, "")).fold(in_system, u64::min);
-    (bytes >> 20).try_into().ok()
+    let in_system = number_after("/proc/meminfo".as_ref(), "MemAvailable:")? << 10;
+    let in_use = number_after("/proc/self/status".as_ref(), "VmRSS:")? << 10;
+    let limits = group_limit_files().into_iter().filter_map(|path| number_after(&path, ""));
+    let bytes = limits.map(|limit| limit.saturating_sub(in_use)).fold(in_system, u64::min);
+    (bytes.saturating_sub(MARGIN) >> 20).try_into().ok()
+}
+
+/// Where containers and services state their limits: in the process's control group and those above it.
+fn group_limit_files() -> Vec<PathBuf> {
+    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let own = groups.lines().find_map(|line| line.strip_prefix("0::/")).unwrap_or_default();
+    let files = Path::new(own).ancestors().map(|group| group.join("memory.max"));
+    let files = files.chain(["memory/memory.limit_in_bytes".into()]);
+    files.map(|file| Path::new("/sys/fs/cgroup").join(file)).collect()
+}
+
+/// Fails unless so much could be mapped now. An ordinary allocation that fails ends the program, so
+/// whoever is about to make many asks first.
+pub fn check_room(bytes: usize) -> io::Result<()> {
+    MmapMut::map_anon(bytes).map(drop)
 }
 
 const HUGE_PAGE: usize = 2 << 20;

@@ -45,6 +45,21 @@ fn analysis_goes_on_where_it_stopped_in_any_table_and_after_a_new_game() {
 }
 
 #[test]
+fn a_loaded_file_outlasts_other_options_and_the_analysis_of_other_positions() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut engine) = (folder.path().join("old.hash"), Engine::new().unwrap());
+    fs::write(&path, SAMPLE).unwrap();
+    press(&mut engine, "Load Hash", &path);
+    engine.set_option("Hash", "2").unwrap();
+    let elsewhere = Game::new("4k3/7p/8/8/8/8/P7/4K3 w - -".parse().unwrap());
+    for _ in 0..2 {
+        engine.analyse(&elsewhere, &Limits::depth(3), Duration::MAX).unwrap();
+        engine.new_game();
+    }
+    assert_eq!(analyse(&mut engine, 6).nodes, 0);
+}
+
+#[test]
 fn version_1_still_loads_and_every_damage_is_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();
     let (path, mut engine) = (folder.path().join("old.hash"), Engine::new().unwrap());

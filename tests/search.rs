@@ -5,7 +5,7 @@ mod common;
 use std::time::Duration;
 
 use bratec::internals::client::Searcher;
-use bratec::internals::search::Selectivity;
+use bratec::internals::search::{Fault, Selectivity};
 use bratec::{Engine, Event, Game, Limits, Line, Position, Score};
 use common::random_game;
 
@@ -119,6 +119,33 @@ fn a_node_limit_is_kept_exactly_and_also_ends_an_exploding_first_iteration() {
     let melee = "k7/qqqqqqq1/1qqqqqqq/8/8/QQQQQQQ1/1QQQQQQQ/7K w - - 0 1".parse().unwrap();
     let line = best_line(&mut engine, melee, &Limits::nodes(0));
     assert!(line.nodes < 6_000 && melee.is_legal(line.pv[0]));
+}
+
+#[test]
+fn a_panic_in_any_thread_ends_that_search_with_its_best_move_so_far() {
+    let game = Game::new("rnb1kbnr/ppp1pppp/8/3q4/4P3/8/PPP2PPP/RNBQKBNR w KQkq -".parse().unwrap());
+    for (mode, in_leader) in [("YBW", true), ("YBW", false), ("LazySMP", true), ("LazySMP", false)] {
+        let mut engine = engine(&[("Threads", "4"), ("Parallel Search", mode)]);
+        engine.settings_mut().fault = Some(Fault { in_leader, nodes: 40_000 });
+        engine.go(&game, &Limits::depth(99));
+        let mut is_reported = false;
+        let best = loop {
+            match engine.events().recv_timeout(PATIENCE).unwrap() {
+                Event::BestMove { best, .. } => break best.unwrap(),
+                event => is_reported |= matches!(event, Event::Notice(_)),
+            }
+        };
+        assert!(is_reported && ["exd5", "Qxd5"].contains(&game.position().san(best).as_str()), "{mode}");
+        engine.settings_mut().fault = None;
+        assert_eq!(best_line(&mut engine, *game.position(), &Limits::depth(8)).depth, 8);
+    }
+}
+
+#[test]
+fn only_searched_moves_are_reported() {
+    let melee = "k7/qqqqqqq1/1qqqqqqq/8/8/QQQQQQQ1/1QQQQQQQ/7K w - - 0 1".parse().unwrap();
+    let analysis = engine(&[("MultiPV", "50")]).analyse(&Game::new(melee), &Limits::nodes(0), PATIENCE);
+    assert!(analysis.unwrap().lines[1..].iter().all(|line| line.depth > 0));
 }
 
 /// `BRATEC_STRESS_ROUNDS` makes the run longer.

@@ -1,7 +1,6 @@
 //! The binary, as a client or a person at the prompt meets it.
 
 use assert_cmd::Command;
-use bratec::Engine;
 
 /// Pipes the input in, and expects a clean exit at its end.
 fn dialogue(input: impl Into<Vec<u8>>) -> Vec<String> {
@@ -23,13 +22,79 @@ fn nothing_is_said_before_the_greeting() {
 }
 
 #[test]
-fn the_manual_names_every_option() {
+fn the_manual_has_every_option_with_its_default_and_range() {
     let manual = include_str!("../docs/uci.md");
-    let offered = Engine::options().iter().map(|option| option.name());
+    let table = manual.split("\n## ").find(|section| section.starts_with("Options")).unwrap();
+    let rows = table.lines().filter(|line| line.starts_with("| `")).map(|row| row.replace(['`', ','], ""));
+    let rows: Vec<Vec<String>> =
+        rows.map(|row| row.split('|').skip(1).take(3).map(|cell| cell.trim().into()).collect()).collect();
+
+    let greeting = dialogue("uci\n");
     // Search parameters, under the `tune` feature, are in lower case.
-    for name in offered.filter(|name| name.starts_with(char::is_uppercase)) {
-        assert!(manual.contains(&format!("`{name}`")), "docs/uci.md lacks {name}");
-    }
+    let offered =
+        starting(&greeting, "option name ").into_iter().filter(|it| it.starts_with(char::is_uppercase));
+    let cells = |line: &str| {
+        let (name, kind) = line.split_once(" type ").unwrap();
+        let (default, range) = match kind.split(' ').collect::<Vec<_>>()[..] {
+            ["spin", _, default, _, least, _, most] => (default, format!("{least} to {most}")),
+            ["combo", _, default, _, ref choices @ ..] => (default, choices.join(" ").replace(" var", "")),
+            ["check", _, default] => (default, String::new()),
+            _ => ("", String::new()),
+        };
+        vec![name.into(), default.into(), range]
+    };
+    assert_eq!(rows, offered.map(cells).collect::<Vec<_>>());
+}
+
+#[test]
+fn the_log_has_both_sides_of_the_dialogue_and_keeps_what_it_held() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("my log.txt");
+    std::fs::write(&path, "0 earlier\n").unwrap();
+    let set = |path: &str| format!("setoption name Debug Log File value {path}\n");
+    let input = [&set(path.to_str().unwrap()), "isready\n", &set("no/folder"), &set("<empty>"), "isready\n"];
+    dialogue(input.concat());
+    let log = std::fs::read_to_string(path).unwrap();
+    let entries: Vec<_> = log.lines().map(|line| line.split_once(' ').unwrap().1).collect();
+    assert_eq!((&entries[..3], entries.len()), (&["earlier", "> isready", "< readyok"][..], 6));
+    assert!(entries[4].contains("cannot write no/folder"), "{log}");
+}
+
+#[test]
+fn a_huge_line_is_ignored_and_old_code_pages_are_understood() {
+    let huge = vec![b'x'; 17 << 20];
+    let lines = dialogue([&huge[..], b"\nsetoption name EvalFile value Er\xf6ffnung\n"].concat());
+    assert!(lines[0].contains("is ignored") && lines[1].contains("Eröffnung"), "{lines:?}");
+}
+
+#[test]
+fn a_search_keeps_the_options_that_it_began_with() {
+    let lines = dialogue(
+        "position fen 4k3/8/8/8/8/8/8/4K2R w K - 0 1\ngo infinite searchmoves e1g1\n\
+         setoption name UCI_Chess960 value true\n",
+    );
+    assert!(starting(&lines, "bestmove ")[0].starts_with("e1g1"));
+}
+
+#[test]
+fn a_drawn_game_has_no_chances() {
+    let lines =
+        dialogue("setoption name UCI_ShowWDL value true\nposition fen 8/8/4k3/8/8/4K3/8/8 w\ngo depth 1\n");
+    assert!(lines[0].contains(" wdl 0 1000 0 "), "{lines:?}");
+}
+
+#[test]
+fn openbench_gets_its_openings() {
+    let openings = |seed: u64| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_bratec"));
+        let output =
+            command.args([&format!("genfens 3 seed {seed} book None extra"), "quit"]).unwrap().stdout;
+        let lines: Vec<_> = String::from_utf8(output).unwrap().lines().map(String::from).collect();
+        starting(&lines, "info string genfens ").into_iter().map(String::from).collect::<Vec<_>>()
+    };
+    let fens = openings(u64::MAX);
+    assert!(fens.len() == 3 && fens == openings(u64::MAX) && fens != openings(1));
+    assert!(fens.iter().all(|fen| fen.parse::<shakmaty::fen::Fen>().is_ok() && fen.split(' ').count() == 6));
 }
 
 #[test]

@@ -45,9 +45,17 @@ pub fn option_name(line: &str) -> Option<String> {
     Some(words.collect::<Vec<_>>().join(" ")).filter(|name| !name.is_empty())
 }
 
-/// Reads what follows `info`. A line without a score is no news; a variation ends where it turns illegal.
-pub fn parse_info(text: &str, root: &Position) -> Option<Event> {
-    let mut line = Line { rank: 1, ..Line::default() };
+/// What an engine has said so far in this search. Some spread one report over several lines.
+#[derive(Default)]
+pub struct Heard {
+    depth: u32,
+    nodes: u64,
+    score: Score,
+}
+
+/// Reads what follows `info`. Only a score or a variation is news; a variation ends where it turns illegal.
+pub fn parse_info(text: &str, root: &Position, heard: &mut Heard) -> Option<Event> {
+    let mut line = Line { rank: 1, depth: heard.depth, nodes: heard.nodes, ..Line::default() };
     let mut score = None;
     let mut words = text.split_ascii_whitespace().peekable();
     while let Some(word) = words.next() {
@@ -75,7 +83,8 @@ pub fn parse_info(text: &str, root: &Position) -> Option<Event> {
             _ => {}
         }
     }
-    Some(Event::Line(Line { score: score?, ..line }))
+    *heard = Heard { depth: line.depth, nodes: line.nodes, score: score.unwrap_or(heard.score) };
+    (score.is_some() || !line.pv.is_empty()).then_some(Event::Line(Line { score: heard.score, ..line }))
 }
 
 /// Reads what follows `bestmove`. An illegal move becomes `None`.
@@ -104,10 +113,21 @@ mod tests {
     #[test]
     fn info_reads_in_any_order_and_keeps_only_the_legal_part_of_a_variation() {
         let text = "pv e2e4 e7e5 e4e5 depth 7 wdl 1 2 3 score mate -2 upperbound multipv 3";
-        let Some(Event::Line(line)) = parse_info(text, &Position::default()) else { panic!("no line") };
+        let Some(Event::Line(line)) = parse_info(text, &Position::default(), &mut Heard::default()) else {
+            panic!("no line")
+        };
         assert_eq!((line.pv.len(), line.depth, line.rank), (2, 7, 3));
         assert_eq!((line.score, line.bound), (Score::mated_in(4), Bound::Upper));
-        assert_eq!(parse_info("depth 3 currmove e2e4", &Position::default()), None);
+    }
+
+    #[test]
+    fn a_report_may_be_spread_over_several_lines() {
+        let mut heard = Heard::default();
+        let mut hear = |text| parse_info(text, &Position::default(), &mut heard);
+        assert_eq!(hear("depth 3 nodes 50 currmove e2e4"), None);
+        hear("score cp 7");
+        let Some(Event::Line(line)) = hear("pv e2e4") else { panic!("no line") };
+        assert_eq!((line.depth, line.nodes, line.score.centipawns(), line.pv.len()), (3, 50, 7, 1));
     }
 
     #[test]

@@ -14,8 +14,8 @@ use crate::search::{Event, Limits, Line};
 /// Why an engine did not do as asked.
 #[derive(Debug, thiserror::Error)]
 pub enum ClientError {
-    #[error("cannot start {program}: {source}")]
-    Start { program: String, source: std::io::Error },
+    #[error("cannot start {program}: {cause}")]
+    Start { program: String, cause: std::io::Error },
     #[error("{0} has exited")]
     Exited(String),
     #[error("{0} does not answer")]

@@ -42,7 +42,7 @@ impl Client {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut child =
-            command.spawn().map_err(|source| ClientError::Start { program: name.clone(), source })?;
+            command.spawn().map_err(|cause| ClientError::Start { program: name.clone(), cause })?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both were piped");
 
         let (roots, pending_roots) = channel::unbounded();
@@ -158,7 +158,7 @@ fn listen(
     replies: &Sender<String>,
 ) -> Option<()> {
     let mut output = BufReader::new(output);
-    let (mut bytes, mut root) = (Vec::new(), None);
+    let (mut bytes, mut root, mut heard) = (Vec::new(), None, dialogue::Heard::default());
     loop {
         bytes.clear();
         (&mut output).take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).ok().filter(|&read| read > 0)?;
@@ -168,13 +168,13 @@ fn listen(
         root = root.or_else(|| roots.try_recv().ok());
         match (command, &root) {
             ("info", Some(position)) => {
-                if let Some(event) = dialogue::parse_info(rest, position) {
+                if let Some(event) = dialogue::parse_info(rest, position, &mut heard) {
                     events.send(event).ok()?;
                 }
             }
             ("bestmove", Some(position)) => {
                 events.send(dialogue::parse_best_move(rest, position)).ok()?;
-                root = None;
+                (root, heard) = Default::default();
             }
             ("id" | "option" | "uciok" | "readyok", _) => replies.send(line.into()).ok()?,
             _ => {}

@@ -24,6 +24,19 @@ pub fn start_new_game(pool: &mut Pool) {
     }
 }
 
+/// Makes a change that empties the table. A file that was loaded but not yet taken up is loaded again,
+/// since GUIs set their options in any order.
+pub fn keeping_file(engine: &Engine, change: impl FnOnce(&mut Pool) + Send + 'static) {
+    let (path, events) = (engine.config.hash_file.clone(), engine.event_sender.clone());
+    engine.enqueue(move |pool| {
+        let was_fresh = pool.table().origin() == Origin::FreshFile;
+        change(pool);
+        if was_fresh && path.is_none_or(|path| pool.table().load(&path).is_err()) {
+            let _ = events.send(Event::Notice("the loaded hash is dropped; press Load Hash again".into()));
+        }
+    });
+}
+
 /// The work waits for any running search, so its outcome comes as a notice.
 fn transfer(
     engine: &Engine,

@@ -10,19 +10,24 @@ mod tables;
 
 use std::collections::VecDeque;
 use std::io;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Weak};
 use std::thread::{self, JoinHandle};
 
 use crossbeam::channel::{self, Receiver, Sender};
-pub use option::{EngineOption, OptionError, OptionKind};
+pub use option::{EngineOption, OptionError, OptionKind, option_text};
 use options::Config;
 pub use searcher::start_searcher;
 
 use crate::chess::Game;
 use crate::eval::endgames;
 use crate::eval::nnue::Network;
+use crate::memory;
 use crate::notation::CastlingStyle;
 use crate::search::{Control, Event, Limits, Pool, Request, STACK_BYTES, Settings, Table};
+
+/// Room for the histories, the network and the other tables that are made on first use.
+const WORKING_BYTES: usize = 32 << 20;
 
 /// Work for the leading search thread, which does its tasks in the order given.
 type Task = Box<dyn FnOnce(&mut Pool) + Send>;
@@ -54,10 +59,11 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// An engine with every option at its default. Fails only if the system refuses a thread or 16 MB.
+    /// An engine with every option at its default. Fails only if the system refuses a thread or 64 MB.
     pub fn new() -> io::Result<Self> {
         let config = Config::default();
         let table = Table::new(config.hash_megabytes)?;
+        memory::check_room(STACK_BYTES + WORKING_BYTES)?;
         let (tasks, inbox) = channel::unbounded::<Task>();
         let leader =
             thread::Builder::new().name("search".into()).stack_size(STACK_BYTES).spawn(move || {
@@ -65,7 +71,10 @@ impl Engine {
                 Network::shipped();
                 endgames::prepare();
                 let mut pool = Pool::new(table);
-                inbox.into_iter().for_each(|task| task(&mut pool));
+                for task in inbox {
+                    // The panic has been reported, and the tasks after it are still awaited.
+                    let _ = panic::catch_unwind(AssertUnwindSafe(|| task(&mut pool)));
+                }
             })?;
         let (event_sender, events) = channel::unbounded();
         Ok(Self {
@@ -79,7 +88,7 @@ impl Engine {
         })
     }
 
-    /// Every option, as UCI offers it.
+    /// Every option, as UCI offers it, but for the log of that dialogue.
     pub fn options() -> &'static [EngineOption] {
         &options::OPTIONS
     }
@@ -91,7 +100,7 @@ impl Engine {
     }
 
     /// Forgets all that earlier searches have learned, so that one thread repeats its searches exactly.
-    /// Only a hash file that was loaded since the last search stays.
+    /// Only a hash file that was loaded, and that no search has taken up, stays.
     pub fn new_game(&mut self) {
         self.stop_endless_searches();
         self.enqueue(hash_file::start_new_game);
@@ -108,8 +117,14 @@ impl Engine {
         let events = self.event_sender.clone();
         let settings =
             self.config.opponent.shape(self.config.search_settings(), limits, self.config.analyses);
-        let request =
-            Request { game: game.clone(), limits: limits.clone(), settings, control, events: events.clone() };
+        let request = Request {
+            game: game.clone(),
+            limits: limits.clone(),
+            settings,
+            control,
+            events: events.clone(),
+            nodes_spent: 0,
+        };
         self.enqueue(move |pool| {
             if must_wait {
                 request.control.restart_stopwatch();

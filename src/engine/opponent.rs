@@ -26,13 +26,13 @@ impl Opponent {
     /// Adds the handicap and the contempt, where the search is for a move in a game.
     pub fn shape(&self, settings: Settings, limits: &Limits, analyses: bool) -> Settings {
         let is_endless = !Limits { ponder: false, ..limits.clone() }.is_bounded();
-        if is_endless || limits.mate.is_some() {
+        if analyses || is_endless || limits.mate.is_some() {
             return settings;
         }
         let by_skill = (self.skill < FULL_SKILL).then(|| ELO_RANGE.start() + ELO_PER_SKILL * self.skill);
         let elo = if self.limits_strength { Some(self.elo) } else { by_skill };
         let seed = || if self.seed == 0 { fastrand::u64(..) } else { self.seed };
-        let contempt = if analyses || settings.lines > 1 { 0 } else { self.contempt };
+        let contempt = if settings.lines > 1 { 0 } else { self.contempt };
         Settings { handicap: elo.map(|elo| Handicap { elo, seed: seed() }), contempt, ..settings }
     }
 }

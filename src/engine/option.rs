@@ -118,18 +118,20 @@ impl EngineOption {
         Self { name, kind: OptionKind::Combo(choices), setter: Box::new(setter) }
     }
 
-    /// `apply` gets the text without the quotes that Windows puts around a copied path.
     pub(super) fn text(name: &'static str, apply: fn(&mut Engine, &str) -> Applied) -> Self {
-        let setter = move |engine: &mut Engine, text: &str| {
-            let unquoted = text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(text);
-            apply(engine, if text == EMPTY { "" } else { unquoted })
-        };
+        let setter = move |engine: &mut Engine, value: &str| apply(engine, option_text(value));
         Self { name, kind: OptionKind::Text, setter: Box::new(setter) }
     }
 
     pub(super) fn button(name: &'static str, apply: fn(&mut Engine) -> Applied) -> Self {
         Self { name, kind: OptionKind::Button, setter: Box::new(move |engine, _| apply(engine)) }
     }
+}
+
+/// What a text option's value means. Windows puts quotes around a copied path.
+pub fn option_text(value: &str) -> &str {
+    let unquoted = value.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(value);
+    if value == EMPTY { "" } else { unquoted }
 }
 
 fn is_not(text: &str, expected: &str) -> String {

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use once_cell::sync::Lazy;
 
-use super::Engine;
 use super::opponent::Opponent;
 use super::option::{Applied, EngineOption};
+use super::{Engine, WORKING_BYTES, hash_file};
 use crate::eval::nnue::Network;
 use crate::memory;
 use crate::notation::{CastlingStyle, excerpt};
@@ -93,7 +93,7 @@ pub(super) static OPTIONS: Lazy<Vec<EngineOption>> = Lazy::new(|| {
     options
         .into_iter()
         .chain(super::opening::options())
-        .chain(super::hash_file::options())
+        .chain(hash_file::options())
         .chain(super::opponent::options())
         .chain(super::tables::options())
         .chain(tunables())
@@ -112,9 +112,17 @@ fn set_hash(engine: &mut Engine, megabytes: i64) -> Applied {
     if let Some(free) = memory::free_megabytes().filter(|&free| megabytes > present + free) {
         return Err(refusal(&format_args!("{free} MB are free")));
     }
-    let table = Table::new(megabytes).map_err(|error| refusal(&error))?;
+    let table =
+        match Table::new(megabytes).and_then(|table| memory::check_room(WORKING_BYTES).map(|()| table)) {
+            Err(error) if megabytes > present => return Err(refusal(&error)),
+            table => table.ok(),
+        };
     engine.config.hash_megabytes = megabytes;
-    engine.enqueue(|pool| pool.replace_table(table));
+    hash_file::keeping_file(engine, move |pool| match table {
+        Some(table) => pool.replace_table(table),
+        // There is no room for both tables, so a tiny one bridges the gap.
+        None => [1, megabytes].into_iter().flat_map(Table::new).for_each(|it| pool.replace_table(it)),
+    });
     Ok(())
 }
 
@@ -143,7 +151,7 @@ fn change_evaluation(engine: &mut Engine, change: impl FnOnce(&mut Config)) {
     let before = engine.network();
     change(&mut engine.config);
     if engine.network().as_ref().map(Arc::as_ptr) != before.as_ref().map(Arc::as_ptr) {
-        engine.enqueue(Pool::clear);
+        hash_file::keeping_file(engine, Pool::clear);
     }
 }
 

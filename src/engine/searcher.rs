@@ -11,7 +11,7 @@ use crate::search::{Event, Limits};
 
 /// Starts the UCI program at `path`, or without one an engine in this process.
 pub fn start_searcher(path: Option<&Path>) -> Result<Box<dyn Searcher>, ClientError> {
-    let not_started = |source| ClientError::Start { program: Engine::NAME.into(), source };
+    let not_started = |cause| ClientError::Start { program: Engine::NAME.into(), cause };
     Ok(match path {
         Some(path) => Box::new(Client::start(path)?),
         None => Box::new(Engine::new().map_err(not_started)?),

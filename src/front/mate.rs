@@ -7,14 +7,15 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 
 use crate::chess::{Color, Game, Move, Position};
+use crate::notation::epd;
 use crate::search::mate::{MAX_MATE_MOVES, Mate, Progress, Solver};
 use crate::search::{Control, Limits};
 
 const DEFAULT_MOVES: u32 = 5;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Arguments {
-    /// The position; the side to move gives mate
+    /// The position, as FEN or a line of EPD; the side to move gives mate
     #[arg(required = true)]
     fen: Vec<String>,
     /// List every key that mates within so many moves [default: the keys of the shortest mate within 5]
@@ -31,7 +32,8 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> super::Outcome {
-    let position: Position = arguments.fen.join(" ").parse().context("invalid FEN")?;
+    let (position, asked) = read_problem(&arguments.fen.join(" "))?;
+    let arguments = &Arguments { moves: arguments.moves.or(asked), ..arguments.clone() };
     let game = Game::new(position);
     if let Some(outcome) = game.outcome().filter(|_| position.count_legal_moves() == 0) {
         bail!("the game is already over: {outcome}");
@@ -67,6 +69,18 @@ pub fn run(arguments: &Arguments) -> super::Outcome {
         }
     };
     Ok(if is_complete { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// The position, and the moves to mate if it comes as EPD with `dm`.
+fn read_problem(text: &str) -> anyhow::Result<(Position, Option<u32>)> {
+    match (text.parse(), epd::parse_line(text)) {
+        (Ok(position), _) => Ok((position, None)),
+        (_, Ok(Some(record))) if record.id.is_some() || !record.goal.is_empty() => {
+            let moves = record.goal.mate.and_then(|moves| u32::try_from(moves).ok());
+            Ok((record.position, moves.map(|moves| moves.min(MAX_MATE_MOVES))))
+        }
+        (Err(error), _) => Err(error).context("invalid FEN"),
+    }
 }
 
 /// Says whether there was time for all of them.

@@ -4,7 +4,9 @@ pub mod bench;
 pub mod book;
 pub mod fics;
 mod files;
+pub mod help;
 pub mod mate;
+pub mod openbench;
 pub mod perft;
 pub mod play;
 pub mod review;
@@ -12,7 +14,7 @@ pub mod solve;
 pub mod tables;
 pub mod uci;
 
-use std::io::{self, Write};
+use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 /// How a command ends: with an exit status of its choice, or with an error for the user.
@@ -23,10 +25,15 @@ pub type Outcome = anyhow::Result<ExitCode>;
 pub fn exit_code(outcome: Outcome) -> ExitCode {
     outcome.unwrap_or_else(|error| {
         // Whoever closed the pipe has seen enough.
-        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;
         }
-        let _ = writeln!(io::stderr(), "bratec: {error:#}");
+        // Every error of a file has been given the file's name on its way here.
+        let is_full =
+            |error: &io::Error| matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::FileTooLarge);
+        let is_nameless = error.chain().next().and_then(|error| error.downcast_ref()).is_some_and(is_full);
+        let place = if is_nameless { "cannot write to standard output: " } else { "" };
+        files::warn(format_args!("bratec: {place}{error:#}"));
         ExitCode::from(2)
     })
 }

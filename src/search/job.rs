@@ -36,6 +36,13 @@ pub enum Selectivity {
     Off,
 }
 
+/// A panic in the leading thread, or in the helpers, once the search has so many nodes.
+#[derive(Clone, Copy)]
+pub struct Fault {
+    pub in_leader: bool,
+    pub nodes: u64,
+}
+
 /// The options that a search reads.
 #[derive(Clone)]
 pub struct Settings {
@@ -52,6 +59,8 @@ pub struct Settings {
     pub contempt: i32,
     /// None for full strength.
     pub handicap: Option<Handicap>,
+    /// For tests: a bug to stage.
+    pub fault: Option<Fault>,
 }
 
 impl Default for Settings {
@@ -66,6 +75,7 @@ impl Default for Settings {
             tables: Tablebases::default(),
             contempt: 0,
             handicap: None,
+            fault: None,
         }
     }
 }
@@ -77,6 +87,8 @@ pub struct Request {
     pub settings: Settings,
     pub control: Arc<Control>,
     pub events: Sender<Event>,
+    /// What the mate search has already used of the limit.
+    pub nodes_spent: u64,
 }
 
 pub(super) struct Job {
@@ -92,6 +104,14 @@ pub(super) struct Job {
 }
 
 impl Job {
+    /// Makes every thread leave the tree, and wakes those that wait for work.
+    pub fn halt(&self) {
+        self.request.control.halt();
+        if let Some(board) = &self.board {
+            board.rouse();
+        }
+    }
+
     pub fn report(&self, event: Event) {
         // With nobody listening there is nobody to tell.
         let _ = self.request.events.send(event);

@@ -40,7 +40,7 @@ mod worker;
 pub use control::Control;
 pub use event::{Event, Line};
 pub use handicap::{ELO_RANGE, Handicap};
-pub use job::{Parallelism, Request, Selectivity, Settings};
+pub use job::{Fault, Parallelism, Request, Selectivity, Settings};
 pub use limits::{Clock, Limits};
 pub use pool::{Pool, STACK_BYTES};
 pub use score::{Bound, Score};

@@ -3,6 +3,7 @@
 use std::io;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::thread::{self, JoinHandle};
 
 use crossbeam::channel::{self, Sender};
@@ -15,9 +16,14 @@ use super::parallel::Board;
 use super::tables::Guide;
 use super::worker::{SparePaths, Worker};
 use super::{Event, Parallelism, Request, Table, handicap, mate};
+use crate::memory;
 
 /// The stack that a searching thread needs. Only what is used of it takes memory.
 pub const STACK_BYTES: usize = 16 << 20;
+
+/// Room for what a thread allocates while it searches.
+const HEAP_BYTES: usize = 4 << 20;
+const FAILURE: &str = "internal error: a search thread failed";
 
 /// The calling thread leads each search, and the pool's own threads help.
 pub struct Pool {
@@ -61,7 +67,8 @@ impl Pool {
     pub fn set_threads(&mut self, threads: usize) -> io::Result<()> {
         let before = self.threads();
         while self.threads() < threads {
-            let helper = Helper::start().inspect_err(|_| self.shrink_to(before))?;
+            let room = memory::check_room(STACK_BYTES + (self.threads() + 1) * HEAP_BYTES);
+            let helper = room.and_then(|()| Helper::start()).inspect_err(|_| self.shrink_to(before))?;
             self.helpers.push(helper);
         }
         self.shrink_to(threads);
@@ -77,23 +84,37 @@ impl Pool {
     }
 
     /// Runs a search to its end, and returns its [`Event::BestMove`] for the caller to send.
-    pub fn search(&mut self, mut request: Request) -> Event {
-        // These searches work alone. Should one fail, the main search still answers.
-        let special = AssertUnwindSafe(|| mate::answer(&mut request).or_else(|| handicap::answer(&request)));
-        if let Ok(Some(answer)) = panic::catch_unwind(special) {
-            return answer;
+    pub fn search(&mut self, request: Request) -> Event {
+        let (position, allowed) = (*request.game.position(), request.allowed_moves());
+        let (control, events) = (Arc::clone(&request.control), request.events.clone());
+        // A bug ends the search early, but the engine still answers and lives on.
+        let answer = panic::catch_unwind(AssertUnwindSafe(|| self.try_search(request)));
+        answer.ok().flatten().unwrap_or_else(|| {
+            let _ = events.send(Event::Notice(FAILURE.into()));
+            control.wait_for_signal();
+            let best_so_far = self.table.probe(&position, 0).and_then(|entry| entry.mv);
+            let best = best_so_far.filter(|mv| allowed.contains(mv)).or(allowed.first().copied());
+            Event::BestMove { best, ponder: None }
+        })
+    }
+
+    /// None if the leading thread has failed.
+    fn try_search(&mut self, mut request: Request) -> Option<Event> {
+        // These searches work alone.
+        if let Some(answer) = mate::answer(&mut request).or_else(|| handicap::answer(&request)) {
+            return Some(answer);
         }
-        self.table.begin_search(request.contempt_for_white());
+        self.table.begin_search(&request);
         let splits =
             request.settings.parallelism == Parallelism::YoungBrothersWait && !self.helpers.is_empty();
         let job = Arc::new(Job {
             budget: Budget::new(&request.limits, &request.settings),
             guide: Guide::new(&request),
+            nodes: AtomicU64::new(request.nodes_spent).into(),
             request,
             table: Arc::clone(&self.table),
             histories: Arc::clone(&self.histories),
             board: splits.then(Board::default),
-            nodes: Default::default(),
         });
         let helping = WaitGroup::new();
         for helper in &self.helpers {
@@ -107,14 +128,10 @@ impl Pool {
             worker.reports = true;
             worker.deepen()
         });
-        halt(&job);
+        job.halt();
         helping.wait();
         job.report_damaged_tables();
-        job.request.control.wait_for_signal();
-
-        let variation = variation
-            .unwrap_or_else(|| job.request.game.position().legal_moves().into_iter().take(1).collect());
-        Event::BestMove { best: variation.first().copied(), ponder: variation.get(1).copied() }
+        Some(job.request.conclude(&variation?))
     }
 }
 
@@ -131,10 +148,13 @@ impl Helper {
             thread::Builder::new().name("helper".into()).stack_size(STACK_BYTES).spawn(move || {
                 let mut paths = SparePaths::new();
                 for (job, helping) in inbox {
-                    work(&job, &mut paths, |worker| match &worker.job.board {
+                    let outcome = work(&job, &mut paths, |worker| match &worker.job.board {
                         Some(board) => worker.help(board, None),
                         None => drop(worker.deepen()),
                     });
+                    if outcome.is_none() {
+                        job.report(Event::Notice(FAILURE.into()));
+                    }
                     // In this order, so that the leader finds the tables unshared.
                     drop(job);
                     drop(helping);
@@ -144,7 +164,7 @@ impl Helper {
     }
 }
 
-/// Runs one thread's part. A bug there ends the search early, but the engine still answers and lives on.
+/// Runs one thread's part. A panic there halts the others.
 fn work<R>(job: &Job, paths: &mut SparePaths, part: impl FnOnce(&mut Worker) -> R) -> Option<R> {
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
         let mut worker = Worker::new(job, paths);
@@ -153,15 +173,7 @@ fn work<R>(job: &Job, paths: &mut SparePaths, part: impl FnOnce(&mut Worker) -> 
         result
     }));
     if outcome.is_err() {
-        halt(job);
-        job.report(Event::Notice("internal error: a search thread failed".into()));
+        job.halt();
     }
     outcome.ok()
-}
-
-fn halt(job: &Job) {
-    job.request.control.halt();
-    if let Some(board) = &job.board {
-        board.rouse();
-    }
 }

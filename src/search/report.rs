@@ -71,6 +71,9 @@ impl Reporter {
             (worker.report_nodes(), worker.control.elapsed(), worker.table.hashfull());
         (self.last_time, self.last_best, self.last_nodes) = (elapsed, Some(moves[0].mv), Some(nodes));
         for (rank, root_move) in (1..).zip(&moves[..self.lines]) {
+            if rank > 1 && root_move.depth == 0 {
+                break;
+            }
             let (score, bound) = worker.job.guide.score(root_move);
             worker.job.report(Event::Line(Line {
                 rank,

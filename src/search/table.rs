@@ -173,13 +173,12 @@ impl Table {
     }
 
     pub fn clear(&self) {
-        // A table of one chunk is cleared without starting rayon's threads.
+        // A table of one chunk is not worth starting threads for, and the system may refuse them.
         const CHUNK: usize = (64 << 20) / size_of::<Bucket>();
         let clear = |buckets: &[Bucket]| buckets.iter().for_each(Bucket::clear);
-        if self.buckets.len() <= CHUNK {
-            clear(&self.buckets);
-        } else {
-            self.buckets.par_chunks(CHUNK).for_each(clear);
+        match (self.buckets.len() > CHUNK).then(|| rayon::ThreadPoolBuilder::new().build()) {
+            Some(Ok(threads)) => threads.install(|| self.buckets.par_chunks(CHUNK).for_each(clear)),
+            _ => clear(&self.buckets),
         }
         self.age.store(0, Relaxed);
         *self.origin.lock() = Origin::Searches;

@@ -13,7 +13,7 @@ use super::{Bound, Event, Request, Score};
 use crate::chess::{Move, Piece, Position, exchange_value};
 use crate::tablebase::{RankedMove, Tablebases, Verdict};
 
-/// Against the clock, one report may spend this long on spelling out a mate.
+/// Against the clock, one report may spend this long on spelling out a mate, or longer early in the search.
 const MATING_LINE_TIME: Duration = Duration::from_millis(2);
 
 /// The tables as one search uses them.
@@ -139,8 +139,8 @@ impl Worker<'_> {
         if let Some(plies) = guide.score(root_move).0.mate_plies() {
             let end = variation.iter().fold(*request.game.position(), |position, &mv| position.after(mv));
             let start = Instant::now();
-            let has_time =
-                |_: &Move| self.job.budget.deadline.is_none() || start.elapsed() < MATING_LINE_TIME;
+            let is_early = || self.job.budget.deadline.is_none_or(|end| self.control.elapsed() < end / 4);
+            let has_time = |_: &Move| start.elapsed() < MATING_LINE_TIME || is_early();
             let missing = (plies as usize).saturating_sub(variation.len());
             variation.extend(request.settings.tables.mating_line(&end).take(missing).take_while(has_time));
         }

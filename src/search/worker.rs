@@ -129,12 +129,14 @@ impl<'a> Worker<'a> {
     #[cold]
     pub fn poll(&mut self) {
         let nodes = self.report_nodes();
+        let fault = self.job.request.settings.fault;
+        assert!(fault.is_none_or(|it| it.in_leader != self.reports || nodes < it.nodes), "a staged fault");
         let nodes_left = self.job.request.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(nodes));
         let is_late = |deadline| self.control.elapsed_on_clock().is_some_and(|elapsed| elapsed >= deadline);
         let is_over = nodes_left == 0
             || self.control.is_stop_requested()
             || self.job.budget.deadline.is_some_and(is_late);
-        if is_over && (self.control.has_result() || nodes >= GRACE_NODES) {
+        if is_over && (self.control.has_result() || nodes >= self.job.request.nodes_spent + GRACE_NODES) {
             self.control.halt();
         }
         self.batch = nodes_left.min(POLL_INTERVAL);

@@ -33,9 +33,9 @@ fn a_bad_game_is_reported_and_the_rest_are_reviewed() {
 fn bad_destinations_are_refused_before_any_work() {
     let folder = folder_with(SHORT_GAME);
     for (arguments, cause) in [
-        (&["--output", "games.pgn"][..], "would overwrite the games"),
-        (&["--html", "./games.pgn"], "would overwrite the games"),
-        (&["--output", "out", "--html", "./out"], "would overwrite the annotated PGN"),
+        (&["--output", "games.pgn"][..], "it is also an input"),
+        (&["--html", "./games.pgn"], "it is also an input"),
+        (&["--output", "out", "--html", "./out"], "another output has the same name"),
         (&["--html", "missing/page.html"], "cannot write missing/page.html"),
         (&["--html", "missing/"], "cannot write missing/"),
         (&["--output", "."], "cannot write ."),

@@ -11,7 +11,8 @@ use crate::{Desk, pick};
 const SCRIPT: &str = r#"#!/bin/sh
 while read -r line; do
     case $line in
-        uci) printf 'id name Script\nuciok\n' ;;
+        uci) printf 'id name Script\noption name Fatal type button\nuciok\n' ;;
+        setoption*) exit 1 ;;
         isready) echo readyok ;;
         position*) mood=${line##* } ;;
         go*) case $mood in
@@ -19,6 +20,7 @@ while read -r line; do
             2) exit 1 ;;
             3) echo 'bestmove a1h8' ;;
             4) echo 'info depth 1 score cp 5 pv a1a2' ;;
+            6) echo 'info depth 1 score cp 5 pv a1b1'; sleep 1; echo 'bestmove a1a2' ;;
         esac ;;
         stop) [ "$mood" = 4 ] && echo 'bestmove a1a2' ;;
         quit) exit ;;
@@ -54,6 +56,13 @@ fn an_engine_that_crashes_cheats_or_hangs_fails_only_that_position() {
 }
 
 #[test]
+fn a_late_answer_counts_for_nothing_and_a_fatal_option_is_named() {
+    let desk = desk(&[6]);
+    assert_eq!(pick(&desk.json("moods.epd --engine ./engine --time 0.1", 0)[0], "solved"), json!([false]));
+    desk.refuses("moods.epd --engine ./engine --option Fatal=", "cannot set Fatal=: Script has exited");
+}
+
+#[test]
 fn engines_stand_side_by_side() {
     let output = desk(&[1]).run("moods.epd --engine ./engine --engine ./engine --depth 1", 0).stdout;
     let text = String::from_utf8(output).unwrap().split_whitespace().collect::<Vec<_>>().join(" ");
@@ -63,7 +72,8 @@ fn engines_stand_side_by_side() {
 #[test]
 fn ctrl_c_drops_the_position_in_hand_and_keeps_the_rest() {
     let desk = desk(&[1, 4]);
-    let arguments = "moods.epd --engine ./engine --time 600 --json --output run";
+    let arguments = "moods.epd --engine ./engine --time 600 --json --output run --failed earlier.epd";
+    desk.write("earlier.epd", "the last run's list");
     let mut child = desk.command(arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
     lines.next().unwrap().unwrap();
@@ -72,4 +82,5 @@ fn ctrl_c_drops_the_position_in_hand_and_keeps_the_rest() {
     let summary: Value = lines.next().unwrap().unwrap().parse().unwrap();
     assert_eq!(pick(&summary, "positions missing"), json!([1, 1]));
     assert_eq!((child.wait().unwrap().code(), desk.read("run").lines().count()), (Some(130), 2));
+    assert_eq!(desk.read("earlier.epd"), "the last run's list");
 }

@@ -112,12 +112,27 @@ fn usage_errors_name_their_cause_and_harm_no_file() {
         ("suite.epd --option Wings=2", "an option 'Wings'"),
         ("suite.epd --engine ./absent", "cannot start ./absent"),
         ("suite.epd --failed ./suite.epd", "it is also an input"),
+        ("suite.epd --output new --failed ./new", "another output has the same name"),
+        ("suite.epd --failed -", "a file's name is needed"),
         ("suite.epd --output prose.txt", "prose.txt exists"),
         ("suite.epd --output prose.txt --resume", "no result file"),
     ] {
         desk.refuses(arguments, cause);
     }
+    let suite = fs::File::open(desk.0.path().join("suite.epd")).unwrap();
+    let through_stdin = desk.command("- --failed suite.epd").stdin(suite).output().unwrap();
+    assert!(String::from_utf8(through_stdin.stderr).unwrap().contains("it is also an input"));
     assert_eq!((desk.read("suite.epd").as_str(), desk.read("prose.txt").len()), (SUITE, 23));
+}
+
+#[test]
+fn a_long_mate_that_is_not_found_leaves_half_of_the_limit_to_find_a_move() {
+    let desk = Desk::new();
+    desk.write("one.epd", "rnb1kbnr/ppp1pppp/8/3q4/4P3/8/PPP2PPP/RNBQKBNR w KQkq - dm 20");
+    let output = desk.run("one.epd --nodes 80000", 0);
+    assert_eq!(String::from_utf8(output.stderr).unwrap(), "");
+    let line = &desk.json("one.epd --nodes 80000", 0)[0];
+    assert!(line["depth"].as_u64().unwrap() > 8 && line["nodes"] == 80_000, "{line}");
 }
 
 #[test]

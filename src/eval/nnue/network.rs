@@ -54,7 +54,7 @@ impl Network {
     /// The network that is compiled in.
     pub fn shipped() -> Arc<Self> {
         static SHIPPED: Lazy<Arc<Network>> = Lazy::new(|| {
-            let file: &[u8] = include_bytes!("../../../tables/network.nnue");
+            let file: &[u8] = include_bytes!(env!("BRATEC_NETWORK"));
             Arc::new(Network::new(&Weights::read(file).expect("the shipped network is whole")))
         });
         Arc::clone(&SHIPPED)

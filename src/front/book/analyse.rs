@@ -3,7 +3,6 @@
 //! Every search is on one thread and from a clean slate, so the same engine always makes the same book.
 
 use std::collections::HashSet;
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -40,7 +39,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    files::check_output(&arguments.output, &[])?;
+    files::check_outputs([&arguments.output], &[])?;
     let mut engine = start_searcher(None)?;
     engine.set_option("MultiPV", &LINES.to_string())?;
     // The games not yet looked at, each with its likelihood.
@@ -73,7 +72,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let selection = Selection::from_iter(moves);
     super::save(&selection, &arguments.output)?;
     let output = arguments.output.display();
-    writeln!(io::stdout(), "{output}: {} moves in {} positions", selection.move_count(), seen.len())?;
+    super::sum_up(
+        &arguments.output,
+        format_args!("{output}: {} moves in {} positions", selection.move_count(), seen.len()),
+    )?;
     Ok(ExitCode::SUCCESS)
 }
 

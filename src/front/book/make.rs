@@ -1,6 +1,5 @@
 //! `bratec book make`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -50,7 +49,7 @@ enum Side {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    files::check_output(&arguments.output, &arguments.files)?;
+    files::check_outputs([&arguments.output], &arguments.files)?;
     let mut builder = Builder::new(Filter {
         max_plies: arguments.plies,
         min_games: arguments.min_games,
@@ -82,10 +81,9 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let selection = builder.finish(arguments.weights);
     ensure!(selection.move_count() > 0, "no move passes the filters, so {output} is not written");
     super::save(&selection, &arguments.output)?;
-    writeln!(
-        io::stdout(),
-        "{output}: {} moves from {games} games; {skipped} skipped",
-        selection.move_count()
+    super::sum_up(
+        &arguments.output,
+        format_args!("{output}: {} moves from {games} games; {skipped} skipped", selection.move_count()),
     )?;
     Ok(ExitCode::from(u8::from(skipped > 0)))
 }

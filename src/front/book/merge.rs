@@ -1,6 +1,6 @@
 //! `bratec book merge`.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -24,7 +24,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    files::check_output(&arguments.output, &arguments.files)?;
+    files::check_outputs([&arguments.output], &arguments.files)?;
     let books = arguments.files.iter().map(|path| super::open(path)).collect::<Result<Vec<_>, _>>()?;
     let overlap = if arguments.prefer_first { Overlap::PreferFirst } else { Overlap::AddWeights };
     let (output, mut moves) = (arguments.output.display(), 0);
@@ -38,6 +38,6 @@ pub fn run(arguments: &Arguments) -> Outcome {
         Ok(())
     });
     written.with_context(|| format!("cannot write {output}"))?;
-    writeln!(io::stdout(), "{output}: {moves} moves from {} books", books.len())?;
+    super::sum_up(&arguments.output, format_args!("{output}: {moves} moves from {} books", books.len()))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use anyhow::Context;
 
-use super::Outcome;
+use super::{Outcome, files};
 use crate::book::{Book, Selection};
 use crate::storage::write_atomically;
 
@@ -41,4 +41,13 @@ fn open(path: &Path) -> anyhow::Result<Book> {
 fn save(selection: &Selection, path: &Path) -> anyhow::Result<()> {
     write_atomically(path, |file| selection.write(file))
         .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The summary must not end up in a book that was itself written to standard output.
+fn sum_up(output: &Path, summary: impl std::fmt::Display) -> std::io::Result<()> {
+    if files::is_stream(output) {
+        files::warn(summary);
+        return Ok(());
+    }
+    files::print(&format!("{summary}\n"), true)
 }

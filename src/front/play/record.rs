@@ -15,9 +15,9 @@ pub struct Record(Option<Sheet>);
 struct Sheet {
     path: PathBuf,
     file: File,
-    /// Where this game starts, and where it ended when it was last written.
+    /// Where this game starts, and what was last written there.
     start: u64,
-    end: u64,
+    text: String,
 }
 
 impl Record {
@@ -29,7 +29,7 @@ impl Record {
     }
 
     pub fn is_begun(&self) -> bool {
-        self.0.as_ref().is_some_and(|sheet| sheet.end > sheet.start)
+        self.0.as_ref().is_some_and(|sheet| !sheet.text.is_empty())
     }
 
     pub fn write(&mut self, game: &PgnGame) -> anyhow::Result<&Path> {
@@ -49,7 +49,7 @@ impl Sheet {
             let path = PathBuf::from(format!("bratec-game-{number}.pgn"));
             match File::create_new(&path) {
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
-                created => return Ok(Self { path, file: created?, start: 0, end: 0 }),
+                created => return Ok(Self { path, file: created?, start: 0, text: String::new() }),
             }
         }
     }
@@ -66,21 +66,32 @@ impl Sheet {
         if head.contains(&0) {
             bail!("it is not text in UTF-8, so a game cannot be added to it");
         }
+        let is_named_pgn = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"));
+        if !is_named_pgn && !head.trim_ascii().is_empty() && !head.contains(&b'[') {
+            bail!("it holds something other than games");
+        }
         let start = file.seek(SeekFrom::End(0))?;
-        Ok(Self { path: path.into(), file, start, end: start })
+        Ok(Self { path: path.into(), file, start, text: String::new() })
     }
 
     fn write(&mut self, game: &PgnGame) -> io::Result<()> {
         // If another program has changed the file, its work stays, and the game follows it.
         let length = self.file.metadata()?.len();
-        if length != self.end {
-            self.start = length;
+        if length != self.start + self.text.len() as u64 {
+            (self.start, self.text) = (length, String::new());
         }
         // The last game may lack its blank line, and even its line's end.
         let text = format!("{}{game}", if self.start > 0 { "\n\n" } else { "" });
-        self.file.seek(SeekFrom::Start(self.start))?;
-        let written = self.file.write_all(text.as_bytes());
-        self.end = self.file.stream_position()?;
-        written.and(self.file.set_len(self.end))
+        // On a full disk, the game as it last fitted is better than a part of it.
+        self.replace_tail(&text).inspect_err(|_| drop(self.replace_tail(&self.text)))?;
+        self.text = text;
+        Ok(())
+    }
+
+    fn replace_tail(&self, text: &str) -> io::Result<()> {
+        let mut file = &self.file;
+        file.seek(SeekFrom::Start(self.start))?;
+        file.write_all(text.as_bytes())?;
+        file.set_len(self.start + text.len() as u64)
     }
 }

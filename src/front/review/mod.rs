@@ -15,7 +15,6 @@ mod summary;
 mod trade;
 mod verdict;
 
-use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -30,6 +29,7 @@ use verdict::Verdict;
 
 use crate::chess::Color;
 use crate::client::parse_option_assignment;
+use crate::front::files::{check_outputs, print, warn};
 use crate::notation::excerpt;
 use crate::notation::pgn::PgnGame;
 
@@ -65,7 +65,8 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 
 pub fn run(arguments: &Arguments) -> super::Outcome {
     let Arguments { games: input, output, html, .. } = arguments;
-    files::check_destinations(input, output.as_deref(), html.as_deref())?;
+    let output = output.as_ref().filter(|path| *path != "-");
+    check_outputs(output.into_iter().chain(html), std::slice::from_ref(input))?;
     let effort = arguments.nodes.map_or(Effort::Time(arguments.time), |nodes| Effort::Nodes(nodes.get()));
     let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
     let panel = Panel::new(arguments.jobs.map_or_else(cores, usize::from), effort, &arguments.options)?;
@@ -78,22 +79,22 @@ pub fn run(arguments: &Arguments) -> super::Outcome {
         let annotated = annotate::annotated(game, &verdicts, effort).to_string();
         match output {
             Some(_) => pgn += &annotated,
-            None => progress.suspend(|| io::stdout().write_all(annotated.as_bytes()))?,
+            None => progress.suspend(|| print(&annotated, html.is_some()))?,
         }
         if html.is_some() {
             page.add(game, &verdicts);
         }
         let news = format!("Game {number} of {}: {}", games.len(), headline(game, &verdicts));
-        progress.suspend(|| tell(&news));
+        progress.suspend(|| warn(news));
     }
     progress.finish_and_clear();
 
     // Both are tried, so that trouble with one file does not cost the other.
-    let saved_pgn = output.as_ref().map_or(Ok(()), |path| files::save(path, &pgn));
+    let saved_pgn = output.map_or(Ok(()), |path| files::save(path, &pgn));
     let saved_page = html.as_ref().map_or(Ok(()), |path| files::save(path, &page.to_html(effort)));
     saved_pgn.and(saved_page)?;
     if skipped > 0 {
-        tell(&format!("Games reviewed: {}, skipped: {skipped}", games.len()));
+        warn(format_args!("Games reviewed: {}, skipped: {skipped}", games.len()));
     }
     Ok(ExitCode::from(u8::from(skipped > 0)))
 }
@@ -114,9 +115,4 @@ fn headline(game: &PgnGame, verdicts: &[Verdict]) -> String {
         }
     });
     players.join(" - ")
-}
-
-/// A closed standard error is no reason to give up the review.
-fn tell(news: &str) {
-    let _ = writeln!(io::stderr(), "{news}");
 }

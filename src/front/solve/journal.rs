@@ -41,7 +41,9 @@ impl Journal {
             "another run is writing {name}"
         );
         if journal.file.metadata()?.len() == 0 {
-            journal.append(&Header { format: MAGIC.into(), version: VERSION, settings })?;
+            // Half a header would make the file neither new nor fit to resume.
+            let begun = journal.append(&Header { format: MAGIC.into(), version: VERSION, settings });
+            begun.inspect_err(|_| drop(shorten(path, 0)))?;
             return Ok((journal, Vec::new()));
         }
         ensure!(resume, "{name} exists: go on with it by --resume, or choose another name");
@@ -49,8 +51,7 @@ impl Journal {
         if let Some(difference) = settings.difference(&contents.settings) {
             bail!("cannot resume {name}, which was made with other settings: {difference}");
         }
-        // Windows does not let a handle that appends also shorten its file.
-        OpenOptions::new().write(true).open(path)?.set_len(contents.whole_bytes)?;
+        shorten(path, contents.whole_bytes)?;
         Ok((journal, contents.attempts))
     }
 
@@ -59,6 +60,11 @@ impl Journal {
         let line = serde_json::to_string(record)? + "\n";
         self.file.write_all(line.as_bytes()).with_context(|| format!("cannot write {}", self.path.display()))
     }
+}
+
+/// Windows does not let a handle that appends also shorten its file.
+fn shorten(path: &Path, bytes: u64) -> std::io::Result<()> {
+    OpenOptions::new().write(true).open(path)?.set_len(bytes)
 }
 
 struct Contents {

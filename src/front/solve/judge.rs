@@ -43,6 +43,10 @@ impl<'a> Judge<'a> {
         self.right_since = self.is_right(shown).then_some(since);
     }
 
+    pub fn shown_move(&self) -> Option<Move> {
+        self.last.pv.first().copied()
+    }
+
     /// The move shown, if it has been right for so many finished iterations.
     pub fn stable_move(&self, iterations: u32) -> Option<Move> {
         let (_, first_depth) = self.right_since.filter(|_| self.last.bound == Bound::Exact)?;

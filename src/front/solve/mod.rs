@@ -17,7 +17,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 pub use arguments::Arguments;
 use attempt::Attempt;
 use crossbeam::channel;
@@ -40,17 +40,17 @@ static CANCELLED: AtomicBool = AtomicBool::new(false);
 type Task<'a> = (&'a Problem, usize);
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    for output in arguments.output.iter().chain(&arguments.failed) {
-        files::check_output(output, &arguments.files)?;
-    }
-    ensure!(
-        arguments.failed.is_none() || arguments.failed != arguments.output,
-        "--failed and --output name one file"
-    );
+    files::check_outputs(arguments.output.iter().chain(&arguments.failed), &arguments.files)?;
     let (settings, mut attempts) = if arguments.merge { merge(arguments)? } else { solve(arguments)? };
     attempts.sort_by_key(Attempt::place);
-    if let Some(path) = &arguments.failed {
-        write_failures(path, &attempts).with_context(|| format!("cannot write {}", path.display()))?;
+    match &arguments.failed {
+        Some(path) if CANCELLED.load(Ordering::Relaxed) && path.is_file() => {
+            files::warn(format_args!("{} is left as it was, since the run is unfinished", path.display()));
+        }
+        Some(path) => {
+            write_failures(path, &attempts).with_context(|| format!("cannot write {}", path.display()))?
+        }
+        None => {}
     }
     report::print_summaries(&settings, &attempts, arguments)?;
     Ok(ExitCode::from(if CANCELLED.load(Ordering::Relaxed) {
@@ -66,7 +66,7 @@ fn merge(arguments: &Arguments) -> anyhow::Result<(Settings, Vec<Attempt>)> {
         let (mut journal, _) = Journal::open(path, &settings, false)?;
         attempts.iter().try_for_each(|attempt| journal.append(attempt))?;
     }
-    let mut report = Report::start(&settings, arguments.json, 0)?;
+    let mut report = Report::start(&settings, arguments, 0)?;
     attempts.iter().try_for_each(|attempt| report.add(attempt))?;
     report.finish()?;
     Ok((settings, attempts))
@@ -92,7 +92,7 @@ fn solve(arguments: &Arguments) -> anyhow::Result<(Settings, Vec<Attempt>)> {
             std::process::exit(INTERRUPTED_STATUS.into());
         }
     })?;
-    let mut report = Report::start(&settings, arguments.json, tasks.len())?;
+    let mut report = Report::start(&settings, arguments, tasks.len())?;
     // Results are stored as they come, but shown in the order of the files.
     let (mut waiting, mut shown) = (BTreeMap::new(), 0);
     run_jobs(&tasks, solvers, &settings, arguments.jobs.into(), |number, attempt| {

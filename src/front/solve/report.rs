@@ -9,7 +9,7 @@ use super::Arguments;
 use super::attempt::Attempt;
 use super::settings::Settings;
 use super::summary::Summary;
-use crate::front::files::warn;
+use crate::front::files::{print, warn};
 
 const ID_WIDTH: usize = 24;
 const CELL_WIDTH: usize = 36;
@@ -17,6 +17,7 @@ const CELL_WIDTH: usize = 36;
 /// Prints the positions of a run.
 pub struct Report {
     json: bool,
+    has_files: bool,
     engines: usize,
     progress: ProgressBar,
     /// The attempts so far at the position that is printed next.
@@ -24,19 +25,20 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn start(settings: &Settings, json: bool, tasks: usize) -> anyhow::Result<Self> {
+    pub fn start(settings: &Settings, arguments: &Arguments, tasks: usize) -> anyhow::Result<Self> {
+        let (json, has_files) = (arguments.json, arguments.output.is_some() || arguments.failed.is_some());
         for engine in &settings.engines {
             let heading = format!("{engine}; {} a position", settings.limit);
-            if json { warn(heading) } else { writeln!(io::stdout(), "{heading}")? }
+            if json { warn(heading) } else { print(&(heading + "\n"), has_files)? }
         }
         if !json {
             let names: String =
                 settings.engines.iter().map(|engine| format!("{:CELL_WIDTH$}  ", engine.name)).collect();
-            writeln!(io::stdout(), "\n{:ID_WIDTH$}  {names}expected", "position")?;
+            print(&format!("\n{:ID_WIDTH$}  {names}expected\n", "position"), has_files)?;
         }
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left")?;
         let progress = ProgressBar::new(tasks as u64).with_style(style);
-        Ok(Self { json, engines: settings.engines.len(), progress, row: Vec::new() })
+        Ok(Self { json, has_files, engines: settings.engines.len(), progress, row: Vec::new() })
     }
 
     /// Attempts must come in the order of their places.
@@ -46,7 +48,7 @@ impl Report {
             self.progress.suspend(|| warn(format_args!("{}: {error}", attempt.id)));
         }
         if self.json {
-            return self.progress.suspend(|| print_json(attempt));
+            return self.progress.suspend(|| print_json(attempt, self.has_files));
         }
         if self.row.first().is_some_and(|first| !first.is_same_position(attempt)) {
             self.print_row()?;
@@ -68,7 +70,8 @@ impl Report {
             let attempt = row.iter().find(|attempt| attempt.engine_index == engine);
             text += &format!("{:CELL_WIDTH$}  ", attempt.map(cell).unwrap_or_default());
         }
-        self.progress.suspend(|| writeln!(io::stdout(), "{}", (text + &first.expected).trim_end()))
+        let line = format!("{}\n", (text + &first.expected).trim_end());
+        self.progress.suspend(|| print(&line, self.has_files))
     }
 }
 
@@ -92,8 +95,8 @@ fn cell(attempt: &Attempt) -> String {
     format!("{mark:2} {san:7} {score:>7}/{:<3} {time:>9}", attempt.depth)
 }
 
-fn print_json(value: &impl Serialize) -> io::Result<()> {
-    writeln!(io::stdout(), "{}", serde_json::to_string(value)?)
+fn print_json(value: &impl Serialize, has_files: bool) -> io::Result<()> {
+    print(&(serde_json::to_string(value)? + "\n"), has_files)
 }
 
 pub fn print_summaries(settings: &Settings, sorted: &[Attempt], arguments: &Arguments) -> io::Result<()> {
@@ -106,7 +109,11 @@ pub fn print_summaries(settings: &Settings, sorted: &[Attempt], arguments: &Argu
             Summary::new(settings, suite, engine, &attempts, arguments.estimate_rating)
         });
         let summaries: Vec<_> = summaries.collect();
-        if arguments.json { summaries.iter().try_for_each(print_json) } else { print_table(&summaries) }?;
+        if arguments.json {
+            summaries.iter().try_for_each(|summary| print_json(summary, false))
+        } else {
+            print_table(&summaries)
+        }?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use crossbeam::channel::RecvTimeoutError;
 
 use super::Arguments;
@@ -20,6 +20,10 @@ use crate::search::{Event, Limits, Line};
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// How long another engine may take to obey `stop`.
 const STOP_PATIENCE: Duration = Duration::from_secs(3);
+/// What another engine says later than this after the time limit does not count.
+const GRACE: Duration = Duration::from_millis(250);
+/// The longest mate to prove under a depth limit, which bounds no effort of the mate search.
+const SHORT_MATE: u32 = 5;
 /// Iterations grow, so a silence is not a hang until it is this many times the search before it.
 const SILENCE_FACTOR: u32 = 4;
 
@@ -43,7 +47,10 @@ pub fn start_all(arguments: &Arguments) -> anyhow::Result<Vec<Solver>> {
         if solvers.iter().any(|earlier| earlier.facts.name == facts.name) {
             facts.name += &format!(" #{}", solvers.len() + 1);
         }
-        facts.options.iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
+        for (name, value) in &facts.options {
+            engine.set_option(name, value)?;
+            engine.new_game().with_context(|| format!("cannot set {name}={value}"))?;
+        }
         let patience = Duration::from_secs_f64(arguments.patience);
         solvers.push(Solver { program, facts, patience, engine: Some(engine) });
     }
@@ -90,6 +97,7 @@ impl Solver {
             patience: self.program.as_ref().map(|_| self.patience),
             start: Instant::now(),
             stopped: None,
+            shows_notices: self.program.is_none() && record.goal.mate.is_none(),
         };
         let limits = self.limits(record, settings.limit);
         let answer = self.ready_engine().and_then(|mut engine| {
@@ -115,7 +123,7 @@ impl Solver {
         // Other engines take `go mate` for anything from a depth limit to no limit at all.
         let mate =
             record.goal.mate.filter(|_| is_bratec(&self.facts.name)).and_then(|moves| moves.try_into().ok());
-        Limits { mate, ..limits }
+        Limits { mate: mate.filter(|&moves| moves <= SHORT_MATE || limits.depth.is_none()), ..limits }
     }
 
     fn ready_engine(&mut self) -> Result<Box<dyn Searcher>, ClientError> {
@@ -141,6 +149,8 @@ struct Watch<'a> {
     patience: Option<Duration>,
     start: Instant,
     stopped: Option<Instant>,
+    /// Those of the mate search only repeat the verdict.
+    shows_notices: bool,
 }
 
 impl Watch<'_> {
@@ -153,14 +163,19 @@ impl Watch<'_> {
             let elapsed = self.start.elapsed();
             last_news = if event.is_ok() { elapsed } else { last_news };
             let mut must_stop = self.cancelled.load(Ordering::Relaxed) || self.is_overdue(elapsed, last_news);
+            let is_too_late = matches!(self.settings.limit, Limit::Seconds(_))
+                && self.is_overdue(elapsed.saturating_sub(GRACE), last_news);
             match event {
+                Ok(Event::BestMove { .. }) if is_too_late => {
+                    return Ok(stable_move.or(self.judge.shown_move()));
+                }
                 Ok(Event::BestMove { best, .. }) => return Ok(stable_move.or(best)),
-                Ok(Event::Line(line)) if stable_move.is_none() => {
+                Ok(Event::Line(line)) if stable_move.is_none() && !is_too_late => {
                     must_stop |= self.is_past_limit(&line);
                     self.judge.observe(line, elapsed);
                     stable_move = self.settings.stop_early.and_then(|count| self.judge.stable_move(count));
                 }
-                Ok(Event::Notice(text)) if self.patience.is_none() => warn(text),
+                Ok(Event::Notice(text)) if self.shows_notices => warn(text),
                 Ok(_) | Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Err(ClientError::Exited(engine.name().into())),
             }

@@ -1,60 +1,54 @@
 //! The Universal Chess Interface. One thread reads the input, so that this one can wait for a command and
 //! for the search's news at once.
 
-mod command;
+pub mod command;
+mod console;
 mod inspect;
 mod render;
 
-use std::io::{self, BufRead, Write};
+use std::collections::VecDeque;
+use std::io;
 use std::process::ExitCode;
 
+use anyhow::Context;
 use command::{Command, Go};
-use crossbeam::channel::{self, Receiver, select};
+use console::{Console, LOG_OPTION, MAX_LINE_BYTES, TooLong, read_input};
+use crossbeam::channel::select;
+use render::Manner;
 
 use crate::chess::{Game, Position, perft};
-use crate::engine::Engine;
+use crate::engine::{Engine, option_text};
 use crate::notation::{CastlingStyle, excerpt, fen};
 use crate::search::Event;
 
 pub fn run() -> super::Outcome {
-    let mut session =
-        Session { engine: Engine::new()?, game: Game::default(), greeted: false, unanswered: 0 };
+    let mut session = Session {
+        engine: Engine::new().context("cannot start the engine")?,
+        console: Console::default(),
+        game: Game::default(),
+        greeted: false,
+        unanswered: VecDeque::new(),
+    };
     let (input, events) = (read_input()?, session.engine.events().clone());
     loop {
         select! {
             recv(events) -> event => session.show(&event?)?,
-            recv(input) -> line => match line.map(|line| session.obey(&line)) {
-                Ok(flow) => if flow? == Flow::Quit { break },
+            recv(input) -> line => match line {
+                Ok(Ok(line)) => if session.obey(&line)? == Flow::Quit { break },
+                Ok(Err(TooLong)) => session
+                    .console
+                    .complain(format_args!("a line of more than {MAX_LINE_BYTES} bytes is ignored"))?,
                 Err(_end_of_input) => break,
             },
         }
     }
     // Nobody is left to say `stop`. A search with a limit still finishes, so that piped commands work.
     session.engine.stop_endless_searches();
-    while session.unanswered > 0 {
+    while !session.unanswered.is_empty() {
         session.show(&events.recv()?)?;
     }
     session.catch_up()?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// The lines of standard input, whatever bytes they hold.
-fn read_input() -> io::Result<Receiver<String>> {
-    let (sender, lines) = channel::bounded(64);
-    std::thread::Builder::new().name("input".into()).spawn(move || {
-        let mut lines = io::stdin().lock().split(b'\n').map_while(Result::ok);
-        lines.try_for_each(|bytes| sender.send(String::from_utf8_lossy(&bytes).into_owned()))
-    })?;
-    Ok(lines)
-}
-
-fn say(text: impl std::fmt::Display) -> io::Result<()> {
-    // One write for each message, and standard output flushes at a line's end.
-    io::stdout().write_all(format!("{text}\n").as_bytes())
-}
-
-fn complain(problem: impl std::fmt::Display) -> io::Result<()> {
-    say(render::notice(&problem.to_string()))
 }
 
 #[derive(PartialEq, Eq)]
@@ -65,40 +59,46 @@ enum Flow {
 
 struct Session {
     engine: Engine,
+    console: Console,
     game: Game,
     greeted: bool,
     /// Searches whose `bestmove` has not been shown yet.
-    unanswered: usize,
+    unanswered: VecDeque<Manner>,
 }
 
 impl Session {
     fn obey(&mut self, line: &str) -> io::Result<Flow> {
+        self.console.hear(line)?;
         match Command::parse(line) {
             Command::Uci => {
                 self.greeted = true;
-                say(render::greeting())?;
+                self.console.say(render::greeting())?;
             }
             Command::IsReady => {
                 self.catch_up()?;
-                say("readyok")?;
+                self.console.say("readyok")?;
             }
-            Command::SetOption { name, value } => self.engine.set_option(name, value).or_else(complain)?,
+            Command::SetOption { name, value } => self.set_option(name, value)?,
             Command::NewGame => self.engine.new_game(),
             Command::Position { fen, moves } => self.set_position(fen, moves)?,
             Command::Go(go) => self.go(&go)?,
             Command::Perft(depth) => self.perft(depth)?,
             Command::Stop => self.engine.stop(),
             Command::PonderHit => self.engine.ponder_hit(),
-            Command::Diagram => say(inspect::diagram(self.game.position(), self.engine.castling_style()))?,
-            Command::Evaluate => say(inspect::evaluation(self.game.position(), self.engine.network()))?,
+            Command::Diagram => {
+                self.console.say(inspect::diagram(self.game.position(), self.engine.castling_style()))?
+            }
+            Command::Evaluate => {
+                self.console.say(inspect::evaluation(self.game.position(), self.engine.network()))?
+            }
             Command::Quit => {
                 self.engine.stop();
                 return Ok(Flow::Quit);
             }
-            Command::Malformed(problem) => complain(problem)?,
+            Command::Malformed(problem) => self.console.complain(problem)?,
             // Some clients probe for other protocols first, and fail on any output before `uciok`.
             Command::Unknown if self.greeted => {
-                complain(format_args!("unknown command '{}'", excerpt(line.trim())))?
+                self.console.complain(format_args!("unknown command '{}'", excerpt(line.trim())))?
             }
             Command::Unknown | Command::Nothing => {}
         }
@@ -106,10 +106,19 @@ impl Session {
     }
 
     fn show(&mut self, event: &Event) -> io::Result<()> {
+        let manner = self.unanswered.front().copied().unwrap_or_default();
         if let Event::BestMove { .. } = event {
-            self.unanswered -= 1;
+            self.unanswered.pop_front();
         }
-        say(render::event(event, &self.engine))
+        self.console.say(render::event(event, manner))
+    }
+
+    /// The log is the one option that belongs to the protocol rather than to the engine.
+    fn set_option(&mut self, name: &str, value: &str) -> io::Result<()> {
+        if name.split_whitespace().collect::<Vec<_>>().join(" ").eq_ignore_ascii_case(LOG_OPTION) {
+            return self.console.log_to(option_text(value));
+        }
+        self.engine.set_option(name, value).or_else(|error| self.console.complain(error))
     }
 
     /// Lets the engine finish what it was told, and shows what it has said so far.
@@ -128,7 +137,11 @@ impl Session {
         };
         match start {
             Ok(start) => self.game = Game::new(start),
-            Err(error) => return complain(format_args!("invalid FEN: {error}; the position is unchanged")),
+            Err(error) => {
+                return self
+                    .console
+                    .complain(format_args!("invalid FEN: {error}; the position is unchanged"));
+            }
         }
         for text in moves.split_whitespace() {
             let position = *self.game.position();
@@ -139,7 +152,9 @@ impl Session {
             }
             match position.parse_uci_move(text) {
                 Ok(mv) => self.game.play(mv),
-                Err(error) => return complain(format_args!("{error}; the position is {position}")),
+                Err(error) => {
+                    return self.console.complain(format_args!("{error}; the position is {position}"));
+                }
             }
         }
         Ok(())
@@ -148,18 +163,18 @@ impl Session {
     fn go(&mut self, go: &Go) -> io::Result<()> {
         let (limits, problems) = go.limits(self.game.position());
         self.engine.go(&self.game, &limits);
-        self.unanswered += 1;
-        problems.into_iter().try_for_each(complain)
+        self.unanswered.push_back(Manner::of(&self.engine, &self.game));
+        problems.into_iter().try_for_each(|problem| self.console.complain(problem))
     }
 
-    fn perft(&self, depth: u32) -> io::Result<()> {
+    fn perft(&mut self, depth: u32) -> io::Result<()> {
         let position = self.game.position();
         let mut total = u64::from(depth == 0);
         for mv in position.legal_moves().into_iter().filter(|_| depth > 0) {
             let leaves = perft(&position.after(mv), depth - 1);
             total += leaves;
-            say(format_args!("{}: {leaves}", mv.uci(self.engine.castling_style())))?;
+            self.console.say(format_args!("{}: {leaves}", mv.uci(self.engine.castling_style())))?;
         }
-        say(format_args!("\nNodes searched: {total}"))
+        self.console.say(format_args!("\nNodes searched: {total}"))
     }
 }

@@ -1,17 +1,39 @@
 //! Writes the engine's half of UCI.
 
-use crate::chess::Move;
-use crate::engine::{Engine, EngineOption, OptionKind};
+use super::console::LOG_OPTION;
+use crate::chess::{Game, Move};
+use crate::engine::{Engine, OptionKind};
 use crate::eval::wdl;
+use crate::notation::CastlingStyle;
 use crate::search::{Bound, Event, Line};
 
+/// How one search's news is written. It is fixed at `go`, since options apply from the next search.
+#[derive(Clone, Copy, Default)]
+pub struct Manner {
+    style: CastlingStyle,
+    shows_wdl: bool,
+    is_drawn: bool,
+}
+
+impl Manner {
+    pub fn of(engine: &Engine, game: &Game) -> Self {
+        let is_drawn = game.outcome().is_some_and(|outcome| outcome.winner().is_none());
+        Self { style: engine.castling_style(), shows_wdl: engine.shows_wdl(), is_drawn }
+    }
+}
+
 pub fn greeting() -> String {
-    let options: String = Engine::options().iter().map(|it| option(it) + "\n").collect();
+    let options: String = Engine::options()
+        .iter()
+        .map(|it| (it.name(), it.kind()))
+        .chain([(LOG_OPTION, &OptionKind::Text)])
+        .map(|(name, kind)| option(name, kind) + "\n")
+        .collect();
     format!("id name {}\nid author the Bratec developers\n{options}uciok", Engine::NAME)
 }
 
-fn option(option: &EngineOption) -> String {
-    let kind = match option.kind() {
+fn option(name: &str, kind: &OptionKind) -> String {
+    let kind = match kind {
         OptionKind::Check(default) => format!("check default {default}"),
         OptionKind::Spin(default, range) => {
             format!("spin default {default} min {} max {}", range.start(), range.end())
@@ -20,7 +42,7 @@ fn option(option: &EngineOption) -> String {
         OptionKind::Text => "string default <empty>".into(),
         OptionKind::Button => "button".into(),
     };
-    format!("option name {} type {kind}", option.name())
+    format!("option name {name} type {kind}")
 }
 
 /// Whatever the text holds, it stays one line.
@@ -28,10 +50,10 @@ pub fn notice(text: &str) -> String {
     format!("info string {}", text.replace(char::is_control, " "))
 }
 
-pub fn event(event: &Event, engine: &Engine) -> String {
-    let spell = |mv: Move| mv.uci(engine.castling_style());
+pub fn event(event: &Event, manner: Manner) -> String {
+    let spell = |mv: Move| mv.uci(manner.style);
     match *event {
-        Event::Line(ref line) => info(line, engine),
+        Event::Line(ref line) => info(line, manner),
         Event::CurrentMove { depth, mv, number } => {
             format!("info depth {depth} currmove {} currmovenumber {number}", spell(mv))
         }
@@ -43,7 +65,7 @@ pub fn event(event: &Event, engine: &Engine) -> String {
     }
 }
 
-fn info(line: &Line, engine: &Engine) -> String {
+fn info(line: &Line, manner: Manner) -> String {
     let Line { depth, selective_depth, rank, nodes, hashfull, table_hits, .. } = *line;
     let score = match line.score.mate_in_moves() {
         Some(moves) => format!("mate {moves}"),
@@ -54,8 +76,11 @@ fn info(line: &Line, engine: &Engine) -> String {
         Bound::Lower => " lowerbound",
         Bound::Upper => " upperbound",
     };
-    let [win, draw, loss] = wdl::per_mille(line.score.centipawns());
-    let chances = if engine.shows_wdl() { format!(" wdl {win} {draw} {loss}") } else { String::new() };
+    let [win, draw, loss] = match line.score.centipawns() {
+        0 if manner.is_drawn => [0, 1000, 0],
+        score => wdl::per_mille(score),
+    };
+    let chances = if manner.shows_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() };
     let (speed, time) = (line.nodes_per_second(), line.elapsed.as_millis());
     let mut text = format!(
         "info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound}{chances} \
@@ -64,7 +89,7 @@ fn info(line: &Line, engine: &Engine) -> String {
     // Last, because some clients take every word after `pv` for a move.
     if !line.pv.is_empty() {
         text += " pv";
-        text.extend(line.pv.iter().map(|mv| format!(" {}", mv.uci(engine.castling_style()))));
+        text.extend(line.pv.iter().map(|mv| format!(" {}", mv.uci(manner.style))));
     }
     text
 }

@@ -37,7 +37,9 @@ impl Perception {
 
     /// Whether a move does not come to mind, `ply` plies ahead and in answer to `previous`.
     pub fn overlooks(&self, position: &Position, mv: Move, ply: usize, previous: Option<Move>) -> bool {
-        let is_in_plain_sight = ply == 0 && self.level.is_schooled && position.is_noisy(mv);
+        let is_in_plain_sight = ply == 0
+            && self.level.is_schooled
+            && (position.is_noisy(mv) || position.after(mv).is_checkmate());
         if position.in_check() || takes_back(mv, previous) || is_in_plain_sight || self.level.blindness == 0.0
         {
             return false;
@@ -78,6 +80,16 @@ fn obscurity(position: &Position, mv: Move) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_schooled_player_sees_a_mate_in_one() {
+        let position: Position = "6k1/5ppp/8/8/8/8/5PPP/R5K1 w - -".parse().unwrap();
+        let mate = position.parse_move("Ra8").unwrap();
+        let misses = |elo| {
+            (0..300).any(|seed| Perception::new(Level::of(elo), seed).overlooks(&position, mate, 0, None))
+        };
+        assert!(misses(1000) && !misses(1200));
+    }
 
     #[test]
     fn quiet_long_and_backward_moves_are_overlooked_most() {

@@ -22,28 +22,30 @@ use crate::tablebase::Verdict;
 pub const MAX_MATE_MOVES: u32 = 64;
 /// With a mate in hand and no other limit, ruling out a shorter one gets so many nodes: some seconds.
 const PATIENCE: u64 = 100_000_000;
-/// Without a mate, the ordinary search picks a move at this depth,
+/// If there is no mate, the ordinary search picks a move at this depth.
 const CONSOLATION_DEPTH: u32 = 8;
-/// for which this part of the time is kept back.
-const CONSOLATION_SHARE: u32 = 32;
+/// The ordinary search is as likely to find a longer mate as the prover is.
+const SHORT_MATE: u32 = 5;
 
 /// Answers a request for a mate that exists. If none is found, it leaves the request for the ordinary
-/// search, with what remains of its limits.
+/// search, with the rest of its limits.
 pub(super) fn answer(request: &mut Request) -> Option<Event> {
     let limits = &request.limits;
     let within_depth = limits.depth.map_or(u32::MAX, |plies| plies.div_ceil(2));
     let moves = limits.mate?.min(within_depth).min(MAX_MATE_MOVES);
+    let mut is_settled = true;
     if !is_in_the_tables(request, moves) {
-        let watch = Watch::new(&request.control, time_for_mate(request), limits.nodes);
+        // One part in so many is kept back for the ordinary search.
+        let parts = if moves <= SHORT_MATE { 32 } else { 2 };
+        let nodes = limits.nodes.map(|nodes| nodes - nodes / u64::from(parts));
+        let watch = Watch::new(&request.control, time_for_mate(request, parts), nodes);
         let mut solver = Solver::watched(&request.game, request.allowed_moves(), moves, watch);
         if let Some(mate) = find_and_report(request, &mut solver) {
             return Some(request.conclude(&mate.line));
         }
-
-        let spent = solver.watch().nodes();
-        request.limits.nodes = request.limits.nodes.map(|nodes| nodes - spent);
+        (is_settled, request.nodes_spent) = (solver.is_settled(), solver.watch().nodes());
     }
-    if !request.limits.infinite {
+    if is_settled && !request.limits.infinite {
         request.limits.depth.get_or_insert(CONSOLATION_DEPTH);
     }
     None
@@ -56,9 +58,9 @@ fn is_in_the_tables(request: &Request, moves: u32) -> bool {
     verdicts.any(|verdict| matches!(verdict, Some(Verdict::MateIn(plies)) if u32::from(plies) < 2 * moves))
 }
 
-fn time_for_mate(request: &Request) -> Option<Duration> {
+fn time_for_mate(request: &Request, parts: u32) -> Option<Duration> {
     let Budget { target, deadline } = Budget::new(&request.limits, &request.settings);
-    target.into_iter().chain(deadline.map(|time| time - time / CONSOLATION_SHARE)).min()
+    target.into_iter().chain(deadline.map(|time| time - time / parts)).min()
 }
 
 fn find_and_report(request: &Request, solver: &mut Solver) -> Option<Mate> {

@@ -1,18 +1,14 @@
 //! The notice board on which split points are offered, and at which idle threads wait.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::time::{Duration, Instant};
 
-use crossbeam::utils::{Backoff, CachePadded};
-use parking_lot::{Condvar, Mutex};
+use crossbeam::utils::CachePadded;
 
 use super::SplitPoint;
+use super::sync::{AtomicUsize, Condvar, Mutex, spin_briefly_while};
 use crate::search::Control;
 
-/// Work usually comes within microseconds, far sooner than a sleeping thread can wake.
-const ALERT_TIME: Duration = Duration::from_micros(500);
 /// More threads than this at one node mostly search moves that a cut-off will make pointless.
 const MOST_HELPERS: usize = 5;
 
@@ -82,10 +78,7 @@ impl Board {
 
     fn idle_while(&self, nothing_new: impl Fn() -> bool) {
         self.idle.fetch_add(1, Relaxed);
-        let (backoff, since) = (Backoff::new(), Instant::now());
-        while nothing_new() && since.elapsed() < ALERT_TIME {
-            backoff.snooze();
-        }
+        spin_briefly_while(&nothing_new);
         if nothing_new() {
             self.wake_up.wait_while(&mut self.open.lock(), |_| nothing_new());
         }

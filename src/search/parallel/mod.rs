@@ -5,7 +5,10 @@
 //! idle threads look at the [`Board`] and help themselves.
 
 mod board;
+#[cfg(test)]
+mod schedules;
 mod split_point;
+mod sync;
 
 use std::sync::Arc;
 

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
 use crossbeam::utils::CachePadded;
-use parking_lot::Mutex;
 
+use super::sync::{AtomicBool, AtomicU64, AtomicUsize, Mutex};
 use crate::chess::Position;
 use crate::search::node::{Kind, Node};
 use crate::search::path::Snapshot;

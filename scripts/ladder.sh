@@ -22,6 +22,7 @@ for elo in "${@:5}"; do
   echo "$kind $elo"
   fastchess -engine name=tested "cmd=$engine" "option.UCI_Elo=$elo" depth=40 -engine name=rival "${rival[@]}" \
     -each tc=inf option.UCI_LimitStrength=true option.Hash=1 -openings "file=$openings" format=epd order=random \
+    -resign movecount=4 score=600 twosided=true -draw movenumber=40 movecount=10 score=20 \
     -rounds "$pairs" -repeat -maxmoves 150 -concurrency "${JOBS:-1}" -ratinginterval 0 \
     -config "outname=${TMPDIR:-/tmp}/bratec-ladder.json" | grep -E '^(Elo|Games):|loses on|illegal|disconnect'
 done

@@ -27,6 +27,7 @@ pub enum InstructionSet {
 impl Level {
     /// Every level that this processor has, the slowest first.
     pub fn available() -> Vec<Self> {
+        #[allow(unused_mut, reason = "some processors have only the portable level")]
         let mut sets = vec![InstructionSet::Portable];
         #[cfg(target_arch = "x86_64")]
         {

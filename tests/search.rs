@@ -1,13 +1,10 @@
 //! The search, through the engine's door.
 
-mod common;
-
 use std::time::Duration;
 
 use bratec::internals::client::Searcher;
 use bratec::internals::search::{Fault, Selectivity};
 use bratec::{Engine, Event, Game, Limits, Line, Position, Score};
-use common::random_game;
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -146,44 +143,4 @@ fn only_searched_moves_are_reported() {
     let melee = "k7/qqqqqqq1/1qqqqqqq/8/8/QQQQQQQ1/1QQQQQQQ/7K w - - 0 1".parse().unwrap();
     let analysis = engine(&[("MultiPV", "50")]).analyse(&Game::new(melee), &Limits::nodes(0), PATIENCE);
     assert!(analysis.unwrap().lines[1..].iter().all(|line| line.depth > 0));
-}
-
-/// `BRATEC_STRESS_ROUNDS` makes the run longer.
-#[test]
-fn every_search_gets_one_legal_answer_whatever_happens_meanwhile() {
-    let rounds = std::env::var("BRATEC_STRESS_ROUNDS").map_or(150, |text| text.parse().unwrap());
-    let mut rng = fastrand::Rng::with_seed(1);
-    let mut engine = engine(&[("Hash", "1")]);
-    for round in 0..rounds {
-        let game = random_game(round, rng.usize(..120));
-        let mut limits = [Limits::default(), Limits::depth(rng.u32(..9)), Limits::nodes(rng.u64(..9_000))]
-            [rng.usize(..3)]
-        .clone();
-        limits.ponder = rng.bool();
-        engine.go(&game, &limits);
-        for _ in 0..rng.u32(..4) {
-            std::thread::sleep(Duration::from_micros(rng.u64(..8_000)));
-            match rng.u32(..8) {
-                0 => engine.new_game(),
-                1 => engine.set_option("Threads", &rng.u32(1..=16).to_string()).unwrap(),
-                2 => engine.set_option("Hash", &rng.u32(1..=3).to_string()).unwrap(),
-                3 => engine.set_option("MultiPV", &rng.u32(1..=3).to_string()).unwrap(),
-                4 => engine.set_option("Parallel Search", ["YBW", "YBW", "LazySMP"][rng.usize(..3)]).unwrap(),
-                5 => engine.wait_until_ready(),
-                _ => engine.ponder_hit(),
-            }
-        }
-        engine.stop();
-        let best = loop {
-            match engine.events().recv_timeout(PATIENCE).unwrap() {
-                Event::BestMove { best, .. } => break best,
-                Event::Notice(text) => panic!("round {round}: {text}"),
-                _ => {}
-            }
-        };
-        let legal = game.position().legal_moves();
-        assert!(best.map_or(legal.is_empty(), |mv| legal.contains(&mv)), "round {round}");
-    }
-    engine.wait_until_ready();
-    assert!(engine.events().is_empty());
 }

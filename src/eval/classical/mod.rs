@@ -1,6 +1,6 @@
 //! The classical evaluation: a sum of named terms, tapered from the middlegame to the endgame.
 //!
-//! The terms only say how often each weight applies, and a [`Tally`] decides what becomes of that. So one
+//! The terms only say how often each weight applies, and a `Tally` decides what becomes of that. So one
 //! piece of code gives the score, the table of terms and the tuner's coefficients.
 
 mod breakdown;

@@ -3,7 +3,7 @@
 /// The score at which half of the games are won.
 pub const EVEN_ODDS: f64 = 100.0;
 /// The centipawns over which the odds of a win grow by a factor of e.
-const SPREAD: f64 = 74.0;
+const SPREAD: f64 = 42.0;
 
 /// The chance of a win under a logistic model; that of a loss is the same for the negated score.
 pub fn win_chance(centipawns: f64, even_odds: f64, spread: f64) -> f64 {

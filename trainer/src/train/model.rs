@@ -119,6 +119,14 @@ impl Model {
         }
     }
 
+    /// Puts the output weights on the nearest values that the engine can hold.
+    pub fn round_outputs(&mut self) {
+        let (first, scale) = (output_row(bias_row(&self.shape), 0), OUTPUT_SCALE as f32);
+        for weight in self.slabs.iter_mut().flat_map(|slab| &mut slab[first..]).flat_map(|row| &mut row.0) {
+            *weight = (*weight * scale).round() / scale;
+        }
+    }
+
     pub fn quantise(&self) -> Weights {
         let list = |rows: std::ops::Range<usize>, scale: i32| {
             let weights = rows.flat_map(|row| self.slabs.iter().flat_map(move |slab| slab[row].0));

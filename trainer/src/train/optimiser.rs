@@ -12,6 +12,10 @@ const EPSILON: f32 = 1e-9;
 /// The rate rises from zero over so many steps, while the averages are still unreliable.
 const WARM_UP_STEPS: f32 = 200.0;
 
+/// Output weights are coarse, and many end up flipping between two values. Below this rate they are held
+/// still, so that the others can settle around them.
+const SETTLING_RATE: f32 = 0.0002;
+
 pub struct Schedule {
     pub first: f32,
     pub last: f32,
@@ -38,6 +42,7 @@ impl Optimiser {
 
     /// Moves the model against the gradient, and shrinks it by `decay` times the rate.
     pub fn step(&mut self, model: &mut Model, gradient: &Model, rate: f32, decay: f32) {
+        let is_settling = rate < SETTLING_RATE;
         self.steps += 1;
         let steps = self.steps as f32;
         let unbiasing = (1.0 - VARIANCE_DECAY.powf(steps)).sqrt() / (1.0 - MOMENTUM_DECAY.powf(steps));
@@ -62,6 +67,9 @@ impl Optimiser {
         });
         let (momentum, variance) = (&mut self.momentum.output_biases, &mut self.variance.output_biases);
         update(&mut model.output_biases, &gradient.output_biases, momentum, variance, rate, decay);
+        if is_settling {
+            model.round_outputs();
+        }
     }
 }
 

@@ -7,21 +7,21 @@ const ELO_PER_RUNG: u32 = 200;
 /// From here up a player takes what is there to be taken, and knows how to mate a bare king.
 const SCHOOLED_ELO: u32 = 1200;
 
-/// Nodes, misjudgement and blindness at every 200 Elo. `scripts/ladder.sh` measures them.
+/// Nodes, misjudgement, blindness and insight at every 200 Elo. `scripts/ladder.sh` measures them.
 /// They follow Stockfish's scale, whose steps are widest between 1800 and 2200.
-const RUNGS: [[f64; 3]; 12] = [
-    [20.0, 560.0, 0.95],
-    [30.0, 370.0, 0.63],
-    [50.0, 280.0, 0.45],
-    [80.0, 215.0, 0.32],
-    [170.0, 165.0, 0.20],
-    [300.0, 130.0, 0.135],
-    [850.0, 82.0, 0.07],
-    [5_000.0, 40.0, 0.02],
-    [35_000.0, 18.0, 0.003],
-    [130_000.0, 12.0, 0.001],
-    [450_000.0, 9.0, 0.0],
-    [1_500_000.0, 6.0, 0.0],
+const RUNGS: [[f64; 4]; 12] = [
+    [20.0, 560.0, 0.95, 0.0],
+    [30.0, 370.0, 0.63, 0.0],
+    [50.0, 280.0, 0.45, 0.0],
+    [80.0, 215.0, 0.32, 0.0],
+    [170.0, 165.0, 0.20, 0.0],
+    [300.0, 130.0, 0.135, 0.0],
+    [850.0, 82.0, 0.07, 0.0],
+    [5_000.0, 40.0, 0.02, 0.4],
+    [40_000.0, 12.0, 0.001, 1.0],
+    [120_000.0, 8.0, 0.0, 1.0],
+    [350_000.0, 5.0, 0.0, 1.0],
+    [1_200_000.0, 2.0, 0.0, 1.0],
 ];
 
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +32,8 @@ pub struct Level {
     pub misjudgement: i32,
     /// The chance of overlooking an ordinary quiet reply.
     pub blindness: f64,
+    /// The share of the judgement that comes from the network; the rest is the classical evaluation's.
+    pub insight: f64,
     pub is_schooled: bool,
 }
 
@@ -40,11 +42,11 @@ impl Level {
         let height = elo.clamp(*ELO_RANGE.start(), *ELO_RANGE.end()) - ELO_RANGE.start();
         let (below, above) = (height / ELO_PER_RUNG, height.div_ceil(ELO_PER_RUNG));
         let share = f64::from(height % ELO_PER_RUNG) / f64::from(ELO_PER_RUNG);
-        let [nodes, misjudgement, blindness] = std::array::from_fn(|column| {
+        let [nodes, misjudgement, blindness, insight] = std::array::from_fn(|column| {
             RUNGS[below as usize][column] * (1.0 - share) + RUNGS[above as usize][column] * share
         });
         let is_schooled = elo >= SCHOOLED_ELO;
-        Self { nodes: nodes as u64, misjudgement: misjudgement as i32, blindness, is_schooled }
+        Self { nodes: nodes as u64, misjudgement: misjudgement as i32, blindness, insight, is_schooled }
     }
 
     /// The level against a bare king, where mating is a drill and no longer a matter of judgement.

@@ -4,6 +4,7 @@
 use super::level::Level;
 use crate::chess::{Move, Position};
 use crate::eval::Evaluator;
+use crate::eval::nnue::Network;
 use crate::search::Score;
 
 // How much likelier a move is to be overlooked than an ordinary quiet reply.
@@ -19,20 +20,32 @@ const GREATEST_BLINDNESS: f64 = 0.85;
 pub struct Perception {
     level: Level,
     seed: u64,
-    /// The classical evaluation, so that a rating keeps its meaning whatever network is loaded.
-    evaluator: Evaluator,
+    classical: Evaluator,
+    /// The built-in network, so that a rating keeps its meaning whatever other is loaded.
+    network: Evaluator,
 }
 
 impl Perception {
     pub fn new(level: Level, seed: u64) -> Self {
-        Self { level, seed, evaluator: Evaluator::new(None) }
+        Self {
+            level,
+            seed,
+            classical: Evaluator::new(None),
+            network: Evaluator::new(Some(Network::shipped())),
+        }
     }
 
     pub fn judge(&mut self, position: &Position) -> Score {
         let (mut dice, most) = (self.dice(position.key()), self.level.misjudgement);
         // Two throws make small errors commoner than large ones.
         let error = dice.i32(0..=most) - dice.i32(0..=most);
-        Score::estimate(self.evaluator.evaluate(position) + error)
+        self.network.restart();
+        let shares =
+            [(&mut self.classical, 1.0 - self.level.insight), (&mut self.network, self.level.insight)];
+        let heeded = shares.into_iter().filter(|&(_, share)| share > 0.0);
+        let worth: f64 =
+            heeded.map(|(evaluator, share)| share * f64::from(evaluator.evaluate(position))).sum();
+        Score::estimate(worth.round() as i32 + error)
     }
 
     /// Whether a move does not come to mind, `ply` plies ahead and in answer to `previous`.

@@ -2,7 +2,6 @@
 
 use bratec::internals::eval::nnue::{CENTIPAWNS_PER_UNIT, Shape, View};
 use bratec::{Color, Piece, PieceKind, Square};
-use rayon::prelude::*;
 
 use super::stream::Pair;
 use crate::data::Sample;
@@ -69,13 +68,9 @@ impl Batch {
         for pair in pairs {
             self.by_men[pair[0].men()].push(*pair);
         }
-        let sorted = self.by_men.concat();
-        self.by_men.iter_mut().for_each(Vec::clear);
-        sorted
-            .as_flattened()
-            .par_iter()
-            .map(|sample| Example::new(sample, shape, result_weight))
-            .collect_into_vec(&mut self.examples);
+        self.examples.clear();
+        let samples = self.by_men.iter_mut().flat_map(|pairs| pairs.drain(..)).flatten();
+        self.examples.extend(samples.map(|sample| Example::new(&sample, shape, result_weight)));
     }
 
     pub fn len(&self) -> usize {

@@ -123,7 +123,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
 
     let state = starting_state(arguments, shape)?;
     let stream = Stream::new(training, arguments.buffer, arguments.seed, state.positions());
-    train(arguments, state, stream, &held_out)
+    // Inside the pool, no step has to wake a sleeping thread and wait for it.
+    rayon::scope(|_| train(arguments, state, stream, &held_out))
 }
 
 fn starting_state(arguments: &Arguments, shape: Shape) -> anyhow::Result<Checkpoint> {
@@ -153,14 +154,21 @@ fn train(
     let schedule = Schedule { first: arguments.rate, last: arguments.final_rate, positions: total };
     let (mut pass, mut gradient, mut batch) = (Pass::default(), Model::zeroed(shape), Batch::default());
     let (mut done, pairs_per_batch) = (state.positions(), arguments.batch.div_ceil(2) as usize);
+    let mut prepare =
+        |batch: &mut Batch| batch.fill(stream.take(pairs_per_batch), &shape, arguments.result_weight);
+    let mut next = Batch::default();
+    prepare(&mut next);
     let bar = progress::bar(done, total);
     while done < total {
         let (started, began_at, mut loss) = (Instant::now(), done, 0.0);
         while done < total.min(began_at + total.div_ceil(arguments.checkpoints)) {
-            batch.fill(stream.take(pairs_per_batch), &shape, arguments.result_weight);
-            loss += pass.forward(&state.model, &batch);
-            pass.backward(&state.model, &batch, arguments.pardon, &mut gradient);
-            state.optimiser.step(&mut state.model, &gradient, schedule.rate(done), arguments.decay);
+            std::mem::swap(&mut batch, &mut next);
+            let learn = || {
+                loss += pass.forward(&state.model, &batch);
+                pass.backward(&state.model, &batch, arguments.pardon, &mut gradient);
+                state.optimiser.step(&mut state.model, &gradient, schedule.rate(done), arguments.decay);
+            };
+            rayon::join(learn, || prepare(&mut next));
             done += batch.len() as u64;
             bar.set_position(done);
         }

@@ -55,11 +55,14 @@ fn decide(
 ) -> Decision {
     let Session { game, player, clocks, input, output, .. } = session;
     let time = clocks.map(|clocks| clocks[color as usize].allowance(game.board()));
+    // A decision may take two searches, and one interrupt must end both.
+    let mut is_interrupted = false;
     player.decide(Request { game, color, time, cleanup }, &mut |root| {
         if let Some(commentary) = &mut commentary {
             commentary.update(root, output)?;
         }
-        if input.is_interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        is_interrupted |= input.is_interrupted();
+        if is_interrupted { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })
 }
 

@@ -3,7 +3,6 @@
 mod clock;
 
 use std::fmt;
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 pub use clock::{Clock, Overtime};
@@ -99,7 +98,7 @@ impl Player {
         };
         let situation = Situation::new(request);
         if situation.pass_ends_a_won_game()
-            || situation.has_nothing_to_gain() && self.is_safe_to_pass(request, limits)
+            || situation.has_nothing_to_gain() && self.is_safe_to_pass(request, limits, monitor)
         {
             return Decision::Move(Move::Pass);
         }
@@ -119,13 +118,12 @@ impl Player {
     }
 
     /// A count can overlook a weakness that the opponent would use, so the search tries the pass first.
-    fn is_safe_to_pass(&mut self, request: Request, limits: Limits) -> bool {
+    fn is_safe_to_pass(&mut self, request: Request, limits: Limits, monitor: Monitor) -> bool {
         let limits = Limits {
             playouts: limits.playouts.map(|playouts| playouts.div_ceil(3)),
             deadline: request.time.map(|time| Instant::now() + time / 3),
         };
-        self.search
-            .run(request.game, request.color, &[Move::Pass], limits, &mut |_| ControlFlow::Continue(()));
+        self.search.run(request.game, request.color, &[Move::Pass], limits, monitor);
         self.search.root().children()[0].win_rate() >= SAFE_WIN_RATE
     }
 }

@@ -56,3 +56,10 @@ fn cleanup_captures_the_dead_stones_before_it_passes() {
         assert_eq!(engine.ask("captures b"), "1");
     }
 }
+
+#[test]
+fn an_interrupt_also_ends_the_search_of_a_pass() {
+    let mut engine = Engine::ours("--playouts 1000000000");
+    engine.set_up(FINISHED, 0.5);
+    assert_eq!(engine.ask("genmove b\n# interrupt"), "pass");
+}

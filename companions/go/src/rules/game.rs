@@ -22,6 +22,8 @@ pub struct Game {
     pub rules: Rules,
     pub komi: f32,
     pub handicap: usize,
+    /// The player named to move, and after how many moves; without one the players alternate.
+    named_turn: Option<(usize, Color)>,
     start: Board,
     board: Board,
     moves: Vec<(Color, Move)>,
@@ -32,7 +34,16 @@ pub struct Game {
 impl Game {
     pub fn new(size: Size, rules: Rules, komi: f32) -> Self {
         let board = Board::new(size);
-        Self { rules, komi, handicap: 0, start: board.clone(), board, moves: vec![], positions: vec![] }
+        Self {
+            rules,
+            komi,
+            handicap: 0,
+            named_turn: None,
+            start: board.clone(),
+            board,
+            moves: vec![],
+            positions: vec![],
+        }
     }
 
     pub fn board(&self) -> &Board {
@@ -52,8 +63,15 @@ impl Game {
         &self.moves
     }
 
-    /// Whose turn it is if the players alternate.
+    /// Says whose turn it is in the present position.
+    pub fn give_turn_to(&mut self, color: Color) {
+        self.named_turn = Some((self.moves.len(), color));
+    }
+
     pub fn to_move(&self) -> Color {
+        if let Some((_, color)) = self.named_turn.filter(|&(moves, _)| moves == self.moves.len()) {
+            return color;
+        }
         let first = if self.handicap >= 2 { Color::White } else { Color::Black };
         self.moves.last().map_or(first, |&(color, _)| !color)
     }
@@ -67,6 +85,7 @@ impl Game {
     pub fn restart_from(&mut self, board: Board) {
         self.start = board.clone();
         self.board = board;
+        self.named_turn = None;
         self.moves.clear();
         self.positions.clear();
     }
@@ -116,6 +135,7 @@ impl Game {
     /// Takes back `count` moves, or none if there are fewer.
     pub fn undo(&mut self, count: usize) -> bool {
         let Some(kept) = self.moves.len().checked_sub(count) else { return false };
+        self.named_turn.take_if(|&mut (moves, _)| moves > kept);
         self.moves.truncate(kept);
         self.positions.truncate(kept);
         self.board = self.start.clone();

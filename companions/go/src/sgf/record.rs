@@ -32,6 +32,7 @@ pub fn replay(nodes: &[Node], options: Options) -> Result<Game, Error> {
                 continue;
             };
             if number == options.max_moves {
+                game.give_turn_to(color);
                 return Ok(game);
             }
             number += 1;
@@ -47,8 +48,20 @@ pub fn replay(nodes: &[Node], options: Options) -> Result<Game, Error> {
                 cause,
             })?;
         }
+        if let Some(color) = node.iter().find(|property| property.is("PL")).and_then(player) {
+            game.give_turn_to(color);
+        }
     }
     Ok(game)
+}
+
+/// Old files number the players.
+fn player(property: &Property) -> Option<Color> {
+    match property.value {
+        "1" => Some(Color::Black),
+        "2" => Some(Color::White),
+        name => name.parse().ok(),
+    }
 }
 
 fn terms(nodes: &[Node], options: Options) -> Result<Game, Error> {

@@ -3,7 +3,8 @@
 use super::{Error, MAX_MAIN_LINE, MAX_NESTING, MAX_VALUES};
 
 /// Properties that games tend to open with, and variations do not.
-const ROOT_PROPERTIES: [&str; 10] = ["GM", "FF", "SZ", "CA", "AP", "EV", "GN", "DT", "PB", "PW"];
+const ROOT_PROPERTIES: [&str; 16] =
+    ["GM", "FF", "SZ", "CA", "AP", "ST", "EV", "GN", "DT", "PC", "PB", "PW", "RU", "KM", "HA", "RE"];
 
 /// One value of a property, with its escapes still in it.
 pub struct Property<'a> {
@@ -51,14 +52,14 @@ impl<'a> MainLines<'a> {
             match self.rest.chars().next() {
                 None => return Err(self.error("the file ends in the middle of a game".into())),
                 Some('(') if depth == MAX_NESTING => {
-                    return Err(self.fatal(format!("variations nest deeper than the limit of {MAX_NESTING}")));
+                    return Err(self.error(format!("variations nest deeper than the limit of {MAX_NESTING}")));
                 }
                 Some('(') => depth += 1,
                 Some(')') => (depth, is_main_line) = (depth - 1, false),
                 Some(';') if !is_main_line => {}
                 Some(';') if main_line.len() == MAX_MAIN_LINE => {
                     return Err(
-                        self.fatal(format!("the game is longer than the limit of {MAX_MAIN_LINE} nodes"))
+                        self.error(format!("the game is longer than the limit of {MAX_MAIN_LINE} nodes"))
                     );
                 }
                 Some(';') => main_line.push(vec![]),
@@ -89,12 +90,17 @@ impl<'a> MainLines<'a> {
                 is_escaped = byte == b'\\' && !is_escaped;
                 closes
             });
-            let end = end.ok_or_else(|| self.fatal(format!("the value of {name} has no closing \"]\"")))?;
+            let Some(end) = end else {
+                let error = self.error(format!("the value of {name:.12} has no closing \"]\""));
+                // No later value closes either, and trying each would take quadratic time.
+                self.rest = "";
+                return Err(error);
+            };
             if let Some(node) = &mut node {
                 self.values += 1;
                 if self.values > MAX_VALUES {
                     return Err(
-                        self.fatal(format!("the game has more than the limit of {MAX_VALUES} values"))
+                        self.error(format!("the game has more than the limit of {MAX_VALUES} values"))
                     );
                 }
                 node.push(Property { name, value: inside[..end].trim() });
@@ -110,18 +116,11 @@ impl<'a> MainLines<'a> {
         self.line += passed.matches('\n').count();
         self.counted = self.rest;
         let starts_game = |&(at, _): &(usize, &str)| {
-            let (name, _) = split_name(self.rest[at + 2..].trim_start());
-            ROOT_PROPERTIES.contains(&name)
+            let node = self.rest[at + 1..].trim_start().strip_prefix(';');
+            node.is_some_and(|node| ROOT_PROPERTIES.contains(&split_name(node.trim_start()).0))
         };
-        self.rest = self.rest.match_indices("(;").find(starts_game).map_or("", |(at, _)| &self.rest[at..]);
+        self.rest = self.rest.match_indices('(').find(starts_game).map_or("", |(at, _)| &self.rest[at..]);
         Error::Syntax { line: self.line, problem }
-    }
-
-    /// Reports a fault after which the rest of the file is not read.
-    fn fatal(&mut self, problem: String) -> Error {
-        let error = self.error(problem);
-        self.rest = "";
-        error
     }
 }
 

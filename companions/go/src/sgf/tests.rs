@@ -118,3 +118,39 @@ fn a_written_game_reads_back_whatever_the_names() {
     let copy = read(&write(&game, &[("PB", "a];B[aa]\\")])).unwrap();
     assert_eq!((copy.moves_since(&game), copy.handicap), (Some(&[][..]), 2));
 }
+
+#[test]
+fn the_next_game_is_found_after_any_fault_however_it_opens() {
+    let too_deep = "(".repeat(20_000);
+    for fault in ["?", &too_deep, &";".repeat(20_000), &format!("C{}", "[]".repeat(200_001))] {
+        for next in ["(;SZ[9])", "(\r\n;\r\nGM[1])", "(;RU[Chinese])"] {
+            let text = format!("(;SZ[9]{fault};B[aa])\n{next}");
+            let readable = Vec::from_iter(games(&text, Options::default()).map(|game| game.is_ok()));
+            assert_eq!(readable, [false, true], "{fault:.5} {next}");
+        }
+    }
+}
+
+#[test]
+fn a_name_cut_off_inside_a_character_swallows_nothing() {
+    for declaration in ["CA[UTF-8]", "CA[GB2312]", ""] {
+        let start = format!("(;{declaration}PB[围棋高手]PW[天下第一人]KM[6.5]C[黑棋胜");
+        let bytes = [&start.as_bytes()[..start.len() - 2], b"];B[cc])"].concat();
+        let game = read(&encoding::decode(&bytes)).unwrap();
+        assert_eq!((game.komi, game.moves().len()), (6.5, 1), "{declaration}");
+    }
+}
+
+#[test]
+fn the_record_says_whose_turn_it_is() {
+    for text in ["(;AB[aa]PL[W])", "(;PL[2])", "(;B[aa];W[bb];PL[w])", "(;PL[B];B[aa])"] {
+        assert_eq!(read(text).unwrap().to_move(), Color::White, "{text}");
+    }
+    let before_first_move = Options { max_moves: 0, ..Options::default() };
+    assert_eq!(games("(;AB[aa];W[bb])", before_first_move).next().unwrap().unwrap().to_move(), Color::White);
+}
+
+#[test]
+fn a_value_that_never_closes_is_reported_once() {
+    assert_eq!(games(&"(;GM[".repeat(100), Options::default()).count(), 1);
+}

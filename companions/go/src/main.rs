@@ -7,6 +7,7 @@ mod bench;
 mod gtp;
 mod player;
 mod playout;
+mod process;
 mod referee;
 mod report;
 mod rules;
@@ -15,7 +16,6 @@ mod search;
 mod sgf;
 mod tactics;
 
-use std::error::Error;
 use std::io::{self, BufReader};
 use std::process::ExitCode;
 
@@ -44,17 +44,34 @@ enum Command {
     Bench(bench::Arguments),
 }
 
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    #[error(transparent)]
+    Match(referee::Error),
+}
+
+impl From<referee::Error> for Error {
+    fn from(error: referee::Error) -> Self {
+        match error {
+            referee::Error::Output(cause) => Self::Output(cause),
+            other => Self::Match(other),
+        }
+    }
+}
+
 fn main() -> ExitCode {
+    process::survive_size_limits();
     run(Cli::parse()).unwrap_or_else(|error| {
-        let reader_left = error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe);
-        if !reader_left {
-            eprintln!("bratec-go: {error}");
+        if !matches!(&error, Error::Output(cause) if cause.kind() == io::ErrorKind::BrokenPipe) {
+            process::complain(format_args!("bratec-go: {error}"));
         }
         ExitCode::FAILURE
     })
 }
 
-fn run(cli: Cli) -> Result<ExitCode, Box<dyn Error>> {
+fn run(cli: Cli) -> Result<ExitCode, Error> {
     let mut output = io::stdout();
     match cli.command {
         None => gtp::serve(cli.settings, cli.rules, BufReader::new(io::stdin()), output)?,

@@ -32,8 +32,8 @@ struct Seat {
 }
 
 impl Contest {
-    /// Returns the game's record and its SGF.
-    pub fn play(&self, number: usize) -> Result<(GameRecord, String), Error> {
+    /// Returns the game's record and its SGF. `have_played` says whether the programs are known to start.
+    pub fn play(&self, number: usize, have_played: bool) -> Result<(GameRecord, String), Error> {
         let black = (number + 1) % 2;
         let program_of = |color: Color| black ^ color as usize;
         let command_of = |color: Color| self.terms.programs[program_of(color)].clone();
@@ -45,7 +45,14 @@ impl Contest {
             seats[color as usize].prepare(&game, &self.handicap).err().map(|fault| (color, fault))
         });
         let ending = match unready {
-            Some((color, cause @ Fault::Refused { .. })) => {
+            Some((color, fault @ Fault::Refused { .. })) => {
+                return Err(Error::Unfit { command: command_of(color), cause: fault.to_string() });
+            }
+            // A mistyped option or a missing file would forfeit every game, and pass for a result.
+            Some((color, fault @ Fault::Exited(_))) if !have_played => {
+                let complaint = seats[color as usize].program.complaint();
+                let cause =
+                    complaint.map_or_else(|| fault.to_string(), |text| format!("{fault}, saying: {text}"));
                 return Err(Error::Unfit { command: command_of(color), cause });
             }
             Some((color, fault)) => Ending::Forfeit(color, fault),

@@ -76,8 +76,7 @@ impl Ledger {
         let results = match fs::read_to_string(&path) {
             Ok(text) => resume(&text, &terms).map_err(|cause| fault(&path, cause))?,
             Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(fault(&path, cause)),
-            // One record alone may be from a match that was stopped between its first two writes.
-            Err(_) if folder.join(sgf_name(2)).exists() => {
+            Err(_) if holds_games(folder) => {
                 return Err(fault(&path, "it is missing, and the games here would be overwritten"));
             }
             Err(_) => Results { format: FORMAT.into(), version: VERSION, terms, games: vec![] },
@@ -90,8 +89,16 @@ impl Ledger {
     }
 
     pub fn add(&mut self, record: GameRecord, sgf: &str) -> Result<(), Error> {
+        // Written first, so that a game without results beside it is never this referee's to overwrite.
+        if self.results.games.is_empty() {
+            self.store_results()?;
+        }
         self.store(&sgf_name(record.number), sgf)?;
         self.results.games.push(record);
+        self.store_results()
+    }
+
+    fn store_results(&self) -> Result<(), Error> {
         let json = serde_json::to_string_pretty(&self.results).map_err(io::Error::from)?;
         self.store(RESULTS_FILE, &(json + "\n"))
     }
@@ -105,7 +112,10 @@ impl Ledger {
             file.sync_all()?;
             fs::rename(&draft, &path)
         };
-        write().map_err(|cause| fault(&path, cause))
+        write().map_err(|cause| {
+            let _ = fs::remove_file(&draft);
+            fault(&path, cause)
+        })
     }
 }
 
@@ -131,6 +141,15 @@ fn resume(text: &str, terms: &Terms) -> Result<Results, String> {
         ));
     }
     Ok(results)
+}
+
+fn holds_games(folder: &Path) -> bool {
+    let is_game = |name: &str| {
+        let number = name.strip_prefix("game-").and_then(|rest| rest.strip_suffix(".sgf")?.parse().ok());
+        number.is_some_and(|number| sgf_name(number) == name)
+    };
+    let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.any(|entry| is_game(&entry.file_name().to_string_lossy().to_lowercase()))
 }
 
 fn sgf_name(number: usize) -> String {

@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use ledger::{Ledger, Terms};
 
+use crate::process;
 use crate::rules::{Rules, Size, handicap, parse_komi};
 
 #[derive(clap::Args)]
@@ -51,9 +52,11 @@ pub enum Error {
     #[error("cannot start {command:?}: {cause}")]
     Start { command: String, cause: io::Error },
     #[error("{command:?} cannot play this match: it {cause}")]
-    Unfit { command: String, cause: program::Fault },
+    Unfit { command: String, cause: String },
     #[error("{}: {cause}", path.display())]
     Folder { path: PathBuf, cause: String },
+    #[error("stopped in game {0}; the same command resumes the match")]
+    Stopped(usize),
     #[error(transparent)]
     Output(#[from] io::Error),
 }
@@ -69,8 +72,15 @@ pub fn run(arguments: Arguments, output: &mut impl Write) -> Result<(), Error> {
     let mut ledger = Ledger::open(&out, terms.clone())?;
     let contest =
         contest::Contest { terms, size, handicap: stones, timeout: Duration::from_secs(timeout.into()) };
-    for number in ledger.games().len() + 1..=games {
-        let (record, sgf) = contest.play(number)?;
+    // The programs are in process groups of their own, so Ctrl-C reaches only the referee, which must end them.
+    process::catch_stop_requests();
+    let first_number = ledger.games().len() + 1;
+    for number in first_number..=games {
+        let outcome = contest.play(number, number > first_number);
+        if process::is_asked_to_stop() {
+            return Err(Error::Stopped(number));
+        }
+        let (record, sgf) = outcome?;
         let line = summary::game_line(&record);
         ledger.add(record, &sgf)?;
         writeln!(output, "{line}")?;

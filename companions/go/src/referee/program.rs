@@ -7,8 +7,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::usage::Usage;
+use crate::process;
 
 const MAX_REPLY_BYTES: u64 = 1 << 16;
+/// As much of a program's standard error as is kept, to say why it did not start.
+const COMPLAINT_BYTES: u64 = 400;
+/// How often a wait for a reply looks whether the match is to stop.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// The time that a program gets to obey `quit`.
 const GRACE: Duration = Duration::from_secs(1);
 
@@ -29,6 +34,7 @@ pub enum Fault {
 pub struct Program {
     child: Child,
     replies: Receiver<String>,
+    complaint: Receiver<String>,
     timeout: Duration,
 }
 
@@ -40,7 +46,7 @@ impl Program {
         let (name, arguments) =
             words.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
         let mut command = Command::new(name);
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         // In a group of its own, whatever a wrapper script starts can be ended with it.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
@@ -51,13 +57,14 @@ impl Program {
         thread::spawn(
             move || while read_reply(&mut output).is_some_and(|reply| sender.send(reply).is_ok()) {},
         );
-        Ok(Self { child, replies, timeout })
+        let complaint = opening_words(child.stderr.take().expect("the errors are piped"));
+        Ok(Self { child, replies, complaint, timeout })
     }
 
     pub fn ask(&mut self, command: &str) -> Result<String, Fault> {
         let input = self.child.stdin.as_mut().expect("the input is piped");
         input.write_all(format!("{command}\n").as_bytes()).map_err(|_| Fault::Exited(command.into()))?;
-        let reply = self.replies.recv_timeout(self.timeout).map_err(|error| match error {
+        let reply = self.next_reply().map_err(|error| match error {
             RecvTimeoutError::Timeout => Fault::Hung(command.into()),
             RecvTimeoutError::Disconnected => Fault::Exited(command.into()),
         })?;
@@ -68,6 +75,25 @@ impl Program {
         } else {
             Err(Fault::Refused { command: command.into(), reply: text })
         }
+    }
+
+    /// A request to stop the match counts as a timeout.
+    fn next_reply(&self) -> Result<String, RecvTimeoutError> {
+        let deadline = Instant::now() + self.timeout;
+        while !process::is_asked_to_stop()
+            && let Some(left) = deadline.checked_duration_since(Instant::now())
+        {
+            match self.replies.recv_timeout(left.min(POLL_INTERVAL)) {
+                Err(RecvTimeoutError::Timeout) => {}
+                reply => return reply,
+            }
+        }
+        Err(RecvTimeoutError::Timeout)
+    }
+
+    /// How the standard error of a program that has exited begins.
+    pub fn complaint(&self) -> Option<String> {
+        self.complaint.recv_timeout(GRACE).ok().filter(|text| !text.is_empty())
     }
 
     /// Asks for something that a program need not support.
@@ -102,6 +128,19 @@ impl Drop for Program {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+/// Sends the start of a stream as one line, and drains the rest so that its writer never blocks.
+fn opening_words(mut stream: impl Read + Send + 'static) -> Receiver<String> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let mut bytes = vec![];
+        let _ = stream.by_ref().take(COMPLAINT_BYTES).read_to_end(&mut bytes);
+        let text = String::from_utf8_lossy(&bytes).replace(char::is_control, " ");
+        let _ = sender.send(Vec::from_iter(text.split_whitespace()).join(" "));
+        let _ = io::copy(&mut stream, &mut io::sink());
+    });
+    receiver
 }
 
 /// The lines from one that starts with `=` or `?` up to an empty one. Banners and chatter are skipped.

@@ -7,6 +7,7 @@ mod svg;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use crate::process::complain;
 use crate::rules::{Game, Rules};
 use crate::scoring::Count;
 use crate::sgf;
@@ -57,7 +58,7 @@ pub fn run(arguments: &Arguments, output: &mut impl Write) -> io::Result<bool> {
         let text = match sgf::load(path) {
             Ok(text) => text,
             Err(error) => {
-                eprintln!("{file}: {error}");
+                complain(format_args!("{file}: {error}"));
                 all_read = false;
                 continue;
             }
@@ -66,13 +67,15 @@ pub fn run(arguments: &Arguments, output: &mut impl Write) -> io::Result<bool> {
         while let Some((number, game)) = games.next() {
             let is_alone = number == 1 && games.peek().is_none();
             let place = if is_alone { file.clone() } else { format!("{file}: game {number}") };
-            let Ok(game) = game.inspect_err(|error| eprintln!("{place}: {error}")) else {
+            let Ok(game) = game.inspect_err(|error| complain_of_game(&place, error)) else {
                 all_read = false;
                 continue;
             };
             let scored = Scored { file: &file, number, game: &game, count: &Count::new(&game) };
             if !scored.is_finished() {
-                eprintln!("{place}: warning: the game looks unfinished, and only closed areas are counted");
+                complain(format_args!(
+                    "{place}: warning: the game looks unfinished, and only closed areas are counted"
+                ));
             }
             show(&scored, arguments, &mut picture, output)?;
         }
@@ -81,6 +84,11 @@ pub fn run(arguments: &Arguments, output: &mut impl Write) -> io::Result<bool> {
         output.write_all(picture.finish().as_bytes())?;
     }
     Ok(all_read)
+}
+
+fn complain_of_game(place: &str, error: &sgf::Error) {
+    let remedy = if matches!(error, sgf::Error::Rules(_)) { "; choose with --rules" } else { "" };
+    complain(format_args!("{place}: {error}{remedy}"));
 }
 
 fn show(

@@ -38,7 +38,7 @@ pub enum Error {
     Handicap(String),
     #[error("{0}")]
     Komi(String),
-    #[error("{0}; choose with --rules")]
+    #[error("{0}")]
     Rules(String),
     #[error("{name}[{value}] is not a point of this board")]
     Point { name: String, value: String },

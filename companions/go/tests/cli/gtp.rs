@@ -102,3 +102,15 @@ fn loadsgf_stops_before_the_given_move() {
     assert_eq!(engine.try_ask("gg-undo 2"), "? cannot undo");
     assert_eq!(engine.try_ask("undo"), "=");
 }
+
+#[test]
+fn loadsgf_names_no_remedy_that_only_the_scorer_has() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.sgf"), "(;RU[house])").unwrap();
+    assert!(crate::run(&folder, &["score", "a.sgf"]).errors.contains("choose with --rules"));
+    #[cfg(unix)]
+    {
+        let reply = crate::run_in_shell(&folder, "echo loadsgf a.sgf | \"$@\"", &[]).output;
+        assert!(reply.contains("unknown rules") && !reply.contains("--rules"), "{reply}");
+    }
+}

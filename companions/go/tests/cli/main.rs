@@ -93,7 +93,17 @@ struct Run {
 }
 
 fn run(folder: impl AsRef<std::path::Path>, arguments: &[&str]) -> Run {
-    let result = Command::new(PROGRAM).current_dir(folder).args(arguments).output().unwrap();
+    finish(Command::new(PROGRAM).current_dir(folder).args(arguments))
+}
+
+/// Runs a script in which `"$@"` is the program with its arguments.
+#[cfg(unix)]
+fn run_in_shell(folder: impl AsRef<std::path::Path>, script: &str, arguments: &[&str]) -> Run {
+    finish(Command::new("sh").current_dir(folder).args(["-c", script, "sh", PROGRAM]).args(arguments))
+}
+
+fn finish(command: &mut Command) -> Run {
+    let result = command.output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Run { succeeded: result.status.success(), output: text(result.stdout), errors: text(result.stderr) }
 }

@@ -76,6 +76,17 @@ fn a_bad_file_is_named_and_the_others_are_scored() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn output_that_cannot_be_written_is_named_and_lost_warnings_stop_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = ["score", "missing.sgf", &format!("{SAMPLES}/seki.sgf")];
+    let result = crate::run_in_shell(&folder, "ulimit -f 0; exec \"$@\" >results", &arguments);
+    assert!(!result.succeeded && result.errors.contains("cannot write the output: File too large"));
+    let result = crate::run_in_shell(&folder, "ulimit -f 0; exec \"$@\" 2>errors", &arguments);
+    assert!(!result.succeeded && result.output.ends_with("seki.sgf W+28.5\n"));
+}
+
 /// The share of a folder's games whose count equals the result that their players agreed on.
 fn share_of_exact_results(board: &str) -> f64 {
     let folder =

@@ -142,7 +142,8 @@ fn the_command_gives_the_line_and_the_keys_or_says_that_there_is_no_mate() {
         "{solved}"
     );
     assert_eq!(text(&[ZUGZWANG, "--moves", "1"]), "No mate in 1.\n");
-    assert_eq!(mate(&[ZUGZWANG, "--time", "0"]).status.code(), Some(1));
+    assert_eq!(mate(&[&Position::default().to_string(), "--time", "0.001"]).status.code(), Some(1));
+    assert_eq!(text(&["kbK5/pp6/1P6/8/8/8/8/R7 w - - dm 1; id \"short\";"]), "No mate in 1.\n");
     assert_eq!(mate(&["8/8 w"]).status.code(), Some(2));
 }
 
@@ -159,4 +160,19 @@ fn composed_problems_are_solved_at_their_stated_length() {
         let analysis = go_mate(&Game::new(position), moves, Limits::nodes(NODES));
         assert_mates(&position, &analysis.lines[0].pv, moves);
     }
+}
+
+#[test]
+fn a_stopped_mate_search_still_looks_some_plies_ahead_for_its_move() {
+    let (mut engine, mut limits) = (Engine::new().unwrap(), Limits::default());
+    limits.mate = Some(50);
+    engine.go(&Game::default(), &limits);
+    std::thread::sleep(Duration::from_millis(200));
+    engine.stop();
+    let depths = engine.events().iter().map_while(|event| match event {
+        bratec::Event::Line(line) => Some(line.depth),
+        bratec::Event::BestMove { .. } => None,
+        _ => Some(0),
+    });
+    assert!(depths.max() > Some(3));
 }

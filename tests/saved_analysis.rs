@@ -51,9 +51,14 @@ fn a_loaded_file_outlasts_other_options_and_the_analysis_of_other_positions() {
     fs::write(&path, SAMPLE).unwrap();
     press(&mut engine, "Load Hash", &path);
     engine.set_option("Hash", "2").unwrap();
-    let elsewhere = Game::new("4k3/7p/8/8/8/8/P7/4K3 w - -".parse().unwrap());
-    for _ in 0..2 {
-        engine.analyse(&elsewhere, &Limits::depth(3), Duration::MAX).unwrap();
+    engine.set_option("HashFile", "another.hash").unwrap();
+    engine.set_option("Syzygy50MoveRule", "false").unwrap();
+    let (quiet, in_check) = ("4k3/7p/8/8/8/8/P7/4K3 w - -", "4k3/7p/8/8/1b6/8/P7/4K3 w - -");
+    let a_ply_before = "rnbqkb1r/pppppppp/5n2/8/8/8/PPPPPPPP/RNBQKBNR b KQkq -";
+    for fen in [quiet, quiet, in_check, in_check, a_ply_before] {
+        let (elsewhere, mut limits) = (Game::new(fen.parse().unwrap()), Limits::depth(3));
+        limits.search_moves.extend(elsewhere.position().parse_move("Ng8").ok());
+        engine.analyse(&elsewhere, &limits, Duration::MAX).unwrap();
         engine.new_game();
     }
     assert_eq!(analyse(&mut engine, 6).nodes, 0);

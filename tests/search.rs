@@ -33,7 +33,8 @@ fn without_selectivity_any_number_of_threads_gives_the_serial_score() {
     for (position, depth) in bench_positions().step_by(8).zip([4, 4, 5, 4, 6]) {
         engine.set_option("Threads", "1").unwrap();
         let serial = best_line(&mut engine, position, &Limits::depth(depth));
-        for threads in 2..=8 {
+        // From nine threads on there are several teams.
+        for threads in (2..=9).chain([17]) {
             engine.set_option("Threads", &threads.to_string()).unwrap();
             let parallel = best_line(&mut engine, position, &Limits::depth(depth));
             assert_eq!(parallel.score, serial.score, "{threads} threads in {position}");

@@ -173,3 +173,22 @@ fn eval_names_its_source_and_chances_are_shown_on_request() {
     assert_eq!(sources, ["network)", "classical)", "known endgame)"]);
     assert!(lines[lines.len() - 2].contains("score mate 1 wdl 1000 0 0 nodes"));
 }
+
+#[test]
+fn debug_mode_gives_each_teams_statistics() {
+    let lines = dialogue("setoption name Threads value 9\ngo depth 9\ndebug on\ngo depth 9\n");
+    let [first, _second] = starting(&lines, "info string team ")[..] else { panic!("{lines:?}") };
+    let numbers: Vec<u64> = first.split(' ').filter_map(|word| word.parse().ok()).collect();
+    let [nodes, critical, _wasted, splits, ..] = numbers[..] else { panic!("{first}") };
+    assert!(0 < critical && critical <= nodes && splits > 0, "{first}");
+}
+
+#[test]
+fn analysis_is_at_full_strength() {
+    let weak = "setoption name Skill Level value 0\nsetoption name UCI_AnalyseMode value true\n";
+    let last_line = |options: &str| {
+        let lines = dialogue(format!("{options}go depth 7\n"));
+        starting(&lines, "info depth 7 ").pop().unwrap().split(" nps ").next().unwrap().to_owned()
+    };
+    assert_eq!(last_line(weak), last_line(""));
+}

@@ -13,7 +13,10 @@ pub fn options() -> [EngineOption; 3] {
             Ok(())
         }),
         EngineOption::button("Save Hash", |engine| transfer(engine, ["save", "saved", "to"], Table::save)),
-        EngineOption::button("Load Hash", |engine| transfer(engine, ["load", "loaded", "from"], Table::load)),
+        EngineOption::button("Load Hash", |engine| {
+            engine.config.loaded_hash_file = engine.config.hash_file.clone();
+            transfer(engine, ["load", "loaded", "from"], Table::load)
+        }),
     ]
 }
 
@@ -27,7 +30,7 @@ pub fn start_new_game(pool: &mut Pool) {
 /// Makes a change that empties the table. A file that was loaded but not yet taken up is loaded again,
 /// since GUIs set their options in any order.
 pub fn keeping_file(engine: &Engine, change: impl FnOnce(&mut Pool) + Send + 'static) {
-    let (path, events) = (engine.config.hash_file.clone(), engine.event_sender.clone());
+    let (path, events) = (engine.config.loaded_hash_file.clone(), engine.event_sender.clone());
     engine.enqueue(move |pool| {
         let was_fresh = pool.table().origin() == Origin::FreshFile;
         change(pool);

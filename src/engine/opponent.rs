@@ -25,8 +25,7 @@ impl Default for Opponent {
 impl Opponent {
     /// Adds the handicap and the contempt, where the search is for a move in a game.
     pub fn shape(&self, settings: Settings, limits: &Limits, analyses: bool) -> Settings {
-        let is_endless = !Limits { ponder: false, ..limits.clone() }.is_bounded();
-        if analyses || is_endless || limits.mate.is_some() {
+        if analyses || limits.is_endless() || limits.mate.is_some() {
             return settings;
         }
         let by_skill = (self.skill < FULL_SKILL).then(|| ELO_RANGE.start() + ELO_PER_SKILL * self.skill);

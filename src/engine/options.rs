@@ -19,6 +19,7 @@ pub(super) struct Config {
     pub settings: Settings,
     pub hash_megabytes: usize,
     pub hash_file: Option<PathBuf>,
+    pub loaded_hash_file: Option<PathBuf>,
     pub castling_style: CastlingStyle,
     /// Whether the user is analysing rather than playing.
     pub analyses: bool,
@@ -35,6 +36,7 @@ impl Default for Config {
             settings: Settings::default(),
             hash_megabytes: 16,
             hash_file: None,
+            loaded_hash_file: None,
             castling_style: CastlingStyle::Standard,
             analyses: false,
             shows_wdl: false,
@@ -108,6 +110,8 @@ fn set_hash(engine: &mut Engine, megabytes: i64) -> Applied {
     let refusal = |cause: &dyn std::fmt::Display| {
         format!("{megabytes} MB cannot be had ({cause}); keeping {present} MB")
     };
+    // Only a table that has been made is counted as in use.
+    engine.wait_until_ready();
     // The system may promise more than it has, and kill the process when the table is first touched.
     if let Some(free) = memory::free_megabytes().filter(|&free| megabytes > present + free) {
         return Err(refusal(&format_args!("{free} MB are free")));

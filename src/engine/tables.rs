@@ -1,7 +1,7 @@
 //! The options for endgame tables. `docs/tablebases.md` explains each.
 
-use super::Engine;
 use super::option::{Applied, EngineOption};
+use super::{Engine, hash_file};
 use crate::search::{Event, Pool};
 use crate::tablebase::Tablebases;
 
@@ -38,7 +38,7 @@ fn tables(engine: &mut Engine) -> &mut Tablebases {
 fn set_fifty_move_rule(engine: &mut Engine, applies: bool) {
     if tables(engine).fifty_move_rule() != applies {
         tables(engine).set_fifty_move_rule(applies);
-        engine.enqueue(Pool::clear);
+        hash_file::keeping_file(engine, Pool::clear);
     }
 }
 

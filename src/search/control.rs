@@ -35,7 +35,7 @@ impl Control {
             created: Instant::now(),
             queued: AtomicU64::new(0),
             pondered: AtomicU64::new(if limits.ponder { PONDERING } else { 0 }),
-            infinite: !Limits { ponder: false, ..limits.clone() }.is_bounded(),
+            infinite: limits.is_endless(),
             stop_requested: AtomicBool::new(false),
             stop_at_ponder_hit: AtomicBool::new(false),
             has_result: AtomicBool::new(false),
@@ -84,8 +84,15 @@ impl Control {
         self.created.elapsed().saturating_sub(Duration::from_micros(self.queued.load(Relaxed)))
     }
 
+    /// Whether a stop has come, or the deadline has passed.
+    #[cold]
+    pub(super) fn is_over(&self, deadline: Option<Duration>) -> bool {
+        let is_late = |deadline| self.elapsed_on_clock().is_some_and(|elapsed| elapsed >= deadline);
+        self.is_stop_requested() || deadline.is_some_and(is_late)
+    }
+
     /// The time that has gone from our own clock, once that runs.
-    pub(super) fn elapsed_on_clock(&self) -> Option<Duration> {
+    fn elapsed_on_clock(&self) -> Option<Duration> {
         let pondered = Some(self.pondered.load(Relaxed)).filter(|&micros| micros != PONDERING)?;
         Some(self.elapsed().saturating_sub(Duration::from_micros(pondered)))
     }

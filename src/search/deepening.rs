@@ -56,13 +56,11 @@ impl Worker<'_> {
 
     /// The legal moves that the limits allow, in a first good order.
     fn root_moves(&mut self) -> Vec<RootMove> {
-        let (position, wanted) = (self.job.request.game.position(), &self.job.request.limits.search_moves);
+        let (position, allowed) = (self.job.request.game.position(), self.job.request.allowed_moves());
         let mut picker = Picker::all(self.probe(position).mv, None);
         let mut moves: Vec<_> =
             std::iter::from_fn(|| picker.next(position, self.histories, &self.path)).collect();
-        if moves.iter().any(|mv| wanted.contains(mv)) {
-            moves.retain(|mv| wanted.contains(mv));
-        }
+        moves.retain(|mv| allowed.contains(mv));
         moves.sort_by_key(|&mv| -self.job.guide.rank(mv));
         let score = Score::estimate(self.path.evaluator.evaluate(position));
         let unsearched = |mv| RootMove {

@@ -9,21 +9,12 @@ use crossbeam::utils::CachePadded;
 
 use super::clock::Budget;
 use super::history::Histories;
-use super::parallel::Board;
+use super::parallel::{Parallelism, Teams};
 use super::tables::Guide;
 use super::{Control, Event, Handicap, Limits, Table};
-use crate::chess::Game;
+use crate::chess::{Game, Move};
 use crate::eval::nnue::Network;
 use crate::tablebase::Tablebases;
-
-/// How several threads share a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Parallelism {
-    /// One tree, split at nodes whose eldest move has been searched.
-    YoungBrothersWait,
-    /// Every thread searches the whole tree, and they meet only in the tables.
-    LazySmp,
-}
 
 /// How much of the tree may be left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +50,8 @@ pub struct Settings {
     pub contempt: i32,
     /// None for full strength.
     pub handicap: Option<Handicap>,
+    /// Whether a split search ends by reporting its statistics.
+    pub debug: bool,
     /// For tests: a bug to stage.
     pub fault: Option<Fault>,
 }
@@ -75,6 +68,7 @@ impl Default for Settings {
             tables: Tablebases::default(),
             contempt: 0,
             handicap: None,
+            debug: false,
             fault: None,
         }
     }
@@ -91,14 +85,35 @@ pub struct Request {
     pub nodes_spent: u64,
 }
 
+impl Request {
+    pub(super) fn tell(&self, event: Event) {
+        // With nobody listening there is nobody to tell.
+        let _ = self.events.send(event);
+    }
+
+    /// The legal moves that the limits allow.
+    pub(super) fn allowed_moves(&self) -> Vec<Move> {
+        let mut moves = self.game.position().legal_moves().to_vec();
+        if moves.iter().any(|mv| self.limits.search_moves.contains(mv)) {
+            moves.retain(|mv| self.limits.search_moves.contains(mv));
+        }
+        moves
+    }
+
+    /// The answer that plays a line, as soon as an answer is wanted.
+    pub(super) fn conclude(&self, line: &[Move]) -> Event {
+        self.control.wait_for_signal();
+        Event::BestMove { best: line.first().copied(), ponder: line.get(1).copied() }
+    }
+}
+
 pub(super) struct Job {
     pub request: Request,
     pub budget: Budget,
     pub guide: Guide,
     pub table: Arc<Table>,
     pub histories: Arc<Histories>,
-    /// Where work is offered, if the tree is to be split.
-    pub board: Option<Board>,
+    pub teams: Teams,
     /// Threads add to this in batches.
     pub nodes: CachePadded<AtomicU64>,
 }
@@ -107,13 +122,18 @@ impl Job {
     /// Makes every thread leave the tree, and wakes those that wait for work.
     pub fn halt(&self) {
         self.request.control.halt();
-        if let Some(board) = &self.board {
+        for board in self.teams.boards() {
             board.rouse();
         }
     }
 
+    pub fn report_statistics(&self) {
+        for (board, team) in self.teams.boards().iter().zip(1..).filter(|_| self.request.settings.debug) {
+            self.report(Event::Notice(format!("team {team}: {}", *board.statistics)));
+        }
+    }
+
     pub fn report(&self, event: Event) {
-        // With nobody listening there is nobody to tell.
-        let _ = self.request.events.send(event);
+        self.request.tell(event);
     }
 }

@@ -76,7 +76,12 @@ impl Limits {
 
     /// Whether the search ends without being told to.
     pub fn is_bounded(&self) -> bool {
+        !self.is_endless() && !self.ponder
+    }
+
+    /// Whether only a stop ends the search, even after a ponder hit.
+    pub(crate) fn is_endless(&self) -> bool {
         let counts = self.depth.is_some() || self.nodes.is_some() || self.mate.is_some();
-        (counts || self.move_time.is_some() || self.clock.is_some()) && !self.infinite && !self.ponder
+        self.infinite || !(counts || self.move_time.is_some() || self.clock.is_some())
     }
 }

@@ -12,10 +12,10 @@ use crossbeam::sync::WaitGroup;
 use super::clock::Budget;
 use super::history::Histories;
 use super::job::Job;
-use super::parallel::Board;
+use super::parallel::Teams;
 use super::tables::Guide;
 use super::worker::{SparePaths, Worker};
-use super::{Event, Parallelism, Request, Table, handicap, mate};
+use super::{Event, Request, Table, handicap, mate};
 use crate::memory;
 
 /// The stack that a searching thread needs. Only what is used of it takes memory.
@@ -50,12 +50,12 @@ impl Pool {
     /// The old table is freed before the new one takes up memory.
     pub fn replace_table(&mut self, table: Table) {
         self.table = Arc::new(table);
-        self.table.clear();
+        self.table.clear(self.threads());
     }
 
     /// Forgets all that earlier searches have learned.
     pub fn clear(&mut self) {
-        self.table.clear();
+        self.table.clear(self.threads());
         bytemuck::write_zeroes::<Histories>(Arc::get_mut(&mut self.histories).expect("no search is running"));
     }
 
@@ -68,7 +68,8 @@ impl Pool {
         let before = self.threads();
         while self.threads() < threads {
             let room = memory::check_room(STACK_BYTES + (self.threads() + 1) * HEAP_BYTES);
-            let helper = room.and_then(|()| Helper::start()).inspect_err(|_| self.shrink_to(before))?;
+            let helper =
+                room.and_then(|()| Helper::start(self.threads())).inspect_err(|_| self.shrink_to(before))?;
             self.helpers.push(helper);
         }
         self.shrink_to(threads);
@@ -104,17 +105,19 @@ impl Pool {
         if let Some(answer) = mate::answer(&mut request).or_else(|| handicap::answer(&request)) {
             return Some(answer);
         }
-        self.table.begin_search(&request);
-        let splits =
-            request.settings.parallelism == Parallelism::YoungBrothersWait && !self.helpers.is_empty();
+        self.table.begin_search(
+            request.game.position(),
+            request.contempt_for_white(),
+            request.limits.clock.is_some(),
+        );
         let job = Arc::new(Job {
             budget: Budget::new(&request.limits, &request.settings),
             guide: Guide::new(&request),
             nodes: AtomicU64::new(request.nodes_spent).into(),
+            teams: Teams::new(self.threads(), request.settings.parallelism),
             request,
             table: Arc::clone(&self.table),
             histories: Arc::clone(&self.histories),
-            board: splits.then(Board::default),
         });
         let helping = WaitGroup::new();
         for helper in &self.helpers {
@@ -124,13 +127,14 @@ impl Pool {
                 .expect("a helper lives until it is dismissed");
         }
 
-        let variation = work(&job, &mut self.paths, |worker| {
+        let variation = work(&job, 0, &mut self.paths, |worker| {
             worker.reports = true;
             worker.deepen()
         });
         job.halt();
         helping.wait();
         job.report_damaged_tables();
+        job.report_statistics();
         Some(job.request.conclude(&variation?))
     }
 }
@@ -142,15 +146,15 @@ impl Drop for Pool {
 }
 
 impl Helper {
-    fn start() -> io::Result<Self> {
+    fn start(number: usize) -> io::Result<Self> {
         let (jobs, inbox) = channel::unbounded::<(Arc<Job>, WaitGroup)>();
         let thread =
             thread::Builder::new().name("helper".into()).stack_size(STACK_BYTES).spawn(move || {
                 let mut paths = SparePaths::new();
                 for (job, helping) in inbox {
-                    let outcome = work(&job, &mut paths, |worker| match &worker.job.board {
-                        Some(board) => worker.help(board, None),
-                        None => drop(worker.deepen()),
+                    let outcome = work(&job, number, &mut paths, |worker| match worker.board {
+                        Some(board) if !job.teams.is_leader(number) => worker.help(board, None),
+                        _ => drop(worker.deepen()),
                     });
                     if outcome.is_none() {
                         job.report(Event::Notice(FAILURE.into()));
@@ -165,9 +169,14 @@ impl Helper {
 }
 
 /// Runs one thread's part. A panic there halts the others.
-fn work<R>(job: &Job, paths: &mut SparePaths, part: impl FnOnce(&mut Worker) -> R) -> Option<R> {
+fn work<R>(
+    job: &Job,
+    thread: usize,
+    paths: &mut SparePaths,
+    part: impl FnOnce(&mut Worker) -> R,
+) -> Option<R> {
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
-        let mut worker = Worker::new(job, paths);
+        let mut worker = Worker::new(job, job.teams.board_of(thread), paths);
         let result = part(&mut worker);
         worker.retire();
         result

@@ -25,7 +25,11 @@ impl Worker<'_> {
     /// iteration that need not be repeated: 0 if there is no such result.
     pub fn resume(&mut self, moves: &mut [RootMove], last_depth: i32, reporter: &mut Reporter) -> i32 {
         let request = &self.job.request;
-        if self.table.origin() != Origin::File || !self.analyses_all_moves() || request.settings.lines > 1 {
+        let may_be_from_file = match self.table.origin() {
+            Origin::FreshFile => request.game.position().in_check(),
+            origin => origin == Origin::File,
+        };
+        if !may_be_from_file || !self.analyses_all_moves() || request.settings.lines > 1 {
             return 0;
         }
         let entry = self.probe(request.game.position());

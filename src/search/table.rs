@@ -9,7 +9,7 @@ mod saved;
 
 use std::io;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU8, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
 
 use bytemuck::Zeroable;
 pub use origin::Origin;
@@ -163,20 +163,24 @@ pub struct Table {
     buckets: HugeSlice<Bucket>,
     age: AtomicU8,
     origin: Mutex<Origin>,
+    /// Set while saved analysis is explored, so that a glance at a position does not replace hours.
+    keeps_deeper: AtomicBool,
 }
 
 impl Table {
     /// An empty table. Its memory is only reserved; [`Self::clear`] makes the system provide it.
     pub fn new(megabytes: usize) -> io::Result<Self> {
         let buckets = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Bucket>());
-        Ok(Self { buckets: HugeSlice::zeroed(buckets)?, age: AtomicU8::new(0), origin: Mutex::default() })
+        let buckets = HugeSlice::zeroed(buckets)?;
+        Ok(Self { buckets, age: 0.into(), origin: Mutex::default(), keeps_deeper: false.into() })
     }
 
-    pub fn clear(&self) {
+    pub fn clear(&self, threads: usize) {
         // A table of one chunk is not worth starting threads for, and the system may refuse them.
         const CHUNK: usize = (64 << 20) / size_of::<Bucket>();
         let clear = |buckets: &[Bucket]| buckets.iter().for_each(Bucket::clear);
-        match (self.buckets.len() > CHUNK).then(|| rayon::ThreadPoolBuilder::new().build()) {
+        let threads = threads.min(self.buckets.len().div_ceil(CHUNK));
+        match (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build()) {
             Some(Ok(threads)) => threads.install(|| self.buckets.par_chunks(CHUNK).for_each(clear)),
             _ => clear(&self.buckets),
         }
@@ -216,6 +220,9 @@ impl Table {
             let least_worth = (0..SLOTS).min_by_key(|&slot| bucket.entry(slot).worth(age));
             return bucket.write(least_worth.unwrap_or_default(), key, new);
         };
+        if new.depth < old.depth && self.keeps_deeper.load(Relaxed) {
+            return;
+        }
         if entry.mv.is_none() {
             new.mv = old.mv;
         }
@@ -244,7 +251,7 @@ mod tests {
         table.store(position.key(), 4, stored);
         let expected = Entry { result: Some((Score::mate_in(5), Bound::Lower)), ..stored };
         assert_eq!(table.probe(&position, 2), Some(expected));
-        table.clear();
+        table.clear(1);
         assert_eq!(table.probe(&position, 2), None);
     }
 

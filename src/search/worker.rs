@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::history::Histories;
 use super::job::Job;
-use super::parallel::SplitPoint;
+use super::parallel::{Board, SplitPoint};
 use super::path::Path;
 use super::table::Entry;
 use super::{Control, Score, Selectivity, Table, parameters as p};
@@ -36,6 +36,8 @@ pub struct Worker<'a> {
     pub selectivity: Selectivity,
     pub path: Path,
     pub spare_paths: &'a mut SparePaths,
+    /// Where this thread's team offers work, unless it works alone.
+    pub board: Option<&'a Board>,
     /// The innermost split point that this thread works for.
     pub split_point: Option<Arc<SplitPoint>>,
     /// Whether this thread's root moves are reported.
@@ -45,13 +47,15 @@ pub struct Worker<'a> {
     pub selective_depth: usize,
     /// Nodes below this thread's present path, whoever searched them.
     pub effort: u64,
+    /// Those of them that could be searched beside a longer chain of nodes.
+    pub overlap: u64,
     pub unreported_table_hits: u64,
     unreported_nodes: u64,
     batch: u64,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(job: &'a Job, spare_paths: &'a mut SparePaths) -> Self {
+    pub fn new(job: &'a Job, board: Option<&'a Board>, spare_paths: &'a mut SparePaths) -> Self {
         let settings = &job.request.settings;
         spare_paths.retain(|path| path.evaluator.uses(settings.network.as_ref()));
         let mut worker = Self {
@@ -62,12 +66,14 @@ impl<'a> Worker<'a> {
             selectivity: settings.selectivity,
             path: take_path(job, spare_paths),
             spare_paths,
+            board,
             split_point: None,
             reports: false,
             last_announcement: Duration::ZERO,
             root_depth: 0,
             selective_depth: 0,
             effort: 0,
+            overlap: 0,
             unreported_table_hits: 0,
             unreported_nodes: 0,
             batch: 0,
@@ -78,6 +84,10 @@ impl<'a> Worker<'a> {
 
     pub fn retire(mut self) {
         self.report_nodes();
+        if let Some(board) = self.board {
+            // Only a team's leader ends with any effort of its own.
+            board.statistics.count_tree(self.effort, self.effort - self.overlap);
+        }
         self.spare_paths.push(self.path);
     }
 
@@ -132,11 +142,11 @@ impl<'a> Worker<'a> {
         let fault = self.job.request.settings.fault;
         assert!(fault.is_none_or(|it| it.in_leader != self.reports || nodes < it.nodes), "a staged fault");
         let nodes_left = self.job.request.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(nodes));
-        let is_late = |deadline| self.control.elapsed_on_clock().is_some_and(|elapsed| elapsed >= deadline);
-        let is_over = nodes_left == 0
-            || self.control.is_stop_requested()
-            || self.job.budget.deadline.is_some_and(is_late);
-        if is_over && (self.control.has_result() || nodes >= self.job.request.nodes_spent + GRACE_NODES) {
+        let is_over = nodes_left == 0 || self.control.is_over(self.job.budget.deadline);
+        // A stop that ended the mate search must leave room to find a sound move.
+        let nodes_spent = self.job.request.nodes_spent;
+        let has_move = self.control.has_result() && !(nodes_spent > 0 && self.control.is_stop_requested());
+        if is_over && (has_move || nodes >= nodes_spent + GRACE_NODES) {
             self.control.halt();
         }
         self.batch = nodes_left.min(POLL_INTERVAL);

@@ -9,6 +9,7 @@ use crate::search::{Clock, Limits};
 #[derive(Debug, PartialEq, Eq)]
 pub enum Command<'a> {
     Uci,
+    Debug(bool),
     IsReady,
     SetOption {
         name: &'a str,
@@ -56,7 +57,8 @@ impl<'a> Command<'a> {
                 "d" => Self::Diagram,
                 "eval" => Self::Evaluate,
                 "quit" => Self::Quit,
-                "debug" | "register" => Self::Nothing,
+                "debug" => Self::Debug(first_word(rest).0 != "off"),
+                "register" => Self::Nothing,
                 _ => continue,
             };
         }

@@ -7,10 +7,9 @@ use std::time::SystemTime;
 
 use crossbeam::channel::{self, Receiver};
 
-use super::render;
+use super::render::{self, LOG_OPTION};
 use crate::notation::{excerpt, text};
 
-pub const LOG_OPTION: &str = "Debug Log File";
 /// Room for a game of a million moves.
 pub const MAX_LINE_BYTES: usize = 16 << 20;
 

@@ -12,9 +12,9 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use command::{Command, Go};
-use console::{Console, LOG_OPTION, MAX_LINE_BYTES, TooLong, read_input};
+use console::{Console, MAX_LINE_BYTES, TooLong, read_input};
 use crossbeam::channel::select;
-use render::Manner;
+use render::{LOG_OPTION, Manner};
 
 use crate::chess::{Game, Position, perft};
 use crate::engine::{Engine, option_text};
@@ -74,6 +74,7 @@ impl Session {
                 self.greeted = true;
                 self.console.say(render::greeting())?;
             }
+            Command::Debug(on) => self.engine.settings_mut().debug = on,
             Command::IsReady => {
                 self.catch_up()?;
                 self.console.say("readyok")?;

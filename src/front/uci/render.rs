@@ -1,11 +1,12 @@
 //! Writes the engine's half of UCI.
 
-use super::console::LOG_OPTION;
 use crate::chess::{Game, Move};
 use crate::engine::{Engine, OptionKind};
 use crate::eval::wdl;
 use crate::notation::CastlingStyle;
 use crate::search::{Bound, Event, Line};
+
+pub const LOG_OPTION: &str = "Debug Log File";
 
 /// How one search's news is written. It is fixed at `go`, since options apply from the next search.
 #[derive(Clone, Copy, Default)]

@@ -25,7 +25,7 @@ const PATIENCE: u64 = 100_000_000;
 /// If there is no mate, the ordinary search picks a move at this depth.
 const CONSOLATION_DEPTH: u32 = 8;
 /// The ordinary search is as likely to find a longer mate as the prover is.
-const SHORT_MATE: u32 = 5;
+pub const SHORT_MATE: u32 = 5;
 
 /// Answers a request for a mate that exists. If none is found, it leaves the request for the ordinary
 /// search, with the rest of its limits.
@@ -60,7 +60,7 @@ fn is_in_the_tables(request: &Request, moves: u32) -> bool {
 
 fn time_for_mate(request: &Request, parts: u32) -> Option<Duration> {
     let Budget { target, deadline } = Budget::new(&request.limits, &request.settings);
-    target.into_iter().chain(deadline.map(|time| time - time / parts)).min()
+    target.into_iter().chain(deadline).min().map(|time| time - time / parts)
 }
 
 fn find_and_report(request: &Request, solver: &mut Solver) -> Option<Mate> {

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::time::Instant;
 
 use crossbeam::utils::CachePadded;
 
 use super::SplitPoint;
+use super::statistics::Statistics;
 use super::sync::{AtomicUsize, Condvar, Mutex, spin_briefly_while};
 use crate::search::Control;
 
@@ -20,6 +22,7 @@ pub struct Board {
     news: CachePadded<AtomicUsize>,
     wake_up: Condvar,
     idle: CachePadded<AtomicUsize>,
+    pub statistics: CachePadded<Statistics>,
 }
 
 impl Board {
@@ -28,6 +31,7 @@ impl Board {
     }
 
     pub fn offer(&self, point: &Arc<SplitPoint>) {
+        self.statistics.splits.add(1);
         self.publish(|open| open.push(Arc::clone(point)));
     }
 
@@ -67,6 +71,7 @@ impl Board {
             let open = self.open.lock();
             if let Some(point) = open.iter().filter(is_suitable).max_by_key(|point| point.node.depth) {
                 point.helpers.fetch_add(1, Relaxed);
+                self.statistics.joins.add(1);
                 return Some(Seat { point: Arc::clone(point), board: self, control });
             }
             let seen = self.news.load(Relaxed);
@@ -77,12 +82,14 @@ impl Board {
     }
 
     fn idle_while(&self, nothing_new: impl Fn() -> bool) {
+        let since = Instant::now();
         self.idle.fetch_add(1, Relaxed);
         spin_briefly_while(&nothing_new);
         if nothing_new() {
             self.wake_up.wait_while(&mut self.open.lock(), |_| nothing_new());
         }
         self.idle.fetch_sub(1, Relaxed);
+        self.statistics.idle_nanoseconds.add(since.elapsed().as_nanos() as u64);
     }
 }
 
@@ -105,7 +112,9 @@ impl Drop for Seat<'_> {
         if std::thread::panicking() {
             self.control.halt();
         }
-        self.point.helpers.fetch_sub(1, Release);
-        self.board.rouse();
+        // A helper leaves only when the moves are gone, so its seat is no news; only the master waits.
+        if self.point.helpers.fetch_sub(1, Release) == 1 || std::thread::panicking() {
+            self.board.rouse();
+        }
     }
 }

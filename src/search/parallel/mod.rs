@@ -8,12 +8,15 @@ mod board;
 #[cfg(test)]
 mod schedules;
 mod split_point;
+mod statistics;
 mod sync;
+mod teams;
 
 use std::sync::Arc;
 
 pub use board::Board;
 pub use split_point::SplitPoint;
+pub use teams::{Parallelism, Teams};
 
 use super::node::{Kind, Node, NonPv, Pv, Root};
 use super::parameters as p;
@@ -26,7 +29,7 @@ impl Worker<'_> {
     /// ones pay only if somebody is idle now.
     pub(super) fn should_split(&self, node: &Node, tally: &Tally) -> bool {
         node.depth >= p::split_depth()
-            && self.job.board.as_ref().is_some_and(|board| {
+            && self.board.is_some_and(|board| {
                 // Where a cut-off is expected, the second move often brings it.
                 let cut_is_unlikely = !node.expects_cut || tally.moves_seen >= p::split_cut_node_moves();
                 cut_is_unlikely && (node.depth >= p::eager_split_depth() || board.has_idle_threads())
@@ -41,9 +44,10 @@ impl Worker<'_> {
         node: &Node,
         tally: &mut Tally,
     ) -> Searched<()> {
-        let board = self.job.board.as_ref().expect("only a search with a board splits");
+        let board = self.board.expect("only a thread with a board splits");
         let parent = self.split_point.clone();
         let point = Arc::new(SplitPoint::new::<K>(self, position, node, tally));
+        let (effort_before, overlap_before) = (self.effort, self.overlap);
         board.offer(&point);
         self.split_point = Some(Arc::clone(&point));
         self.work_at::<K>(&point, board);
@@ -54,6 +58,7 @@ impl Worker<'_> {
 
         let (helper_effort, helper_depth) = point.helper_statistics();
         self.effort += helper_effort;
+        self.overlap = overlap_before + (self.effort - effort_before - point.longest_chain());
         self.selective_depth = self.selective_depth.max(helper_depth);
         tally.clone_from(&point.tally.lock());
         // A cut-off at this split point is a result; only one further up is an abort.
@@ -70,8 +75,8 @@ impl Worker<'_> {
             path.start_at(&point.path);
             let own_path = std::mem::replace(&mut self.path, path);
             let own_point = self.split_point.replace(Arc::clone(point));
-            let own_statistics =
-                (std::mem::take(&mut self.effort), std::mem::take(&mut self.selective_depth));
+            let own_statistics = (self.effort, self.overlap, self.selective_depth);
+            (self.effort, self.overlap, self.selective_depth) = (0, 0, 0);
             self.root_depth = point.root_depth;
 
             match (point.is_root, point.is_pv) {
@@ -81,7 +86,7 @@ impl Worker<'_> {
             }
 
             point.add_helper_statistics(self.effort, self.selective_depth);
-            (self.effort, self.selective_depth) = own_statistics;
+            (self.effort, self.overlap, self.selective_depth) = own_statistics;
             self.split_point = own_point;
             self.spare_paths.push(std::mem::replace(&mut self.path, own_path));
             self.report_nodes();
@@ -96,12 +101,17 @@ impl Worker<'_> {
             && let Some(claim) = self.claim::<K>(position, node, &mut tally)
         {
             drop(tally);
-            let effort_before = self.effort;
+            let (effort_before, overlap_before) = (self.effort, self.overlap);
             let result = self.search_move::<K>(position, node, &claim);
+            let effort = self.effort - effort_before;
+            point.note_chain(effort - (self.overlap - overlap_before));
             tally = point.tally.lock();
-            let Ok(score) = result else { break };
-            if !tally.is_cut_off(node) {
-                tally.record::<K>(claim.mv, score, self.path.reply_variation(), self.effort - effort_before);
+            if tally.is_cut_off(node) {
+                board.statistics.wasted_nodes.add(effort);
+            } else if let Ok(score) = result {
+                tally.record::<K>(claim.mv, score, self.path.reply_variation(), effort);
+            } else {
+                break;
             }
         }
         if tally.is_cut_off(node) {

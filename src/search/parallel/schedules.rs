@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use shuttle::scheduler::{PctScheduler, RandomScheduler};
 use shuttle::{Config, MaxSteps, PortfolioRunner, thread};
 
-use super::Board;
+use super::{Parallelism, Teams};
 use crate::chess::Game;
 use crate::search::clock::Budget;
 use crate::search::history::Histories;
@@ -34,15 +34,18 @@ fn search(helpers: usize, limits: Limits) -> (Score, u64) {
         request,
         table: Arc::new(Table::new(1).unwrap()),
         histories: Histories::new(),
-        board: (helpers > 0).then(Board::default),
+        teams: Teams::new(helpers + 1, Parallelism::YoungBrothersWait),
         nodes: Default::default(),
     });
-    let help = |job: Arc<Job>| Worker::new(&job, &mut Vec::new()).help(job.board.as_ref().unwrap(), None);
+    let help = |job: Arc<Job>| {
+        let board = job.teams.board_of(0);
+        Worker::new(&job, board, &mut Vec::new()).help(board.unwrap(), None);
+    };
     let threads: Vec<_> =
         std::iter::repeat_n(Arc::clone(&job), helpers).map(|job| thread::spawn(move || help(job))).collect();
 
     let mut paths = Vec::new();
-    let mut leader = Worker::new(&job, &mut paths);
+    let mut leader = Worker::new(&job, job.teams.board_of(0), &mut paths);
     leader.reports = true;
     leader.deepen();
     job.halt();

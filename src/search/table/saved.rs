@@ -8,7 +8,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{AGES, Bucket, CHECK_BITS, CHECK_MASK, Entry, Origin, Packed, SLOTS, Table};
+use super::{Bucket, CHECK_BITS, CHECK_MASK, Entry, Origin, Packed, SLOTS, Table};
 use crate::chess::Move;
 use crate::search::{Bound, MAX_PLY, Score};
 use crate::{memory, storage};
@@ -125,7 +125,7 @@ impl Table {
         }
         let (buckets, records) = parse(body).ok_or(HashFileError::Damaged)?;
 
-        self.clear();
+        self.clear(1);
         records.iter().filter_map(Record::from_bytes).for_each(|record| self.restore(&record, buckets));
         *self.origin.lock() = Origin::FreshFile;
         Ok(records.len())
@@ -145,8 +145,7 @@ impl Table {
 
     /// Enters a record from a table of `saved_buckets`. Where there is no room, the deepest entries stay.
     fn restore(&self, record: &Record, saved_buckets: u64) {
-        // As part of the next search, it does not give way to that search's first shallow results.
-        let packed = Packed::new(record.entry, 0, (self.age.load(Relaxed) + 1) % AGES);
+        let packed = Packed::new(record.entry, 0, self.age.load(Relaxed));
         let scaled = |bucket: u64| u128::from(bucket) * self.buckets.len() as u128;
         let first = scaled(record.bucket) / u128::from(saved_buckets);
         let end = scaled(record.bucket + 1).div_ceil(saved_buckets.into());

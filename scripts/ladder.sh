@@ -9,7 +9,10 @@ if (($# < 5)) || [[ $4 != step && $4 != anchor ]]; then
   sed -n '2,5s/^# //p' "$0" >&2
   exit 2
 fi
-engine=$1 openings=$2 pairs=$3 kind=$4
+engine=$1 openings=$2 pairs=$3 kind=$4 stockfish=${STOCKFISH:-stockfish}
+for program in fastchess "$engine" "$([[ $kind == step ]] && echo "$engine" || echo "$stockfish")"; do
+  command -v "$program" >/dev/null || { echo "cannot find $program" >&2; exit 2; }
+done
 
 for elo in "${@:5}"; do
   if [[ $kind == step ]]; then
@@ -17,7 +20,7 @@ for elo in "${@:5}"; do
   else
     # Stockfish settles on its move at this depth, and would only use up its time after it.
     depth=$(awk "BEGIN { print 1 + int((($elo - 1346.6) / 143.4) ^ (1 / 0.806)) }")
-    rival=("cmd=${STOCKFISH:-stockfish}" "option.UCI_Elo=$elo" "depth=$depth")
+    rival=("cmd=$stockfish" "option.UCI_Elo=$elo" "depth=$depth")
   fi
   echo "$kind $elo"
   fastchess -engine name=tested "cmd=$engine" "option.UCI_Elo=$elo" depth=40 -engine name=rival "${rival[@]}" \

@@ -26,7 +26,7 @@ pub fn free_megabytes() -> Option<usize> {
         fs::read_to_string(path).ok()?.split_once(label)?.1.split_whitespace().next()?.parse().ok()
     };
     let in_system = number_after("/proc/meminfo".as_ref(), "MemAvailable:")? << 10;
-    let in_use = number_after("/proc/self/status".as_ref(), "VmRSS:")? << 10;
+    let in_use = number_after("/proc/self/status".as_ref(), "RssAnon:")? << 10;
     let limits = group_limit_files().into_iter().filter_map(|path| number_after(&path, ""));
     let bytes = limits.map(|limit| limit.saturating_sub(in_use)).fold(in_system, u64::min);
     (bytes.saturating_sub(MARGIN) >> 20).try_into().ok()

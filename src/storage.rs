@@ -4,23 +4,25 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
+
 /// Lets `write` fill a temporary file beside `path`, which then replaces `path` in one step.
 pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
 ) -> io::Result<()> {
-    // A link stays a link, and a device or pipe must not be renamed over.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let fill = |path: &Path| {
-        let mut writer = BufWriter::new(File::create(path)?);
+    let fill = |file: File| {
+        let mut writer = BufWriter::new(file);
         write(&mut writer)?;
         writer.into_inner().map_err(io::IntoInnerError::into_error)
     };
-    if fs::metadata(&path).is_ok_and(|existing| !existing.is_file()) {
-        return fill(&path).map(drop);
+    if is_stream(path) {
+        let file = standard_stream(path).map_or_else(|| File::create(path), |it| it.as_file().try_clone());
+        return fill(file?).map(drop);
     }
+    let path = link_target(path);
     let (temporary, permissions) = (temporary_for(&path), permissions_to_keep(&path)?);
-    let result = fill(&temporary).and_then(|file| {
+    let result = File::create(&temporary).and_then(fill).and_then(|file| {
         // Some file systems have no permissions.
         let _ = permissions.map(|permissions| file.set_permissions(permissions));
         file.sync_all()
@@ -31,6 +33,24 @@ pub fn write_atomically(
         let _ = fs::remove_file(&temporary);
     }
     result
+}
+
+/// Devices, pipes and the file behind standard output or error are written to, not replaced.
+pub fn is_stream(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|existing| !existing.is_file()) || standard_stream(path).is_some()
+}
+
+/// Standard output or error, if it is redirected to this file. Opening the file anew would empty it.
+fn standard_stream(path: &Path) -> Option<Handle> {
+    let file = Handle::from_path(Some(path).filter(|path| path.is_file())?).ok()?;
+    [Handle::stdout(), Handle::stderr()].into_iter().flatten().find(|stream| *stream == file)
+}
+
+/// A link stays a link, also if its target is yet to be made.
+fn link_target(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).last().unwrap_or_default()
 }
 
 /// Tries what [`write_atomically`] will need, and changes nothing.
@@ -77,6 +97,19 @@ mod tests {
             assert_eq!(write_atomically(&path, |file| file.write_all(b"new")).is_ok(), text == "new");
             assert_eq!(fs::read_to_string(&path).unwrap(), text);
             assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, mode);
+        }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_stays_a_link_whether_or_not_its_target_exists() {
+        let folder = tempfile::tempdir().unwrap();
+        let link = folder.path().join("link");
+        std::os::unix::fs::symlink("target", &link).unwrap();
+        for text in ["first", "second"] {
+            write_atomically(&link, |file| file.write_all(text.as_bytes())).unwrap();
+            assert!(link.is_symlink());
+            assert_eq!(fs::read_to_string(folder.path().join("target")).unwrap(), text);
         }
     }
 

@@ -41,6 +41,7 @@ fn books_are_made_merged_and_shown() {
             "no move passes the filters, so my.bin is not written",
         ),
         ("make games.pgn --output games.pgn", 2, "it is also an input"),
+        ("merge my.bin --output games.pgn", 2, "it holds games"),
         ("make . --output my.bin", 2, ""),
         ("show my.bin", 0, "h4 h2h4 2 66.7% Na3 b1a3 1 33.3%"),
         ("merge my.bin my.bin --output twice.bin", 0, "4 moves from 2 books"),

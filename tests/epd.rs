@@ -146,3 +146,8 @@ fn real_files_read_but_for_their_wrong_lines() {
     ];
     assert_eq!(survey("epd-in-the-wild"), (247, wrong.map(String::from).into()));
 }
+
+#[test]
+fn a_name_may_stand_before_the_position() {
+    assert_eq!(understood("WAC.001\t@ w KQkq -\tbm Ng5;"), "bm Ng5");
+}

@@ -53,6 +53,7 @@ fn games_part_at_results_and_tags() {
 fn titles_and_remarks_between_games_become_comments() {
     let text = "My games (2024)\n-----\n[Event \"a\"] 1.e4 1 - 0 Black resigns\n\n1.d4 1/2 - 1/2";
     assert_eq!(rewritten(text), ["{My games (2024)} {-----} 1. e4 {Black resigns} 1-0", "1. d4 1/2-1/2"]);
+    assert!(rewritten("1. Sf3 Sf6 2. Sc3 d5 1-0\n\n1.e4 *")[0].starts_with("1: 'Sf3' does not start with"));
     assert_eq!(rewritten("1.e9 e5 2.Nf3 *"), ["1: 'e9' is not a move"]);
     assert!(only_game("[Result \"+/-\"] *").to_string().contains("[Result \"+/-\"]"));
 }

@@ -87,3 +87,12 @@ fn a_memory_cap_is_named_and_what_fits_still_works() {
     );
     assert!(said.contains("bestmove"), "{said}");
 }
+
+#[test]
+fn an_output_that_is_standard_output_is_added_to_and_holds_only_the_product() {
+    let folder = folder();
+    let script = "for i in 1 2; do $0 book make games.pgn --output /dev/stdout >> two.bin; done";
+    assert!(shell(&folder, script).output().unwrap().status.success());
+    let (winners_moves, bytes_each) = (2, 16);
+    assert_eq!(fs::read(folder.path().join("two.bin")).unwrap().len(), 2 * winners_moves * bytes_each);
+}

@@ -168,12 +168,6 @@ impl Position {
         self.checkers
     }
 
-    /// The mover's pieces that shield their king from a slider.
-    #[inline(always)]
-    pub fn pinned(&self) -> Bitboard {
-        self.pinned
-    }
-
     /// The squares that the opponent attacks, also through the mover's king.
     #[inline(always)]
     pub fn threats(&self) -> Bitboard {
@@ -225,16 +219,5 @@ impl Position {
     #[inline(always)]
     pub fn is_fifty_move_draw(&self) -> bool {
         self.halfmove_clock >= Self::FIFTY_MOVES && !self.is_checkmate()
-    }
-
-    /// Whether no pawn can stop the pawn of `color` on `square`.
-    #[inline]
-    pub fn is_passed_pawn(&self, color: Color, square: Square) -> bool {
-        let file = Bitboard::file(square.file());
-        let ahead = match color {
-            Color::White => Bitboard(!0 << 8 << (8 * square.rank())),
-            Color::Black => Bitboard(!(!0 << (8 * square.rank()))),
-        };
-        ((file | file.east() | file.west()) & ahead & self.pieces(!color, Pawn)).is_empty()
     }
 }

@@ -39,12 +39,6 @@ pub fn search_commands(game: &Game, limits: &Limits, style: CastlingStyle) -> St
     text + &list("searchmoves", &limits.search_moves)
 }
 
-/// The name in an `option name ... type ...` line.
-pub fn option_name(line: &str) -> Option<String> {
-    let words = line.split_whitespace().skip(2).take_while(|&word| word != "type");
-    Some(words.collect::<Vec<_>>().join(" ")).filter(|name| !name.is_empty())
-}
-
 /// What an engine has said so far in this search. Some spread one report over several lines.
 #[derive(Default)]
 pub struct Heard {

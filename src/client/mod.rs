@@ -1,6 +1,7 @@
 //! Drives another UCI engine as a child process, behind the same interface as Bratec's own engine.
 
 mod dialogue;
+mod offer;
 mod process;
 
 use std::time::Duration;
@@ -20,6 +21,8 @@ pub enum ClientError {
     Exited(String),
     #[error("{0} does not answer")]
     Silent(String),
+    #[error("{0} answered after the time limit")]
+    Late(String),
     #[error("{0}")]
     BadOption(String),
 }
@@ -72,10 +75,4 @@ pub struct Analysis {
     pub best: Option<Move>,
     /// The last line of each rank, the best first.
     pub lines: Vec<Line>,
-}
-
-/// Splits a command line's `NAME=VALUE`.
-pub fn parse_option_assignment(text: &str) -> Result<(String, String), String> {
-    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
-    Ok((name.trim().into(), value.trim().into()))
 }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam::channel::{self, Receiver, RecvTimeoutError, Sender};
 
+use super::offer::Offer;
 use super::{ClientError, Searcher, dialogue};
 use crate::chess::{Game, Position};
 use crate::notation::{CastlingStyle, excerpt};
@@ -23,7 +24,7 @@ pub struct Client {
     child: Child,
     input: ChildStdin,
     name: String,
-    options: Vec<String>,
+    options: Vec<Offer>,
     style: CastlingStyle,
     /// Tells the listener the position of each search, against which it checks the moves.
     roots: Sender<Position>,
@@ -56,7 +57,7 @@ impl Client {
             if let Some(name) = line.strip_prefix("id name ") {
                 client.name = excerpt(name.trim());
             } else if line.starts_with("option") {
-                client.options.extend(dialogue::option_name(&line));
+                client.options.extend(Offer::parse(&line));
             }
         }
         Ok(client)
@@ -83,9 +84,8 @@ impl Client {
         Err(ClientError::Silent(self.name.clone()))
     }
 
-    /// The engine's own spelling of an option's name.
-    fn offered(&self, name: &str) -> Option<&String> {
-        self.options.iter().find(|option| option.eq_ignore_ascii_case(name))
+    fn offered(&self, name: &str) -> Option<&Offer> {
+        self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name))
     }
 }
 
@@ -100,15 +100,22 @@ impl Searcher for Client {
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), ClientError> {
         let unknown = || ClientError::BadOption(format!("{} has no option '{}'", self.name, excerpt(name)));
-        let name = self.offered(name).ok_or_else(unknown)?.clone();
+        let offer = self.offered(name).ok_or_else(unknown)?;
+        let name = offer.name.clone();
         if value.contains(char::is_control) {
             return Err(ClientError::BadOption(format!("the value of {name} holds a control character")));
         }
+        let value = offer.accept(value).map(String::from).map_err(|expected| {
+            ClientError::BadOption(format!(
+                "{name} of {} takes {expected}, not '{}'",
+                self.name,
+                excerpt(value)
+            ))
+        })?;
         if name == "UCI_Chess960" {
-            let on = value.eq_ignore_ascii_case("true");
-            self.style = if on { CastlingStyle::Chess960 } else { CastlingStyle::Standard };
+            self.style = if value == "true" { CastlingStyle::Chess960 } else { CastlingStyle::Standard };
         }
-        match value {
+        match value.as_str() {
             "" => self.send(&format!("setoption name {name}")),
             _ => self.send(&format!("setoption name {name} value {value}")),
         }

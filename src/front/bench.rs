@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 
 use crate::chess::Game;
-use crate::client::{Searcher, parse_option_assignment};
+use crate::client::Searcher;
 use crate::engine::Engine;
+use crate::front::arguments::parse_option_assignment;
 use crate::search::Limits;
 
 const POSITIONS: &str = include_str!("../../tables/bench.fen");

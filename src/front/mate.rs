@@ -6,8 +6,10 @@ use std::time::Duration;
 
 use anyhow::{Context, bail};
 
+use super::arguments::parse_seconds;
 use crate::chess::{Color, Game, Move, Position};
 use crate::notation::epd;
+use crate::notation::move_number;
 use crate::search::mate::{MAX_MATE_MOVES, Mate, Progress, Solver};
 use crate::search::{Control, Limits};
 
@@ -24,11 +26,6 @@ pub struct Arguments {
     /// Give up after so many seconds, and tell what is known by then
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     time: Option<Duration>,
-}
-
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.ok_or("expected a number of seconds")
 }
 
 pub fn run(arguments: &Arguments) -> super::Outcome {
@@ -100,10 +97,8 @@ fn list_keys(out: &mut impl Write, position: Position, solver: &mut Solver, move
 fn numbered(mut position: Position, line: &[Move]) -> String {
     let mut words = Vec::new();
     for &mv in line {
-        match position.side_to_move() {
-            Color::White => words.push(format!("{}.", position.fullmove_number())),
-            Color::Black if words.is_empty() => words.push(format!("{}...", position.fullmove_number())),
-            Color::Black => {}
+        if words.is_empty() || position.side_to_move() == Color::White {
+            words.push(move_number(&position));
         }
         words.push(position.san(mv));
         position.play(mv);

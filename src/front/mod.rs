@@ -1,11 +1,14 @@
-//! The front ends: one module for each command. They do not use each other.
+//! The front ends: one module for each command. They do not use each other, and share only `arguments`,
+//! `files` and `messages`.
 
+pub mod arguments;
 pub mod bench;
 pub mod book;
 pub mod fics;
-mod files;
+pub mod files;
 pub mod help;
 pub mod mate;
+mod messages;
 pub mod openbench;
 pub mod perft;
 pub mod play;
@@ -33,7 +36,7 @@ pub fn exit_code(outcome: Outcome) -> ExitCode {
             |error: &io::Error| matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::FileTooLarge);
         let is_nameless = error.chain().next().and_then(|error| error.downcast_ref()).is_some_and(is_full);
         let place = if is_nameless { "cannot write to standard output: " } else { "" };
-        files::warn(format_args!("bratec: {place}{error:#}"));
+        messages::warn(format_args!("bratec: {place}{error:#}"));
         ExitCode::from(2)
     })
 }

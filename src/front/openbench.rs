@@ -51,7 +51,8 @@ pub fn generate_openings(arguments: &Arguments) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-fn read_book(path: &Path) -> anyhow::Result<Vec<Position>> {
+/// Every line must be a position, and there must be one.
+pub fn read_book(path: &Path) -> anyhow::Result<Vec<Position>> {
     let mut positions = Vec::new();
     for (line, record) in epd::read(files::open_input(path)?) {
         match record {
@@ -64,8 +65,10 @@ fn read_book(path: &Path) -> anyhow::Result<Vec<Position>> {
 }
 
 fn is_playable(engine: &mut Engine, position: Position) -> anyhow::Result<bool> {
-    let analysis = engine.analyse(&Game::new(position), &Limits::nodes(VETTING.0), Duration::MAX)?;
-    Ok(analysis.lines.first().is_some_and(|line| line.score.centipawns().abs() <= VETTING.1))
+    let game = Game::new(position);
+    let analysis = engine.analyse(&game, &Limits::nodes(VETTING.0), Duration::MAX)?;
+    let is_even = analysis.lines.first().is_some_and(|line| line.score.centipawns().abs() <= VETTING.1);
+    Ok(is_even && game.outcome().is_none())
 }
 
 /// One line for each search parameter: name, type, value, least, most, last step and last rate.
@@ -79,4 +82,16 @@ pub fn list_parameters() -> Outcome {
         writeln!(io::stdout(), "{name}, int, {value}, {least}, {most}, {step}, 0.002")?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_game_that_is_already_drawn_is_no_opening() {
+        let mut engine = Engine::new().unwrap();
+        assert!(is_playable(&mut engine, Position::default()).unwrap());
+        assert!(!is_playable(&mut engine, "4k3/8/8/8/8/8/8/4K3 w - -".parse().unwrap()).unwrap());
+    }
 }

@@ -8,6 +8,10 @@ mod san;
 pub mod text;
 mod uci;
 
+use once_cell::sync::Lazy;
+
+use crate::chess::Position;
+
 /// How castling is written in FENs and UCI moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum CastlingStyle {
@@ -25,12 +29,20 @@ pub enum MoveError {
     /// The text does not spell a move.
     #[error("'{0}' is not a move")]
     Malformed(String),
+    /// The text looks like a move in another language.
+    #[error("'{0}' does not start with an English piece letter (K, Q, R, B or N)")]
+    ForeignPiece(String),
     /// No legal move fits.
     #[error("'{0}' is illegal here")]
     Illegal(String),
     /// Several legal moves fit; the second field lists them in SAN.
     #[error("'{0}' is ambiguous: it could be {1}")]
     Ambiguous(String, String),
+}
+
+/// `12.` before White's move and `12...` before Black's.
+pub fn move_number(position: &Position) -> String {
+    format!("{}{}", position.fullmove_number(), [".", "..."][position.side_to_move()])
 }
 
 /// The start of a user's text, safe to quote in a one-line message.
@@ -43,7 +55,6 @@ pub fn excerpt(text: &str) -> String {
 
 /// Whether a word has the form of a move, legal or not.
 fn spells_move(word: &str) -> bool {
-    static ANYWHERE: once_cell::sync::Lazy<crate::chess::Position> =
-        once_cell::sync::Lazy::new(Default::default);
+    static ANYWHERE: Lazy<Position> = Lazy::new(Default::default);
     !matches!(ANYWHERE.parse_move(word), Err(MoveError::Malformed(_)))
 }

@@ -82,6 +82,9 @@ impl Position {
 
     fn parse_any_spelling(&self, text: &str) -> Result<Move, MoveError> {
         let symbols = significant_symbols(text);
+        if has_foreign_initial(&symbols) {
+            return Err(MoveError::ForeignPiece(excerpt(text)));
+        }
         let mut readings = Pattern::readings(&symbols).peekable();
         if readings.peek().is_none() {
             return Err(MoveError::Malformed(excerpt(text)));
@@ -127,6 +130,13 @@ fn significant_symbols(text: &str) -> String {
             other => other,
         })
         .collect()
+}
+
+/// Whether a capital that names no piece stands before a square. `Dxe5` is a queen's move in German, and
+/// must not be read as `dxe5`.
+fn has_foreign_initial(symbols: &str) -> bool {
+    let is_foreign = |initial: u8| PieceKind::from_letter(initial.into()).is_none();
+    matches!(*symbols.as_bytes(), [initial @ b'A'..=b'Z', b'a'..=b'h', b'1'..=b'8'] if is_foreign(initial))
 }
 
 /// What a text says about a move.
@@ -229,6 +239,8 @@ mod tests {
             ("b8", "'b8' is ambiguous: it could be b8=Q+ or b8=N or b8=R+ or b8=B"),
             ("O-O", "'O-O' is illegal here"),
             ("d6", "'d6' is illegal here"),
+            ("Exd6", "'Exd6' does not start with an English piece letter (K, Q, R, B or N)"),
+            ("Sg5+", "'Sg5+' does not start with an English piece letter (K, Q, R, B or N)"),
             ("é4", "'é4' is not a move"),
             ("", "'' is not a move"),
         ] {

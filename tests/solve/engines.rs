@@ -21,6 +21,7 @@ while read -r line; do
             3) echo 'bestmove a1h8' ;;
             4) echo 'info depth 1 score cp 5 pv a1a2' ;;
             6) echo 'info depth 1 score cp 5 pv a1b1'; sleep 1; echo 'bestmove a1a2' ;;
+            7) sleep 1; echo 'bestmove a1a2' ;;
         esac ;;
         stop) [ "$mood" = 4 ] && echo 'bestmove a1a2' ;;
         quit) exit ;;
@@ -57,8 +58,10 @@ fn an_engine_that_crashes_cheats_or_hangs_fails_only_that_position() {
 
 #[test]
 fn a_late_answer_counts_for_nothing_and_a_fatal_option_is_named() {
-    let desk = desk(&[6]);
-    assert_eq!(pick(&desk.json("moods.epd --engine ./engine --time 0.1", 0)[0], "solved"), json!([false]));
+    let desk = desk(&[6, 7]);
+    let lines = desk.json("moods.epd --engine ./engine --time 0.1", 0);
+    assert_eq!(pick(&lines[0], "solved"), json!([false]));
+    assert_eq!(pick(&lines[1], "solved error"), json!([false, "Script answered after the time limit"]));
     desk.refuses("moods.epd --engine ./engine --option Fatal=", "cannot set Fatal=: Script has exited");
 }
 

@@ -145,11 +145,10 @@ fn stopping_early_ends_a_position_that_is_right() {
 #[test]
 fn a_rating_needs_the_official_limit_or_is_called_an_estimate() {
     let desk = Desk::new();
-    desk.write("bt2630.epd", &"7k/8/6K1/8/8/8/8/R7 w - - am Ra8\n".repeat(30));
+    desk.write("bt2630.epd", &"7k/8/8/8/8/8/6q1/7K w - - am Kxg2\n".repeat(30));
     let rating =
         |more| pick(&desk.json(&format!("bt2630.epd --hash 1 {more}"), 0)[30], "rating rating_is_estimate");
-    assert_eq!(rating("--depth 2 --estimate-rating"), json!([null, false]));
-    desk.write("bt2630.epd", &"7k/8/8/8/8/8/6q1/7K w - - am Kxg2\n".repeat(30));
+    desk.refuses("bt2630.epd --depth 2 --estimate-rating", "cannot be used with");
     assert_eq!(rating("--time 0.001"), json!([null, false]));
     assert_eq!(rating("--time 0.001 --estimate-rating"), json!([1730, true]));
 }
@@ -165,4 +164,22 @@ fn stockfish_runs_beside_bratec() {
         assert!(summary["solved"].as_u64().unwrap() >= 5 && summary["errors"] == 0, "{summary}");
     }
     assert_eq!(lines.len(), 50);
+}
+
+#[test]
+fn a_mate_does_not_count_towards_the_mean_depth() {
+    let lines = Desk::new().json("suite.epd --nodes 5000", 0);
+    let (summary, attempts) = lines.split_last().unwrap();
+    let depth = |line: &Value| line["depth"].as_f64().unwrap();
+    let unmated: Vec<_> = attempts.iter().filter(|line| line["mate"].is_null()).map(depth).collect();
+    assert!((1..attempts.len()).contains(&unmated.len()));
+    assert!((depth(summary) - unmated.iter().sum::<f64>() / unmated.len() as f64).abs() < 1e-9);
+}
+
+#[test]
+fn a_shard_is_neither_replaced_by_failures_nor_merged_alone_without_a_word() {
+    let desk = Desk::new();
+    desk.run("suite.epd --nodes 10 --shard 1/2 --output run", 0);
+    desk.refuses("suite.epd --nodes 10 --failed run", "it holds the results of a run");
+    assert!(String::from_utf8(desk.run("--merge run", 0).stderr).unwrap().contains("only 3 of 6 results"));
 }

@@ -7,6 +7,9 @@ mod train;
 mod tune;
 mod wdl;
 
+use std::process::ExitCode;
+
+use bratec::internals::front::exit_code;
 use clap::Parser;
 
 #[derive(Parser)]
@@ -22,12 +25,13 @@ enum Command {
     Wdl(wdl::Arguments),
 }
 
-fn main() -> anyhow::Result<()> {
+fn main() -> ExitCode {
     bratec::internals::storage::survive_size_limits();
-    match Command::parse() {
+    let outcome = match Command::parse() {
         Command::Generate(arguments) => generate::run(&arguments),
         Command::Train(arguments) => train::run(&arguments),
         Command::Tune(arguments) => tune::run(&arguments),
         Command::Wdl(arguments) => wdl::run(&arguments),
-    }
+    };
+    exit_code(outcome.map(|()| ExitCode::SUCCESS))
 }

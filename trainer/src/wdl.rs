@@ -33,7 +33,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
             }
         }
     }
-    ensure!(!results.is_empty(), "the data holds no position with a result");
+    ensure!(!results.is_empty(), "no game has both a result and scores, such as comments like {{+0.35/12}}");
     let (even_odds, spread) = fit(&results, (10..=300).map(f64::from));
     println!("{games} games: half are won from {even_odds} centipawns, with a spread of {spread}");
     println!("held at {EVEN_ODDS} centipawns, the spread is {}", fit(&results, [EVEN_ODDS].into_iter()).1);

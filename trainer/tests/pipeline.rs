@@ -81,6 +81,22 @@ fn a_foreign_file_is_not_appended_to() {
 }
 
 #[test]
+fn data_is_never_replaced_and_a_warm_start_keeps_its_width() {
+    let folder = tempfile::tempdir().unwrap();
+    for (from, to) in [("v1.data", "data"), ("v1.data", "more"), ("v1.nnue", "old")] {
+        fs::copy(Path::new("tests/formats").join(from), folder.path().join(to)).unwrap();
+    }
+    for command in ["train --positions 1", "tune"] {
+        for (output, cause) in [("data", "it is also an input"), ("more", "it holds training data")] {
+            let refusal = trainer(folder.path(), &format!("{command} data --output {output}")).code(2);
+            assert!(String::from_utf8_lossy(&refusal.get_output().stderr).contains(cause));
+        }
+    }
+    printed(folder.path(), "train data --output new --from old --positions 1");
+    assert_eq!(Network::load(&folder.path().join("new")).unwrap().shape().width, 32);
+}
+
+#[test]
 fn files_of_format_version_1_still_open() {
     let folder = tempfile::tempdir().unwrap();
     for name in ["v1.data", "v1.nnue", "v1.nnue.checkpoint"] {

@@ -8,7 +8,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::book::{Builder, Filter, Weighting};
 use crate::chess::Color;
-use crate::front::{Outcome, files};
+use crate::front::files::{self, Content};
+use crate::front::{Outcome, messages};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -49,7 +50,7 @@ enum Side {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    files::check_outputs([&arguments.output], &arguments.files)?;
+    files::check_outputs([(&arguments.output, Content::Other)], &arguments.files)?;
     let mut builder = Builder::new(Filter {
         max_plies: arguments.plies,
         min_games: arguments.min_games,
@@ -66,7 +67,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
             if error.is_fatal() {
                 fatal = Some(error.cause);
             } else {
-                progress.suspend(|| files::warn(format_args!("{name}:{error}")));
+                progress.suspend(|| messages::warn(format_args!("{name}:{error}")));
                 skipped += 1;
             }
         });

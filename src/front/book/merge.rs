@@ -24,7 +24,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    files::check_outputs([&arguments.output], &arguments.files)?;
+    files::check_outputs([(&arguments.output, files::Content::Other)], &arguments.files)?;
     let books = arguments.files.iter().map(|path| super::open(path)).collect::<Result<Vec<_>, _>>()?;
     let overlap = if arguments.prefer_first { Overlap::PreferFirst } else { Overlap::AddWeights };
     let (output, mut moves) = (arguments.output.display(), 0);

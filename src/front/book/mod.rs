@@ -9,9 +9,9 @@ use std::path::Path;
 
 use anyhow::Context;
 
-use super::{Outcome, files};
+use super::{Outcome, messages};
 use crate::book::{Book, Selection};
-use crate::storage::write_atomically;
+use crate::storage::{is_stream, write_atomically};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -45,9 +45,9 @@ fn save(selection: &Selection, path: &Path) -> anyhow::Result<()> {
 
 /// The summary must not end up in a book that was itself written to standard output.
 fn sum_up(output: &Path, summary: impl std::fmt::Display) -> std::io::Result<()> {
-    if files::is_stream(output) {
-        files::warn(summary);
+    if is_stream(output) {
+        messages::warn(summary);
         return Ok(());
     }
-    files::print(&format!("{summary}\n"), true)
+    messages::print(&format!("{summary}\n"), true)
 }

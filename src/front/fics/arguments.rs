@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 
 use super::config::{Config, OptionValue, Seek};
-use crate::client::parse_option_assignment;
+use crate::front::arguments::parse_option_assignment;
 use crate::notation::excerpt;
 
 #[derive(clap::Args)]

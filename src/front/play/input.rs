@@ -33,8 +33,6 @@ const COMMANDS: [(Input, &[&str], &str); 9] = [
     (Input::Quit, &["quit", "exit", "q"], "leave the game unfinished"),
 ];
 
-const PIECE_NAMES: [&str; 6] = ["pawn", "knight", "bishop", "rook", "queen", "king"];
-
 pub fn help() -> String {
     let commands = COMMANDS.map(|(_, names, purpose)| format!("  {:<7} {purpose}", names[0]));
     format!("Moves look like e4, Nf3, exd5, O-O and e8=Q, or like g1f3 and e7e8q.\n{}", commands.join("\n"))
@@ -95,7 +93,7 @@ fn explain(text: &str, position: &Position) -> String {
         }
     };
 
-    let name = PIECE_NAMES[kind];
+    let name = kind.to_string();
     let reaches = |from| {
         let piece =
             position.piece_on(from).filter(|_| kind != PieceKind::Pawn || position.piece_on(to).is_some());

@@ -17,6 +17,7 @@ use record::Record;
 use crate::chess::{Color, Game, Move, Position};
 use crate::client::Searcher;
 use crate::engine::Engine;
+use crate::notation::move_number;
 use crate::notation::pgn::{GameResult, PgnGame};
 use crate::search::{ELO_RANGE, Limits};
 
@@ -111,7 +112,11 @@ impl Table {
         loop {
             if self.game.outcome().is_none() && self.game.position().side_to_move() != self.player {
                 let mv = self.think(true)?;
-                say(format_args!("Bratec plays {} {}", self.move_number(), self.game.position().san(mv)))?;
+                say(format_args!(
+                    "Bratec plays {} {}",
+                    move_number(self.game.position()),
+                    self.game.position().san(mv)
+                ))?;
                 self.make(mv);
             }
             self.show_board()?;
@@ -130,7 +135,7 @@ impl Table {
 
     /// Talks to the player until the board changes. Says whether the game goes on.
     fn take_turn(&mut self) -> anyhow::Result<bool> {
-        while let Some(text) = ask(&format!("{} ", self.move_number()))? {
+        while let Some(text) = ask(&format!("{} ", move_number(self.game.position())))? {
             let position = *self.game.position();
             match Input::read(&text, &position) {
                 Ok(Input::Move(mv)) => {
@@ -225,12 +230,6 @@ impl Table {
         let (position, last_move) = (self.game.position(), self.game.moves().last().copied());
         say(format_args!("\n{}", board::draw(position, last_move, self.viewpoint, self.style)))?;
         if position.in_check() && !position.is_checkmate() { say("Check.") } else { Ok(()) }
-    }
-
-    fn move_number(&self) -> String {
-        let position = self.game.position();
-        let dots = if position.side_to_move() == Color::White { "." } else { "..." };
-        format!("{}{dots}", position.fullmove_number())
     }
 }
 

@@ -6,6 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
+use same_file::Handle;
 
 use crate::notation::pgn::PgnGame;
 
@@ -74,7 +75,11 @@ impl Sheet {
         Ok(Self { path: path.into(), file, start, text: String::new() })
     }
 
-    fn write(&mut self, game: &PgnGame) -> io::Result<()> {
+    fn write(&mut self, game: &PgnGame) -> anyhow::Result<()> {
+        // Editors save by putting a new file in the old one's place.
+        if Handle::from_path(&self.path).ok() != Some(Handle::from_file(self.file.try_clone()?)?) {
+            *self = Self::extending(&self.path)?;
+        }
         // If another program has changed the file, its work stays, and the game follows it.
         let length = self.file.metadata()?.len();
         if length != self.start + self.text.len() as u64 {
@@ -93,5 +98,24 @@ impl Sheet {
         file.seek(SeekFrom::Start(self.start))?;
         file.write_all(text.as_bytes())?;
         file.set_len(self.start + text.len() as u64)
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use crate::notation::pgn;
+
+    #[test]
+    fn the_game_follows_a_file_that_an_editor_has_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, draft) = (folder.path().join("games.pgn"), folder.path().join("draft"));
+        let game = pgn::read(&b"1. e4 e5 *"[..]).next().unwrap().unwrap();
+        let mut record = Record::open(Some(&path)).unwrap();
+        record.write(&game).unwrap();
+        std::fs::write(&draft, "1. d4 *").unwrap();
+        std::fs::rename(&draft, &path).unwrap();
+        record.write(&game).unwrap();
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), format!("1. d4 *\n\n{game}"));
     }
 }

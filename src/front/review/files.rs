@@ -5,7 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::front::files::{input_name, open_input, warn};
+use crate::front::files::{input_name, open_input};
+use crate::front::messages::warn;
 use crate::notation::pgn::{self, PgnGame};
 use crate::storage::write_atomically;
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::chess::{Color, Game, Move, Outcome, Position};
+use crate::notation::move_number;
 
 /// A line is followed this far, and then on while captures and checks last.
 const USUAL_PLIES: usize = 6;
@@ -78,11 +79,6 @@ impl Line {
 /// Whether nothing forcing goes on in a position with this best move.
 pub fn is_calm(position: &Position, best: Move) -> bool {
     !position.in_check() && position.material_gain(best) == 0 && !position.after(best).in_check()
-}
-
-/// `12.` before White's move and `12...` before Black's.
-pub fn move_number(position: &Position) -> String {
-    format!("{}{}", position.fullmove_number(), [".", "..."][position.side_to_move()])
 }
 
 impl fmt::Display for Line {

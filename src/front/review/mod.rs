@@ -28,8 +28,9 @@ use summary::Summary;
 use verdict::Verdict;
 
 use crate::chess::Color;
-use crate::client::parse_option_assignment;
-use crate::front::files::{check_outputs, print, warn};
+use crate::front::arguments::{parse_option_assignment, parse_seconds};
+use crate::front::files::{Content, check_outputs};
+use crate::front::messages::{print, warn};
 use crate::notation::excerpt;
 use crate::notation::pgn::PgnGame;
 
@@ -58,15 +59,11 @@ pub struct Arguments {
     options: Vec<(String, String)>,
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=86_400.0).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("expected seconds from 0.001 to 86400, such as 0.5")
-}
-
 pub fn run(arguments: &Arguments) -> super::Outcome {
     let Arguments { games: input, output, html, .. } = arguments;
     let output = output.as_ref().filter(|path| *path != "-");
-    check_outputs(output.into_iter().chain(html), std::slice::from_ref(input))?;
+    let outputs = [output.zip(Some(Content::Games)), html.as_ref().zip(Some(Content::Other))];
+    check_outputs(outputs.into_iter().flatten(), std::slice::from_ref(input))?;
     let effort = arguments.nodes.map_or(Effort::Time(arguments.time), |nodes| Effort::Nodes(nodes.get()));
     let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
     let panel = Panel::new(arguments.jobs.map_or_else(cores, usize::from), effort, &arguments.options)?;

@@ -1,11 +1,11 @@
 //! The command line of `bratec solve`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::value_parser;
 
-use super::settings::Shard;
-use crate::client::parse_option_assignment;
+use crate::front::arguments::{Shard, parse_option_assignment, parse_seconds};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -15,7 +15,7 @@ pub struct Arguments {
 
     /// Seconds a position [default: 1]
     #[arg(long, value_name = "SECONDS", group = "limit", value_parser = parse_seconds)]
-    pub(super) time: Option<f64>,
+    pub(super) time: Option<Duration>,
     /// Nodes a position
     #[arg(long, value_name = "N", group = "limit", value_parser = value_parser!(u64).range(1..))]
     pub(super) nodes: Option<u64>,
@@ -43,14 +43,14 @@ pub struct Arguments {
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option_assignment)]
     pub(super) options: Vec<(String, String)>,
     /// Under --nodes or --depth, take another engine to hang after so long a silence
-    #[arg(long, value_name = "SECONDS", default_value_t = 30.0, value_parser = parse_seconds)]
-    pub(super) patience: f64,
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = parse_seconds)]
+    pub(super) patience: Duration,
 
     /// Print JSON Lines
     #[arg(long)]
     pub(super) json: bool,
     /// Rate LCT II, BT2630 and BS2830 also under less than their official time
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["nodes", "depth"])]
     pub(super) estimate_rating: bool,
     /// Write the unsolved lines to this EPD file
     #[arg(long, value_name = "FILE")]
@@ -67,9 +67,4 @@ pub struct Arguments {
     /// Solve nothing: report on result files, such as those of shards, as one run
     #[arg(long, conflicts_with_all = ["limit", "stop_early", "engines", "options", "resume", "shard"])]
     pub(super) merge: bool,
-}
-
-fn parse_seconds(text: &str) -> Result<f64, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e7).contains(seconds));
-    seconds.ok_or("expected a number of seconds from 0.001 to 10000000")
 }

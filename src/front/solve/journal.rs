@@ -8,7 +8,8 @@ use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::attempt::Attempt;
-use super::settings::{Settings, Shard};
+use super::settings::Settings;
+use crate::front::arguments::Shard;
 use crate::front::files;
 
 const MAGIC: &str = "bratec-solve";

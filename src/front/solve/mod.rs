@@ -27,7 +27,9 @@ use settings::Settings;
 use solver::Solver;
 use suite::{Problem, Suite};
 
-use super::{Outcome, files};
+use super::Outcome;
+use super::files::{Content, check_outputs};
+use super::messages::warn;
 use crate::storage::write_atomically;
 
 /// What shells report for a command that Ctrl-C has ended.
@@ -40,12 +42,14 @@ static CANCELLED: AtomicBool = AtomicBool::new(false);
 type Task<'a> = (&'a Problem, usize);
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    files::check_outputs(arguments.output.iter().chain(&arguments.failed), &arguments.files)?;
+    let outputs = [(&arguments.output, Content::Results), (&arguments.failed, Content::Other)];
+    let outputs = outputs.into_iter().filter_map(|(path, content)| Some((path.as_ref()?, content)));
+    check_outputs(outputs, &arguments.files)?;
     let (settings, mut attempts) = if arguments.merge { merge(arguments)? } else { solve(arguments)? };
     attempts.sort_by_key(Attempt::place);
     match &arguments.failed {
         Some(path) if CANCELLED.load(Ordering::Relaxed) && path.is_file() => {
-            files::warn(format_args!("{} is left as it was, since the run is unfinished", path.display()));
+            warn(format_args!("{} is left as it was, since the run is unfinished", path.display()));
         }
         Some(path) => {
             write_failures(path, &attempts).with_context(|| format!("cannot write {}", path.display()))?
@@ -62,6 +66,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
 fn merge(arguments: &Arguments) -> anyhow::Result<(Settings, Vec<Attempt>)> {
     let (settings, attempts) = journal::merge(&arguments.files)?;
+    let expected = settings.engines.len() * settings.suites.iter().map(|it| it.positions).sum::<usize>();
+    if attempts.len() < expected {
+        warn(format_args!("only {} of {expected} results are in these files", attempts.len()));
+    }
     if let Some(path) = &arguments.output {
         let (mut journal, _) = Journal::open(path, &settings, false)?;
         attempts.iter().try_for_each(|attempt| journal.append(attempt))?;

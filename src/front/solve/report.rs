@@ -9,7 +9,7 @@ use super::Arguments;
 use super::attempt::Attempt;
 use super::settings::Settings;
 use super::summary::Summary;
-use crate::front::files::{print, warn};
+use crate::front::messages::{print, warn};
 
 const ID_WIDTH: usize = 24;
 const CELL_WIDTH: usize = 36;

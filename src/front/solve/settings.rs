@@ -1,13 +1,13 @@
 //! All that results depend on. A result file starts with it, so that unlike runs are never mixed.
 
 use std::fmt;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
 use super::Arguments;
 use super::solver::Solver;
 use super::suite::{Suite, SuiteFacts};
+use crate::front::arguments::Shard;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
@@ -33,18 +33,11 @@ pub struct EngineFacts {
     pub options: Vec<(String, String)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shard {
-    /// From 1.
-    number: usize,
-    of: usize,
-}
-
 impl Settings {
     pub fn new(arguments: &Arguments, suites: &[Suite], solvers: &[Solver]) -> Self {
         let limit = arguments.nodes.map(Limit::Nodes).or(arguments.depth.map(Limit::Depth));
         Self {
-            limit: limit.unwrap_or(Limit::Seconds(arguments.time.unwrap_or(1.0))),
+            limit: limit.unwrap_or(Limit::Seconds(arguments.time.map_or(1.0, |time| time.as_secs_f64()))),
             stop_early: arguments.stop_early,
             engines: solvers.iter().map(|solver| solver.facts.clone()).collect(),
             suites: suites.iter().map(|suite| suite.facts.clone()).collect(),
@@ -66,7 +59,7 @@ impl Settings {
             let names: Vec<_> = file.suites.iter().map(|suite| suite.name.as_str()).collect();
             format!("its suites ({}) differ in name, order or content", names.join(", "))
         } else if file.shard != self.shard {
-            format!("it is shard {}/{}", file.shard.number, file.shard.of)
+            format!("it is shard {}", file.shard)
         } else {
             return None;
         })
@@ -87,26 +80,5 @@ impl fmt::Display for EngineFacts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)?;
         self.options.iter().try_for_each(|(name, value)| write!(f, ", {name}={value}"))
-    }
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self { number: 1, of: 1 };
-
-    /// Deals the items out in turn, so that hard stretches of a suite are shared.
-    pub fn select<T>(self, items: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
-        items.skip(self.number - 1).step_by(self.of)
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parts =
-            text.split_once('/').and_then(|(number, of)| Some((number.parse().ok()?, of.parse().ok()?)));
-        let shard =
-            parts.filter(|(number, of)| (1..=*of).contains(number)).map(|(number, of)| Self { number, of });
-        shard.ok_or("expected I/N with I from 1 to N, such as 2/8")
     }
 }

@@ -13,8 +13,9 @@ use super::settings::{EngineFacts, Limit, Settings};
 use crate::chess::{Game, Move};
 use crate::client::{ClientError, Searcher};
 use crate::engine::start_searcher;
-use crate::front::files::warn;
+use crate::front::messages::warn;
 use crate::notation::epd::Record;
+use crate::search::mate::SHORT_MATE;
 use crate::search::{Event, Limits, Line};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
@@ -22,8 +23,6 @@ const POLL_INTERVAL: Duration = Duration::from_millis(50);
 const STOP_PATIENCE: Duration = Duration::from_secs(3);
 /// What another engine says later than this after the time limit does not count.
 const GRACE: Duration = Duration::from_millis(250);
-/// The longest mate to prove under a depth limit, which bounds no effort of the mate search.
-const SHORT_MATE: u32 = 5;
 /// Iterations grow, so a silence is not a hang until it is this many times the search before it.
 const SILENCE_FACTOR: u32 = 4;
 
@@ -43,7 +42,8 @@ pub fn start_all(arguments: &Arguments) -> anyhow::Result<Vec<Solver>> {
     let mut solvers: Vec<Solver> = Vec::new();
     for program in programs {
         let mut engine = start_searcher(program.as_deref())?;
-        let mut facts = EngineFacts { name: engine.name().into(), options: options_for(&*engine, arguments) };
+        let options = options_for(&mut *engine, arguments);
+        let mut facts = EngineFacts { name: engine.name().into(), options };
         if solvers.iter().any(|earlier| earlier.facts.name == facts.name) {
             facts.name += &format!(" #{}", solvers.len() + 1);
         }
@@ -51,8 +51,7 @@ pub fn start_all(arguments: &Arguments) -> anyhow::Result<Vec<Solver>> {
             engine.set_option(name, value)?;
             engine.new_game().with_context(|| format!("cannot set {name}={value}"))?;
         }
-        let patience = Duration::from_secs_f64(arguments.patience);
-        solvers.push(Solver { program, facts, patience, engine: Some(engine) });
+        solvers.push(Solver { program, facts, patience: arguments.patience, engine: Some(engine) });
     }
     for option in &arguments.options {
         let is_taken = solvers.iter().any(|solver| solver.facts.options.contains(option));
@@ -61,16 +60,24 @@ pub fn start_all(arguments: &Arguments) -> anyhow::Result<Vec<Solver>> {
     Ok(solvers)
 }
 
-fn options_for(engine: &dyn Searcher, arguments: &Arguments) -> Vec<(String, String)> {
+fn options_for(engine: &mut dyn Searcher, arguments: &Arguments) -> Vec<(String, String)> {
     // Many engines come with their book on, and would not search at all.
     let mode = if is_bratec(engine.name()) { ("Tactical", "true") } else { ("OwnBook", "false") };
     let ours = [("Threads", &*arguments.threads.to_string()), ("Hash", &arguments.hash.to_string()), mode]
         .map(|(name, value)| (name.to_owned(), value.to_owned()));
     let is_overridden =
         |name: &str| arguments.options.iter().any(|(given, _)| given.eq_ignore_ascii_case(name));
-    let all =
-        ours.into_iter().filter(|(name, _)| !is_overridden(name)).chain(arguments.options.iter().cloned());
-    all.filter(|(name, _)| engine.has_option(name)).collect()
+    let mut options = Vec::new();
+    for (name, value) in ours.into_iter().filter(|(name, _)| !is_overridden(name)) {
+        // The user may not have asked for this value, so a refusal does not end the run.
+        match engine.has_option(&name).then(|| engine.set_option(&name, &value)) {
+            Some(Err(ClientError::BadOption(cause))) if !is_bratec(engine.name()) => warn(cause),
+            Some(_) => options.push((name, value)),
+            None => {}
+        }
+    }
+    options.extend(arguments.options.iter().filter(|(name, _)| engine.has_option(name)).cloned());
+    options
 }
 
 fn is_bratec(name: &str) -> bool {
@@ -123,6 +130,7 @@ impl Solver {
         // Other engines take `go mate` for anything from a depth limit to no limit at all.
         let mate =
             record.goal.mate.filter(|_| is_bratec(&self.facts.name)).and_then(|moves| moves.try_into().ok());
+        // A depth limit bounds no effort of the mate search.
         Limits { mate: mate.filter(|&moves| moves <= SHORT_MATE || limits.depth.is_none()), ..limits }
     }
 
@@ -167,7 +175,8 @@ impl Watch<'_> {
                 && self.is_overdue(elapsed.saturating_sub(GRACE), last_news);
             match event {
                 Ok(Event::BestMove { .. }) if is_too_late => {
-                    return Ok(stable_move.or(self.judge.shown_move()));
+                    let in_time = stable_move.or(self.judge.shown_move());
+                    return in_time.map(Some).ok_or_else(|| ClientError::Late(engine.name().into()));
                 }
                 Ok(Event::BestMove { best, .. }) => return Ok(stable_move.or(best)),
                 Ok(Event::Line(line)) if stable_move.is_none() && !is_too_late => {

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::front::files;
+use crate::front::{files, messages};
 use crate::notation::epd::{self, Record};
 
 pub struct Suite {
@@ -44,7 +44,7 @@ impl Suite {
                 }
                 Err(error) if error.is_fatal() => bail!("cannot read {shown}: {error}"),
                 Err(error) => {
-                    files::warn(format_args!("{shown}:{line}: {error}"));
+                    messages::warn(format_args!("{shown}:{line}: {error}"));
                     skipped += 1;
                 }
             }

@@ -53,7 +53,12 @@ impl<'a> Summary<'a> {
     ) -> Self {
         let count = |test: fn(&Attempt) -> bool| attempts.iter().filter(|attempt| test(attempt)).count();
         let sum = |value: fn(&Attempt) -> f64| attempts.iter().fold(0.0, |sum, attempt| sum + value(attempt));
-        let mean = |value| sum(value) / attempts.len().max(1) as f64;
+        // A search that has found a mate races to any depth, which would swamp the others.
+        let unmated: Vec<_> = attempts.iter().copied().filter(|attempt| attempt.mate.is_none()).collect();
+        let telling = if unmated.is_empty() { attempts } else { &unmated };
+        let mean_depth = |depth: fn(&Attempt) -> u32| {
+            telling.iter().fold(0.0, |sum, it| sum + f64::from(depth(it))) / telling.len().max(1) as f64
+        };
         let nodes = attempts.iter().map(|attempt| attempt.nodes).fold(0, u64::saturating_add);
         let themes = themes(attempts);
         let rating = rating(settings, suite, attempts).filter(|rating| may_estimate || !rating.is_estimate);
@@ -69,11 +74,11 @@ impl<'a> Summary<'a> {
             skipped: suite.skipped,
             errors: count(|attempt| attempt.error.is_some()),
             time: sum(|attempt| if attempt.solved.is_some() { attempt.time } else { 0.0 }),
-            depth: mean(|attempt| attempt.depth.into()),
-            seldepth: mean(|attempt| attempt.seldepth.into()),
+            depth: mean_depth(|attempt| attempt.depth),
+            seldepth: mean_depth(|attempt| attempt.seldepth),
             nodes,
             nps: (nodes as f64 / sum(|attempt| attempt.elapsed).max(1e-6)) as u64,
-            hashfull: mean(|attempt| attempt.hashfull.into()),
+            hashfull: sum(|attempt| attempt.hashfull.into()) / attempts.len().max(1) as f64,
             points: themes.iter().map(|theme| theme.points).reduce(u64::saturating_add),
             max_points: themes.iter().map(|theme| theme.max_points).reduce(u64::saturating_add),
             themes,

@@ -19,6 +19,13 @@ pub(super) fn split_fields<'a>(
             || word.bytes().all(|byte| byte.is_ascii_digit())
     };
     let mut rest = &tokens[tokens.iter().take_while(|token| is_label(token)).count()..];
+    // One more word is a name such as `WAC.001`.
+    if let [name, board, ..] = rest
+        && !is_meant_as_board(name.text())
+        && is_meant_as_board(board.text())
+    {
+        rest = &rest[1..];
+    }
     if !rest.first().is_some_and(|token| is_meant_as_board(token.text())) {
         return if is_title(tokens) { Ok(None) } else { Err(EpdError::NoPosition) };
     }

@@ -35,26 +35,12 @@ impl Tags {
 
     /// Sets `Date` to the day, in UTC, of a moment.
     pub fn set_date(&mut self, moment: SystemTime) {
-        let mut day = moment.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() / 86_400;
-        let (mut year, mut month) = (1970, 1);
-        while let Some(rest) = day.checked_sub(days_in_month(year, month)) {
-            day = rest;
-            (year, month) = if month == 12 { (year + 1, 1) } else { (year, month + 1) };
-        }
-        self.set("Date", format!("{year}.{month:02}.{:02}", day + 1));
+        let timestamp = humantime::format_rfc3339_seconds(moment.max(UNIX_EPOCH)).to_string();
+        self.set("Date", timestamp[.."yyyy-mm-dd".len()].replace('-', "."));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
-    }
-}
-
-fn days_in_month(year: u32, month: u32) -> u64 {
-    let is_leap_year = year.is_multiple_of(if year.is_multiple_of(100) { 400 } else { 4 });
-    match month {
-        2 => 28 + u64::from(is_leap_year),
-        4 | 6 | 9 | 11 => 30,
-        _ => 31,
     }
 }
 

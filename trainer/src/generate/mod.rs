@@ -7,13 +7,13 @@ use std::collections::HashSet;
 use std::fs::{File, OpenOptions};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 use std::sync::Mutex;
 
 use anyhow::{Context, ensure};
 use bratec::Limits;
-use bratec::internals::client::{Searcher, parse_option_assignment};
+use bratec::internals::client::Searcher;
 use bratec::internals::engine::start_searcher;
+use bratec::internals::front::arguments::{Shard, parse_option_assignment};
 use game::{Interlude, Players};
 use opening::Openings;
 
@@ -62,32 +62,11 @@ pub struct Arguments {
     jobs: Option<usize>,
 }
 
-#[derive(Clone, Copy)]
-struct Shard {
-    first: u64,
-    stride: usize,
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers = text.split_once('/').and_then(|(i, n)| Some((i.parse().ok()?, n.parse().ok()?)));
-        match numbers {
-            Some((index, stride)) if (1..=stride as u64).contains(&index) => {
-                Ok(Self { first: index - 1, stride })
-            }
-            _ => Err("expected I/N with I from 1 to N"),
-        }
-    }
-}
-
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let openings = Openings::load(arguments.book.as_deref())?;
     let (file, played, stored) = open_output(arguments)?;
     let bar = progress::bar(stored, arguments.positions);
-    let numbers = (arguments.shard.first..).step_by(arguments.shard.stride);
-    let ids = numbers.map(|number| GameId { seed: arguments.seed, number });
+    let ids = arguments.shard.select(0..).map(|number| GameId { seed: arguments.seed, number });
     let unplayed = Mutex::new(ids.filter(|id| !played.contains(id)));
     let file = Mutex::new(file);
 
@@ -135,9 +114,8 @@ fn start_players(arguments: &Arguments) -> anyhow::Result<Players> {
 /// Searches are tiny, and a small table is quick to clear for each game.
 fn start_small(engine: Option<&Path>) -> anyhow::Result<Box<dyn Searcher>> {
     let mut searcher = start_searcher(engine)?;
-    if searcher.has_option("Hash") {
-        searcher.set_option("Hash", "1")?;
-    }
+    // Not every engine offers so little, and any size will do.
+    let _ = searcher.set_option("Hash", "1");
     Ok(searcher)
 }
 

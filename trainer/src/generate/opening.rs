@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use anyhow::{Context, ensure};
 use bratec::internals::chess::Setup;
+use bratec::internals::front::openbench::read_book;
 use bratec::{Color, Piece, PieceKind, Position, Square};
 use fastrand::Rng;
 
@@ -13,20 +13,7 @@ pub struct Openings {
 
 impl Openings {
     pub fn load(book: Option<&Path>) -> anyhow::Result<Self> {
-        let Some(path) = book else { return Ok(Self { book: Vec::new() }) };
-        let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let mut book = Vec::new();
-        for (number, line) in
-            (1..).zip(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines())
-        {
-            let fields: Vec<_> =
-                line.split([' ', '\t', ';']).filter(|field| !field.is_empty()).take(4).collect();
-            if fields.first().is_some_and(|first| !first.starts_with('#')) {
-                book.push(fields.join(" ").parse().with_context(|| format!("{}:{number}", path.display()))?);
-            }
-        }
-        ensure!(!book.is_empty(), "{} holds no position", path.display());
-        Ok(Self { book })
+        Ok(Self { book: book.map(read_book).transpose()?.unwrap_or_default() })
     }
 
     pub fn pick(&self, rng: &mut Rng) -> Position {

@@ -16,6 +16,7 @@ use std::time::Instant;
 use anyhow::{Context, ensure};
 use batch::Batch;
 use bratec::internals::eval::nnue::{Shape, Weights};
+use bratec::internals::front::files::{Content, check_outputs};
 use bratec::internals::storage::write_atomically;
 use checkpoint::{Checkpoint, Milestone};
 use model::Model;
@@ -37,9 +38,9 @@ pub struct Arguments {
     /// How many positions to learn from; the data is repeated as needed
     #[arg(long)]
     positions: u64,
-    /// Hidden neurons for each side's view, a multiple of 32
-    #[arg(long, default_value_t = 256)]
-    width: usize,
+    /// Hidden neurons for each side's view, a multiple of 32 [default: that of --from, or 256]
+    #[arg(long)]
+    width: Option<usize>,
     /// Sets of input weights, chosen by where the king stands
     #[arg(long, value_enum, default_value = "1")]
     king_buckets: KingBuckets,
@@ -100,8 +101,12 @@ impl KingBuckets {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    check_outputs([(&arguments.output, Content::Network)], &arguments.data)?;
+    ensure!((0.0..=1.0).contains(&arguments.pardon), "--pardon must be from 0 to 1");
+    let load = |path: &PathBuf| Weights::load(path).with_context(|| format!("cannot use {}", path.display()));
+    let ancestor = arguments.from.as_ref().map(load).transpose()?;
     let shape = Shape {
-        width: arguments.width,
+        width: arguments.width.or(ancestor.as_ref().map(|it| it.shape.width)).unwrap_or(256),
         king_buckets: arguments.king_buckets.map(),
         output_buckets: arguments.output_buckets,
     };
@@ -121,13 +126,17 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         2 * held_out.len()
     );
 
-    let state = starting_state(arguments, shape)?;
+    let state = starting_state(arguments, shape, ancestor)?;
     let stream = Stream::new(training, arguments.buffer, arguments.seed, state.positions());
     // Inside the pool, no step has to wake a sleeping thread and wait for it.
     rayon::scope(|_| train(arguments, state, stream, &held_out))
 }
 
-fn starting_state(arguments: &Arguments, shape: Shape) -> anyhow::Result<Checkpoint> {
+fn starting_state(
+    arguments: &Arguments,
+    shape: Shape,
+    ancestor: Option<Weights>,
+) -> anyhow::Result<Checkpoint> {
     let path = checkpoint_path(arguments);
     if arguments.resume && path.exists() {
         let state =
@@ -136,9 +145,9 @@ fn starting_state(arguments: &Arguments, shape: Shape) -> anyhow::Result<Checkpo
         return Ok(state);
     }
     let mut model = Model::random(shape, &mut fastrand::Rng::with_seed(arguments.seed));
-    if let Some(path) = &arguments.from {
-        let weights = Weights::load(path).with_context(|| format!("cannot use {}", path.display()))?;
-        ensure!(weights.shape.width <= shape.width, "{} is wider than {}", path.display(), shape.width);
+    if let Some(weights) = ancestor {
+        let least = weights.shape.width;
+        ensure!(shape.width >= least, "--width must be at least {least}, that of the --from network");
         model.inherit(&weights);
     }
     Ok(Checkpoint { optimiser: Optimiser::new(shape), model, milestones: Vec::new() })

@@ -16,7 +16,8 @@ const PARTS: usize = 16;
 pub type Pair = [Sample; 2];
 
 /// Pairs a game's positions at random within each family. Their stored order will not do, since it goes
-/// by score. An odd one out is paired with itself.
+/// by score. An odd one out gets a stranger, whose error is unrelated, so that the pardon
+/// cancels on average.
 fn pairs(game: &[Sample], rng: &mut Rng) -> impl Iterator<Item = Pair> + use<> {
     let mut samples = game.to_vec();
     samples.chunk_by_mut(Sample::resembles).for_each(|family| rng.shuffle(family));

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use bratec::internals::eval::classical::WEIGHTS;
+use bratec::internals::front::files::{Content, check_outputs};
 use bratec::internals::storage::write_atomically;
 use example::Example;
 use fit::Fit;
@@ -38,6 +39,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    check_outputs([(&arguments.output, Content::Other)], &arguments.data)?;
     let mut rng = fastrand::Rng::with_seed(arguments.seed);
     let files = arguments.data.iter().map(|path| DataFile::open(path)).collect::<Result<Vec<_>, _>>()?;
     let mut games: Vec<_> = files.iter().flat_map(DataFile::records).collect();

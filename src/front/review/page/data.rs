@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use crate::chess::{Color, Move, Position, Square};
 use crate::front::review::analyst::Opinion;
-use crate::front::review::line::move_number;
 use crate::front::review::summary::{Summary, known_tag, player_name};
 use crate::front::review::verdict::Verdict;
+use crate::notation::move_number;
 use crate::notation::pgn::{PgnGame, Ply, Variation};
 
 #[derive(Serialize)]

@@ -61,13 +61,15 @@ impl Worker<'_> {
         if is_table_move && node.table_move_extension != 0 {
             return node.table_move_extension;
         }
+        if !self.may_extend(self.path.ply() - 1) {
+            return 0;
+        }
+        if self.hunts_king(next) {
+            return 1;
+        }
         // Beyond the singular test's reach, forcing moves on the principal variation are followed up.
         let is_candidate = K::IS_PV && !K::IS_ROOT && is_table_move && node.depth < p::singular_depth();
-        if is_candidate && self.may_extend(self.path.ply() - 1) && self.is_forcing(position, next, claim) {
-            p::forcing_extension_plies()
-        } else {
-            0
-        }
+        if is_candidate && self.is_forcing(position, next, claim) { p::forcing_extension_plies() } else { 0 }
     }
 
     /// A safe check, the only legal move, a passed pawn's step to the seventh rank, or a recapture.

@@ -137,6 +137,6 @@ parameters! {
     clock_drop_per_doubling = 90 in 30..=300;
 
     split_depth = 4 in 2..=12;
-    eager_split_depth = 7 in 2..=99;
+    eager_split_depth = 9 in 2..=99;
     split_cut_node_moves = 2 in 1..=8;
 }

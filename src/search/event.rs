@@ -55,6 +55,8 @@ pub struct Line {
     pub hashfull: u32,
     /// Positions found in the endgame tables.
     pub table_hits: u64,
+    /// Whether the endgame tables know the line's first move to draw.
+    pub is_table_draw: bool,
 }
 
 impl Line {

@@ -86,6 +86,7 @@ impl Reporter {
                 elapsed,
                 hashfull,
                 table_hits: worker.job.guide.hits(),
+                is_table_draw: !score.is_decisive() && worker.job.guide.knows_draw(root_move.mv),
             }));
         }
     }

@@ -80,6 +80,10 @@ impl Guide {
         known.map_or((searched, root_move.bound), |verdict| (score_of(verdict, 0), Bound::Exact))
     }
 
+    pub fn knows_draw(&self, mv: Move) -> bool {
+        matches!(self.verdict(mv), Some(Verdict::CursedWin | Verdict::Draw | Verdict::BlessedLoss))
+    }
+
     fn verdict(&self, mv: Move) -> Option<Verdict> {
         self.find(mv)?.verdict
     }

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use assert_cmd::Command;
 use bratec::{Engine, Event, Game, Limits, Line, Position};
 
 use crate::{common, folder, solved};
@@ -87,6 +88,20 @@ fn worse_moves_are_still_shown_and_searched_on_request() {
     limits.search_moves = vec![position.parse_move("Rb3").unwrap()];
     let answer = search(&mut engine, fen, &limits);
     assert_eq!((answer.san.as_str(), answer.lines[0].score.centipawns()), ("Rb3+", 0));
+}
+
+#[test]
+fn a_table_draw_shows_no_chances_of_a_win() {
+    let dialogue = format!(
+        "setoption name GaviotaTbPath value {}\nsetoption name UCI_ShowWDL value true\n\
+         setoption name MultiPV value 2\nposition fen 8/8/8/8/8/2k5/1R6/K7 w\ngo depth 1 searchmoves b2b3 b2b8\n",
+        solved::FOLDER.display()
+    );
+    let output = Command::new(env!("CARGO_BIN_EXE_bratec")).write_stdin(dialogue).output().unwrap();
+    let output = String::from_utf8(output.stdout).unwrap();
+    let chances: Vec<_> =
+        output.lines().filter_map(|line| Some(line.split_once(" wdl ")?.1.split_once(" nodes")?.0)).collect();
+    assert_eq!(chances, ["1000 0 0", "0 1000 0"]);
 }
 
 #[test]

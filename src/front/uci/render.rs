@@ -4,7 +4,7 @@ use crate::chess::{Game, Move};
 use crate::engine::{Engine, OptionKind};
 use crate::eval::wdl;
 use crate::notation::CastlingStyle;
-use crate::search::{Bound, Event, Line};
+use crate::search::{Bound, Event, Line, Score};
 
 pub const LOG_OPTION: &str = "Debug Log File";
 
@@ -77,10 +77,9 @@ fn info(line: &Line, manner: Manner) -> String {
         Bound::Lower => " lowerbound",
         Bound::Upper => " upperbound",
     };
-    let [win, draw, loss] = match line.score.centipawns() {
-        0 if manner.is_drawn => [0, 1000, 0],
-        score => wdl::per_mille(score),
-    };
+    let is_certain_draw = line.is_table_draw || (manner.is_drawn && line.score == Score::DRAW);
+    let [win, draw, loss] =
+        if is_certain_draw { [0, 1000, 0] } else { wdl::per_mille(line.score.centipawns()) };
     let chances = if manner.shows_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() };
     let (speed, time) = (line.nodes_per_second(), line.elapsed.as_millis());
     let mut text = format!(

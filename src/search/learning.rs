@@ -15,26 +15,33 @@ fn malus(depth: i32) -> i32 {
 }
 
 impl Worker<'_> {
-    /// Rewards the best move and blames those tried before it. If there is none, the opponent's last
-    /// move was a good one.
+    /// Rewards the best move, and blames those tried before it.
     pub fn learn_from_moves(&mut self, position: &Position, node: &Node, tally: &Tally, bound: Bound) {
-        let Some(best) = tally.best_move else {
-            // Only a failure that was not expected is news.
-            if node.expects_cut || node.was_pv {
-                self.reward_last_move(bonus(node.depth) * p::history_fail_low_percent() / 100);
-            }
-            return;
-        };
+        let Some(best) = tally.best_move else { return self.learn_from_failure(node, tally.best_score) };
         let best_is_quiet = !position.is_noisy(best);
         if bound == Bound::Lower {
             let frame = self.path.frame_mut();
             frame.refutations += 1;
             frame.killer = if best_is_quiet { Some(best) } else { frame.killer };
         }
-        self.reward(position, best, bonus(node.depth));
+        let is_unexpected = node.assessment.is_some_and(|it| it.evaluation <= node.window.alpha);
+        self.reward(position, best, bonus(node.depth + i32::from(is_unexpected)));
         // Losing to a capture says nothing against a quiet move.
         for &failure in tally.failures.iter().filter(|&&mv| best_is_quiet || position.is_noisy(mv)) {
             self.reward(position, failure, malus(node.depth));
+        }
+    }
+
+    /// No move reached alpha, so the opponent's last move was a good one. That is news only where a
+    /// cut-off was expected, or where the score fell well short of the evaluation.
+    fn learn_from_failure(&self, node: &Node, score: Score) {
+        let was_hopeful = node.expects_cut || node.was_pv;
+        let is_letdown =
+            node.assessment.is_some_and(|it| score + p::history_letdown_margin() < it.evaluation);
+        let percent = i32::from(was_hopeful) * p::history_fail_low_percent()
+            + i32::from(is_letdown) * p::history_letdown_percent();
+        if percent > 0 {
+            self.reward_last_move(bonus(node.depth) * percent / 100);
         }
     }
 

@@ -17,7 +17,7 @@ impl Worker<'_> {
     ) -> Searched<()> {
         while let Some(claim) = self.claim::<K>(position, node, tally) {
             let effort_before = self.effort;
-            let score = self.search_move::<K>(position, node, &claim)?;
+            let score = self.search_move::<K>(position, node, &claim, || claim.alpha)?;
             tally.record::<K>(claim.mv, score, self.path.reply_variation(), self.effort - effort_before);
             if tally.is_cut_off(node) {
                 break;
@@ -58,7 +58,14 @@ impl Worker<'_> {
     }
 
     /// Searches the first move fully. A later one must first show, cheaply, that it may beat alpha.
-    pub fn search_move<K: Kind>(&mut self, position: &Position, node: &Node, claim: &Claim) -> Searched {
+    /// Meanwhile other threads may have raised alpha, to `present_alpha`.
+    pub fn search_move<K: Kind>(
+        &mut self,
+        position: &Position,
+        node: &Node,
+        claim: &Claim,
+        present_alpha: impl FnOnce() -> Score,
+    ) -> Searched {
         if K::IS_ROOT {
             self.announce_root_move(claim);
         }
@@ -70,7 +77,7 @@ impl Worker<'_> {
                     return Ok(score);
                 }
             }
-            let window = Window { alpha: claim.alpha, beta: node.window.beta };
+            let window = Window { alpha: present_alpha().min(node.window.beta - 1), beta: node.window.beta };
             Ok(-worker.search::<Pv>(next, window.flipped(), depth, false)?)
         })
     }

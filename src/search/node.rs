@@ -65,7 +65,7 @@ pub struct Node {
     pub was_pv: bool,
     /// None in check.
     pub assessment: Option<Assessment>,
-    /// Whether the mover stands better than a move ago.
+    /// Whether the mover stands better than a move ago, or, once the node has escaped pruning, at beta.
     pub improving: bool,
     /// Plies added to the table move's search, or taken from it.
     pub table_move_extension: i32,
@@ -123,6 +123,7 @@ impl Worker<'_> {
             {
                 return Ok(score);
             }
+            node.improving |= node.assessment.is_some_and(|it| it.evaluation >= window.beta);
             node.depth -= internal_reduction::<K>(&node);
             if let Some(score) = self.test_singularity::<K>(position, &mut node)? {
                 return Ok(score);

@@ -40,91 +40,95 @@ macro_rules! parameters {
 parameters! {
     aspiration_depth = 4 in 1..=8;
     aspiration_window = 9 in 3..=30;
-    aspiration_growth_percent = 45 in 20..=120;
+    aspiration_growth_percent = 49 in 20..=120;
 
-    fading_plies = 220 in 110..=500;
-    correction_divisor = 44 in 16..=128;
-    correction_rate_percent = 35 in 10..=100;
+    fading_plies = 210 in 110..=500;
+    correction_divisor = 43 in 16..=128;
+    correction_rate_percent = 42 in 10..=100;
 
     hindsight_deepen_reduction = 3 in 1..=99;
-    hindsight_shorten_margin = 50 in 0..=9999;
+    hindsight_shorten_margin = 55 in 0..=9999;
     no_table_move_depth = 4 in 2..=99;
 
-    razoring_base = 150 in 50..=9999;
-    razoring_per_depth_squared = 100 in 30..=250;
+    razoring_base = 160 in 50..=9999;
+    razoring_per_depth_squared = 105 in 30..=250;
 
     reverse_futility_depth = 10 in 0..=16;
-    reverse_futility_per_depth = 42 in 15..=100;
-    reverse_futility_improving = 40 in 0..=100;
-    reverse_futility_least = 10 in 0..=50;
+    reverse_futility_per_depth = 45 in 15..=100;
+    reverse_futility_improving = 33 in 0..=100;
+    reverse_futility_least = 9 in 0..=50;
 
     null_move_depth = 3 in 1..=99;
-    null_move_margin = 70 in 0..=200;
+    null_move_margin = 45 in 0..=200;
     null_move_margin_per_depth = 8 in 0..=20;
-    null_move_reduction = 430 in 200..=700;
+    null_move_reduction = 440 in 200..=700;
     null_move_reduction_per_depth = 31 in 15..=50;
-    null_move_surplus_per_ply = 90 in 30..=250;
+    null_move_surplus_per_ply = 96 in 30..=250;
     null_move_verification_depth = 14 in 6..=24;
 
     probcut_depth = 5 in 4..=99;
-    probcut_margin = 100 in 40..=250;
+    probcut_margin = 90 in 40..=250;
     probcut_improving = 25 in 0..=80;
     probcut_reduction_plies = 4 in 3..=6;
-    table_probcut_margin = 170 in 60..=9999;
+    table_probcut_margin = 173 in 60..=9999;
 
-    late_move_base = 3 in 1..=8;
+    late_move_base = 4 in 1..=8;
+    pruning_history_per_ply = 9000 in 3000..=30000;
     futility_depth = 9 in 0..=14;
-    futility_base = 65 in 10..=200;
-    futility_per_depth = 55 in 20..=140;
-    futility_history_divisor = 400 in 100..=2000;
+    futility_base = 51 in 10..=200;
+    futility_per_depth = 47 in 20..=140;
+    futility_history_divisor = 278 in 100..=2000;
     capture_futility_depth = 6 in 0..=10;
-    capture_futility_base = 130 in 40..=400;
-    capture_futility_per_depth = 110 in 40..=300;
+    capture_futility_base = 131 in 40..=400;
+    capture_futility_per_depth = 109 in 40..=300;
     history_pruning_depth = 5 in 0..=10;
-    history_pruning_per_depth = 3600 in 1000..=9000;
-    quiet_exchange_per_depth_squared = 17 in 5..=50;
-    noisy_exchange_per_depth = 85 in 30..=180;
-    noisy_exchange_history_divisor = 70 in 20..=300;
+    history_pruning_per_depth = 5067 in 1000..=9000;
+    quiet_exchange_per_depth_squared = 21 in 5..=50;
+    noisy_exchange_per_depth = 95 in 30..=180;
+    noisy_exchange_history_divisor = 66 in 20..=300;
 
     singular_depth = 6 in 4..=99;
     singular_table_slack = 3 in 1..=5;
-    singular_margin_percent = 55 in 15..=200;
-    double_extension_margin = 8 in 0..=60;
-    triple_extension_margin = 50 in 15..=200;
+    singular_margin_percent = 41 in 15..=200;
+    double_extension_margin = 15 in 0..=60;
+    triple_extension_margin = 57 in 15..=200;
     forcing_extension_plies = 1 in 0..=1;
 
-    reduction_base = 85 in 0..=200;
-    reduction_log_product = 41 in 20..=70;
-    reduction_noisy = 95 in 0..=250;
-    reduction_not_improving = 60 in 0..=200;
-    reduction_cut_node = 160 in 0..=300;
-    reduction_was_pv = 85 in 0..=200;
-    reduction_pv = 40 in 0..=200;
-    reduction_noisy_table_move = 85 in 0..=200;
-    reduction_check = 80 in 0..=200;
-    reduction_easy_refutations = 70 in 0..=200;
-    reduction_correction_percent = 120 in 0..=400;
-    reduction_history_divisor = 95 in 40..=300;
-    deeper_margin = 22 in 5..=80;
+    reduction_base = 90 in 0..=200;
+    reduction_log_product = 42 in 20..=70;
+    reduction_noisy = 127 in 0..=250;
+    reduction_not_improving = 74 in 0..=200;
+    reduction_cut_node = 152 in 0..=300;
+    reduction_was_pv = 87 in 0..=200;
+    reduction_pv = 68 in 0..=200;
+    reduction_noisy_table_move = 70 in 0..=200;
+    reduction_check = 85 in 0..=200;
+    reduction_easy_refutations = 60 in 0..=200;
+    reduction_correction_percent = 163 in 0..=400;
+    reduction_shortfall_percent = 100 in 0..=300;
+    reduction_history_divisor = 127 in 40..=300;
+    deeper_margin = 20 in 5..=80;
     shallower_margin = 4 in 0..=20;
 
-    history_bonus_per_depth = 190 in 60..=400;
-    history_bonus_offset = 90 in 0..=200;
+    history_bonus_per_depth = 235 in 60..=400;
+    history_bonus_offset = 75 in 0..=200;
     history_bonus_most = 1900 in 800..=4000;
-    history_malus_per_depth = 260 in 60..=600;
+    history_malus_per_depth = 257 in 60..=600;
     history_malus_most = 1700 in 800..=4000;
-    history_fail_low_percent = 70 in 0..=200;
-    history_swing_weight = 22 in 0..=60;
-    history_swing_tempo = 20 in 0..=60;
+    history_fail_low_percent = 88 in 0..=200;
+    history_letdown_percent = 70 in 0..=200;
+    history_letdown_margin = 35 in 0..=150;
+    history_swing_weight = 28 in 0..=60;
+    history_swing_tempo = 23 in 0..=60;
     history_swing_most = 1200 in 0..=3000;
 
-    order_victim_weight = 14 in 4..=32;
-    order_exchange_divisor = 60 in 16..=200;
-    order_check = 8000 in 0..=20000;
-    order_danger = 9000 in 0..=20000;
+    order_victim_weight = 15 in 4..=32;
+    order_exchange_divisor = 49 in 16..=200;
+    order_check = 9023 in 0..=20000;
+    order_danger = 9495 in 0..=20000;
 
-    quiescence_futility = 90 in 20..=250;
-    quiescence_exchange = 30 in 0..=120;
+    quiescence_futility = 83 in 20..=250;
+    quiescence_exchange = 42 in 0..=120;
     quiescence_move_limit = 2 in 1..=8;
     quiescence_checks = 0 in 0..=1;
 

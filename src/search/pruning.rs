@@ -206,6 +206,8 @@ fn judge_quiet(position: &Position, node: &Node, claim: &Claim, reduced_depth: i
     if claim.number > patience {
         return Verdict::SkipQuiets;
     }
+    // A move's history will change its reduction, and so the depth by which it is judged.
+    let reduced_depth = (reduced_depth + claim.history / p::pruning_history_per_ply()).max(0);
     // Futility: too far below alpha for a quiet move to make up.
     let hope = p::futility_base()
         + p::futility_per_depth() * reduced_depth

@@ -23,6 +23,11 @@ pub fn by_lateness(depth: i32, number: i32) -> i32 {
     p::reduction_base() + p::reduction_log_product() * logarithm(depth) * logarithm(number) / (SCALE * SCALE)
 }
 
+/// What the position lacks of alpha, within the range that a quiet move could plausibly change.
+fn shortfall(node: &Node, claim: &Claim) -> i32 {
+    node.assessment.map_or(0, |assessment| (claim.alpha - assessment.estimate).clamp(-40, 70))
+}
+
 impl Worker<'_> {
     /// The plies to take from the search of the move that led to `next`; negative for a fine move.
     pub fn reduction<K: Kind>(&self, next: &Position, node: &Node, claim: &Claim) -> i32 {
@@ -30,6 +35,7 @@ impl Worker<'_> {
         let correction = node.assessment.map_or(0, |assessment| assessment.correction.abs());
         let against = by_lateness(node.depth, claim.number)
             + when(!node.improving, p::reduction_not_improving())
+            + when(!claim.is_noisy, shortfall(node, claim) * p::reduction_shortfall_percent() / 100)
             + when(node.expects_cut, p::reduction_cut_node())
             + when(node.table_move_is_noisy && !claim.is_noisy, p::reduction_noisy_table_move())
             + when(self.path.frame().refutations >= MANY_REFUTATIONS, p::reduction_easy_refutations());

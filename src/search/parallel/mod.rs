@@ -73,6 +73,8 @@ impl Worker<'_> {
             // Our own path is still needed when we come back to it.
             let mut path = take_path(self.job, self.spare_paths);
             path.start_at(&point.path);
+            // Or else each move's hidden layer would be computed from scratch.
+            path.evaluator.evaluate(&point.position);
             let own_path = std::mem::replace(&mut self.path, path);
             let own_point = self.split_point.replace(Arc::clone(point));
             let own_statistics = (self.effort, self.overlap, self.selective_depth);
@@ -102,7 +104,7 @@ impl Worker<'_> {
         {
             drop(tally);
             let (effort_before, overlap_before) = (self.effort, self.overlap);
-            let result = self.search_move::<K>(position, node, &claim);
+            let result = self.search_move::<K>(position, node, &claim, || point.tally.lock().alpha);
             let effort = self.effort - effort_before;
             point.note_chain(effort - (self.overlap - overlap_before));
             tally = point.tally.lock();

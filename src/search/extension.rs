@@ -64,8 +64,8 @@ impl Worker<'_> {
         if !self.may_extend(self.path.ply() - 1) {
             return 0;
         }
-        if self.hunts_king(next) {
-            return 1;
+        if let plies @ 1.. = self.tactical_extension(position, next, node, claim) {
+            return plies;
         }
         // Beyond the singular test's reach, forcing moves on the principal variation are followed up.
         let is_candidate = K::IS_PV && !K::IS_ROOT && is_table_move && node.depth < p::singular_depth();

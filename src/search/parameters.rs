@@ -132,6 +132,18 @@ parameters! {
     quiescence_move_limit = 2 in 1..=8;
     quiescence_checks = 0 in 0..=1;
 
+    tactical_early_plies = 3 in 0..=12;
+    tactical_invested_plies = 9 in 0..=30;
+    tactical_doubt_margin = 240 in 0..=800;
+    tactical_besieged_squares = 3 in 1..=9;
+    tactical_counterplay_depth = 5 in 1..=12;
+    tactical_few_replies = 4 in 0..=8;
+    tactical_sacrifice_percent = 60 in 0..=120;
+    tactical_forcing_percent = 45 in 0..=100;
+    tactical_pawn_push_percent = 15 in 0..=100;
+    tactical_null_move_relief = 170 in 0..=200;
+    tactical_futility_relief = 65 in 0..=200;
+
     clock_moves_ahead = 22 in 12..=50;
     clock_increment_percent = 80 in 40..=100;
     clock_soft_percent = 80 in 40..=140;

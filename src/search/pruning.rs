@@ -25,7 +25,7 @@ impl Worker<'_> {
         if node.window.beta.is_decisive() {
             return Ok(None);
         }
-        if is_cramped(position) || self.distrusts_advantage(position) {
+        if is_cramped(position) || self.distrusts_advantage(position, node) {
             return Ok(None);
         }
         let Some(assessment) = node.assessment else { return Ok(table_probcut(node)) };
@@ -76,7 +76,8 @@ impl Worker<'_> {
         const MOST_SURPLUS_PLIES: i32 = 4;
         let surplus_plies =
             ((assessment.estimate - beta) / p::null_move_surplus_per_ply()).min(MOST_SURPLUS_PLIES);
-        let reduction = (p::null_move_reduction() + p::null_move_reduction_per_depth() * node.depth) / PLY;
+        let base = p::null_move_reduction() - self.if_tactical(p::tactical_null_move_relief());
+        let reduction = (base + p::null_move_reduction_per_depth() * node.depth) / PLY;
         let depth = node.depth - reduction - surplus_plies;
         let next = position.after_pass();
         self.table.prefetch(next.key());
@@ -158,13 +159,16 @@ impl Worker<'_> {
         {
             return Verdict::Search;
         }
-        if self.is_sharp(position, claim) {
+        if self.is_sharp(position, node, claim) {
             return Verdict::Search;
         }
         // The depth to which the move would really be searched.
         let reduced_depth = (node.depth - reduction::by_lateness(node.depth, claim.number) / PLY).max(0);
-        let judge = if claim.is_noisy { judge_noisy } else { judge_quiet };
-        match judge(position, node, claim, reduced_depth) {
+        if claim.is_noisy {
+            return judge_noisy(position, node, claim, reduced_depth);
+        }
+        let least_hope = p::futility_base() + self.if_tactical(p::tactical_futility_relief());
+        match judge_quiet(position, node, claim, reduced_depth, least_hope) {
             // A sharp move may still be among the later ones.
             Verdict::SkipQuiets if self.is_tactical() => Verdict::Skip,
             verdict => verdict,
@@ -200,7 +204,13 @@ fn table_probcut(node: &Node) -> Option<Score> {
         .map(|_| bar)
 }
 
-fn judge_quiet(position: &Position, node: &Node, claim: &Claim, reduced_depth: i32) -> Verdict {
+fn judge_quiet(
+    position: &Position,
+    node: &Node,
+    claim: &Claim,
+    reduced_depth: i32,
+    least_hope: i32,
+) -> Verdict {
     // Late move pruning: a good quiet move would have come earlier.
     let patience = (p::late_move_base() + node.depth * node.depth) / if node.improving { 1 } else { 2 };
     if claim.number > patience {
@@ -209,9 +219,8 @@ fn judge_quiet(position: &Position, node: &Node, claim: &Claim, reduced_depth: i
     // A move's history will change its reduction, and so the depth by which it is judged.
     let reduced_depth = (reduced_depth + claim.history / p::pruning_history_per_ply()).max(0);
     // Futility: too far below alpha for a quiet move to make up.
-    let hope = p::futility_base()
-        + p::futility_per_depth() * reduced_depth
-        + claim.history / p::futility_history_divisor();
+    let hope =
+        least_hope + p::futility_per_depth() * reduced_depth + claim.history / p::futility_history_divisor();
     if reduced_depth <= p::futility_depth() && is_futile(position, node, claim, hope) {
         return Verdict::SkipQuiets;
     }

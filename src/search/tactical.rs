@@ -1,50 +1,76 @@
 //! The `Tactical` option: where a search for combinations departs from one for games. A combination
 //! starts with a move that looks bad, and that is just what pruning throws away.
+//!
+//! The attacker is the side to move at the root. It has *invested* where it is behind in material,
+//! compared with the root.
 
-use super::Selectivity;
+use super::node::Node;
 use super::tally::Claim;
 use super::worker::Worker;
-use crate::chess::{Bitboard, Color, Position, attacks};
+use super::{Selectivity, parameters as p};
+use crate::chess::{Bitboard, Color, PieceKind, Position, attacks, exchange_value};
 
-/// A king is under attack when the enemy covers so many squares next to it.
-const BESIEGED_SQUARES: u32 = 2;
-/// A check that leaves at most so many replies is cheap to follow up.
-const FEW_REPLIES: u32 = 3;
-
-// Near the root the nodes are few enough to afford more care. Each of these is the last ply that gets it.
-const ALL_MOVES_PLY: usize = 1;
-const ALL_NODES_PLY: usize = 2;
-const QUIET_SACRIFICES_PLY: usize = 3;
-const DEFENDER_NODES_PLY: usize = 5;
+/// More than a pawn, and less than a rook for a bishop.
+const INVESTMENT: i32 = 150;
 
 impl Worker<'_> {
     pub fn is_tactical(&self) -> bool {
         self.selectivity == Selectivity::Tactical
     }
 
-    /// Whether the mover's static advantage means little: it may just have been given a sacrifice, its
-    /// king is under attack, or it has only pawns, with which zugzwang is common.
-    pub fn distrusts_advantage(&self, position: &Position) -> bool {
-        let (us, ply) = (position.side_to_move(), self.path.ply());
-        let defends = ply % 2 == 1;
-        let is_early = ply <= if defends { DEFENDER_NODES_PLY } else { ALL_NODES_PLY };
-        let besieged = || (attacks::king(position.king(us)) & position.threats()).count() >= BESIEGED_SQUARES;
-        self.is_tactical() && (is_early || besieged() || position.officers(us).is_empty())
+    pub fn if_tactical(&self, amount: i32) -> i32 {
+        if self.is_tactical() { amount } else { 0 }
     }
 
-    /// Whether a move is to be searched however bad it looks: a first reply, a check, a capture near the
-    /// enemy king, or any move that might shorten a mate.
-    pub fn is_sharp(&self, position: &Position, claim: &Claim) -> bool {
-        let storms =
-            || claim.is_noisy && king_zone(position, !position.side_to_move()).contains(claim.mv.to());
-        let is_early = self.path.ply() <= ALL_MOVES_PLY;
-        self.is_tactical()
-            && (is_early || claim.alpha.is_win() || storms() || position.gives_direct_check(claim.mv))
+    /// Whether the mover's static advantage means little: the root is near, its king is under attack, it
+    /// has only pawns, with which zugzwang is common, or a sacrifice has yet to show its point.
+    pub fn distrusts_advantage(&self, position: &Position, node: &Node) -> bool {
+        if !self.is_tactical() {
+            return false;
+        }
+        let (us, ply) = (position.side_to_move(), self.path.ply() as i32);
+        let besieged_squares = (attacks::king(position.king(us)) & position.threats()).count() as i32;
+        let leads_narrowly = node
+            .assessment
+            .is_some_and(|it| (0..p::tactical_doubt_margin()).contains(&(it.estimate - node.window.beta)));
+        let doubts_sacrifice =
+            ply <= p::tactical_invested_plies() || (us != self.attacker() && leads_narrowly);
+        ply <= p::tactical_early_plies()
+            || besieged_squares >= p::tactical_besieged_squares()
+            || position.officers(us).is_empty()
+            || (doubts_sacrifice && self.has_invested(position))
     }
 
-    /// Whether the move that led to `next` hunts the king, and so is to be searched a ply deeper.
-    pub fn hunts_king(&self, next: &Position) -> bool {
-        self.is_tactical() && next.in_check() && next.count_legal_moves() <= FEW_REPLIES
+    /// Whether a move is to be searched however bad it looks: a first reply, any move that might shorten a
+    /// mate, a check, or a capture near the enemy king. The defender's count only far from the horizon.
+    pub fn is_sharp(&self, position: &Position, node: &Node, claim: &Claim) -> bool {
+        if !self.is_tactical() {
+            return false;
+        }
+        let us = position.side_to_move();
+        let may_force = us == self.attacker() || node.depth >= p::tactical_counterplay_depth();
+        let storms = claim.is_noisy && king_zone(position, !us).contains(claim.mv.to());
+        self.path.ply() == 1
+            || claim.alpha.is_win()
+            || (may_force && (storms || position.gives_direct_check(claim.mv)))
+    }
+
+    /// The plies to add for the attacker's move from `position` to `next`. A check with few replies is cheap
+    /// to follow up. So is a sacrifice at the root, since a bad one is refuted by a very small tree.
+    pub fn tactical_extension(
+        &self,
+        position: &Position,
+        next: &Position,
+        node: &Node,
+        claim: &Claim,
+    ) -> i32 {
+        if !self.is_tactical() || position.side_to_move() != self.attacker() {
+            return 0;
+        }
+        let hunts_king = next.in_check() && next.count_legal_moves() as i32 <= p::tactical_few_replies();
+        let is_root_sacrifice = self.path.ply() == 1 && !position.exchange_reaches(claim.mv, 0);
+        let percent = if is_root_sacrifice { p::tactical_sacrifice_percent() } else { 0 };
+        i32::from(hunts_king) + node.depth * percent / 100
     }
 
     /// What is left of a reduction for the move that led to `next`.
@@ -52,18 +78,32 @@ impl Worker<'_> {
         if !self.is_tactical() || reduction <= 0 {
             return reduction;
         }
-        let to = claim.mv.to();
-        let is_offered = (next.attackers_to(to, next.occupied()) & next.by_color(next.side_to_move())).any();
-        let is_early_sacrifice = is_offered && self.path.ply() <= QUIET_SACRIFICES_PLY;
-        let nears_king = king_zone(next, next.side_to_move()).contains(to);
-        if next.in_check() || claim.is_noisy {
-            reduction / 3
-        } else if nears_king || claim.alpha.is_win() || is_early_sacrifice {
-            reduction / 2
+        let (to, us) = (claim.mv.to(), !next.side_to_move());
+        if next.in_check() || claim.is_noisy || claim.alpha.is_win() {
+            reduction * p::tactical_forcing_percent() / 100
+        } else if next.by_kind(PieceKind::Pawn).contains(to) && to.relative_to(us).rank() >= 4 {
+            reduction * p::tactical_pawn_push_percent() / 100
         } else {
             reduction
         }
     }
+
+    fn attacker(&self) -> Color {
+        self.job.request.game.position().side_to_move()
+    }
+
+    fn has_invested(&self, position: &Position) -> bool {
+        let (root, attacker) = (self.job.request.game.position(), self.attacker());
+        material_lead(root, attacker) - material_lead(position, attacker) >= INVESTMENT
+    }
+}
+
+fn material_lead(position: &Position, color: Color) -> i32 {
+    let count = |color, kind| position.pieces(color, kind).count() as i32;
+    PieceKind::ALL
+        .into_iter()
+        .map(|kind| exchange_value(kind) * (count(color, kind) - count(!color, kind)))
+        .sum()
 }
 
 /// The squares at most two king moves from the king.

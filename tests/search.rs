@@ -93,6 +93,32 @@ fn the_tactical_search_gives_up_a_queen_for_the_quickest_mate() {
     assert_eq!(line.score.mate_in_moves(), Some(4));
 }
 
+/// Edward Lasker against Thomas, London 1912: Qxh7+ mates in seven.
+const KING_HUNT: &str = "rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ - 0 1";
+
+#[test]
+fn the_tactical_search_finds_sacrifices_that_the_search_for_games_needs_longer_for() {
+    for (fen, sacrifice) in [
+        (KING_HUNT, "h5h7"),
+        // Rotlewi against Rubinstein, Łódź 1907.
+        ("2rr2k1/1b3ppp/pb2p3/1p2P3/1P2BPnq/P1N3P1/1B2Q2P/R4R1K b - - 0 1", "c8c3"),
+    ] {
+        for tactical in [true, false] {
+            let mut engine = engine(&[("Tactical", &tactical.to_string())]);
+            let line = best_line(&mut engine, fen.parse().unwrap(), &Limits::nodes(40_000));
+            assert_eq!(line.pv[0].to_string() == sacrifice, tactical, "{fen}");
+        }
+    }
+}
+
+#[test]
+fn the_tactical_search_goes_on_deepening_after_it_has_found_a_long_mate() {
+    let mut engine = engine(&[("Tactical", "true")]);
+    let line = best_line(&mut engine, KING_HUNT.parse().unwrap(), &Limits::nodes(1_000_000));
+    assert_eq!(line.score.mate_in_moves(), Some(7));
+    assert!(line.depth >= 11, "only depth {}", line.depth);
+}
+
 #[test]
 fn the_losing_side_finds_a_perpetual_check() {
     let position = "6k1/6p1/8/7Q/8/8/qr3PPP/r4NK1 w - - 0 1".parse().unwrap();

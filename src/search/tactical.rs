@@ -51,7 +51,7 @@ impl Worker<'_> {
         let may_force = us == self.attacker() || node.depth >= p::tactical_counterplay_depth();
         let storms = claim.is_noisy && king_zone(position, !us).contains(claim.mv.to());
         self.path.ply() == 1
-            || claim.alpha.is_win()
+            || self.may_shorten_mate(claim)
             || (may_force && (storms || position.gives_direct_check(claim.mv)))
     }
 
@@ -79,13 +79,18 @@ impl Worker<'_> {
             return reduction;
         }
         let (to, us) = (claim.mv.to(), !next.side_to_move());
-        if next.in_check() || claim.is_noisy || claim.alpha.is_win() {
+        if next.in_check() || claim.is_noisy || self.may_shorten_mate(claim) {
             reduction * p::tactical_forcing_percent() / 100
         } else if next.by_kind(PieceKind::Pawn).contains(to) && to.relative_to(us).rank() >= 4 {
             reduction * p::tactical_pawn_push_percent() / 100
         } else {
             reduction
         }
+    }
+
+    /// Only near the root, since to rule out every shorter mate takes a full-width search of its length.
+    fn may_shorten_mate(&self, claim: &Claim) -> bool {
+        claim.alpha.is_win() && self.path.ply() as i32 <= p::tactical_early_plies()
     }
 
     fn attacker(&self) -> Color {

@@ -99,14 +99,15 @@ const KING_HUNT: &str = "rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ
 #[test]
 fn the_tactical_search_finds_sacrifices_that_the_search_for_games_needs_longer_for() {
     for (fen, sacrifice) in [
-        (KING_HUNT, "h5h7"),
+        (KING_HUNT, "Qxh7+"),
         // Rotlewi against Rubinstein, Łódź 1907.
-        ("2rr2k1/1b3ppp/pb2p3/1p2P3/1P2BPnq/P1N3P1/1B2Q2P/R4R1K b - - 0 1", "c8c3"),
+        ("2rr2k1/1b3ppp/pb2p3/1p2P3/1P2BPnq/P1N3P1/1B2Q2P/R4R1K b - - 0 1", "Rxc3"),
     ] {
+        let position: Position = fen.parse().unwrap();
         for tactical in [true, false] {
             let mut engine = engine(&[("Tactical", &tactical.to_string())]);
-            let line = best_line(&mut engine, fen.parse().unwrap(), &Limits::nodes(40_000));
-            assert_eq!(line.pv[0].to_string() == sacrifice, tactical, "{fen}");
+            let line = best_line(&mut engine, position, &Limits::nodes(40_000));
+            assert_eq!(position.san(line.pv[0]) == sacrifice, tactical, "{fen}");
         }
     }
 }

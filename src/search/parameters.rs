@@ -72,6 +72,7 @@ parameters! {
     probcut_reduction_plies = 4 in 3..=6;
     table_probcut_margin = 173 in 60..=9999;
 
+    shorter_mate_plies = 3 in 0..=9;
     late_move_base = 4 in 1..=8;
     pruning_history_per_ply = 9000 in 3000..=30000;
     futility_depth = 9 in 0..=14;

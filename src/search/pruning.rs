@@ -159,7 +159,7 @@ impl Worker<'_> {
         {
             return Verdict::Search;
         }
-        if self.is_sharp(position, node, claim) {
+        if self.may_shorten_mate(claim) || self.is_sharp(position, node, claim) {
             return Verdict::Search;
         }
         // The depth to which the move would really be searched.
@@ -173,6 +173,12 @@ impl Worker<'_> {
             Verdict::SkipQuiets if self.is_tactical() => Verdict::Skip,
             verdict => verdict,
         }
+    }
+
+    /// Beside a mate, every quiet move looks futile. They are spared only near the root, since to rule
+    /// out every shorter mate takes a full-width search of its length.
+    pub fn may_shorten_mate(&self, claim: &Claim) -> bool {
+        claim.alpha.is_win() && self.path.ply() as i32 <= p::shorter_mate_plies()
     }
 }
 

@@ -41,8 +41,8 @@ impl Worker<'_> {
             || (doubts_sacrifice && self.has_invested(position))
     }
 
-    /// Whether a move is to be searched however bad it looks: a first reply, any move that might shorten a
-    /// mate, a check, or a capture near the enemy king. The defender's count only far from the horizon.
+    /// Whether a move is to be searched however bad it looks: a first reply, a check, or a capture near the
+    /// enemy king. The defender's count only far from the horizon.
     pub fn is_sharp(&self, position: &Position, node: &Node, claim: &Claim) -> bool {
         if !self.is_tactical() {
             return false;
@@ -50,9 +50,7 @@ impl Worker<'_> {
         let us = position.side_to_move();
         let may_force = us == self.attacker() || node.depth >= p::tactical_counterplay_depth();
         let storms = claim.is_noisy && king_zone(position, !us).contains(claim.mv.to());
-        self.path.ply() == 1
-            || self.may_shorten_mate(claim)
-            || (may_force && (storms || position.gives_direct_check(claim.mv)))
+        self.path.ply() == 1 || (may_force && (storms || position.gives_direct_check(claim.mv)))
     }
 
     /// The plies to add for the attacker's move from `position` to `next`. A check with few replies is cheap
@@ -86,11 +84,6 @@ impl Worker<'_> {
         } else {
             reduction
         }
-    }
-
-    /// Only near the root, since to rule out every shorter mate takes a full-width search of its length.
-    fn may_shorten_mate(&self, claim: &Claim) -> bool {
-        claim.alpha.is_win() && self.path.ply() as i32 <= p::tactical_early_plies()
     }
 
     fn attacker(&self) -> Color {

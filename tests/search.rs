@@ -1,5 +1,7 @@
 //! The search, through the engine's door.
 
+mod common;
+
 use std::time::Duration;
 
 use bratec::internals::client::Searcher;

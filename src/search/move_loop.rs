@@ -72,7 +72,7 @@ impl Worker<'_> {
         self.after_move(position, claim.mv, |worker, next| {
             let mut depth = node.depth - 1 + worker.extension::<K>(position, next, node, claim);
             if !K::IS_PV || claim.number > 1 {
-                let score = worker.scout::<K>(next, node, claim, &mut depth)?;
+                let score = worker.scout::<K>(position, next, node, claim, &mut depth)?;
                 if !K::IS_PV || score <= claim.alpha {
                     return Ok(score);
                 }
@@ -84,13 +84,20 @@ impl Worker<'_> {
 
     /// Asks with a null window whether the move that led to `next` beats alpha: first at a reduced depth,
     /// then, on a yes, at the full one. How clear the yes was adjusts that `depth`.
-    fn scout<K: Kind>(&mut self, next: &Position, node: &Node, claim: &Claim, depth: &mut i32) -> Searched {
+    fn scout<K: Kind>(
+        &mut self,
+        position: &Position,
+        next: &Position,
+        node: &Node,
+        claim: &Claim,
+        depth: &mut i32,
+    ) -> Searched {
         let window = Window::reaching(claim.alpha + 1).flipped();
         if claim.number == 1 || node.depth < 2 || !self.is_selective() {
             return Ok(-self.search::<NonPv>(next, window, *depth, !node.expects_cut)?);
         }
 
-        let reduced = (*depth - self.reduction::<K>(next, node, claim)).clamp(1, *depth + 1);
+        let reduced = (*depth - self.reduction::<K>(position, next, node, claim)).clamp(1, *depth + 1);
         self.path.parent_mut().reduction = *depth - reduced;
         let score = -self.search::<NonPv>(next, window, reduced, true)?;
         self.path.parent_mut().reduction = 0;

@@ -142,6 +142,9 @@ parameters! {
     tactical_sacrifice_percent = 60 in 0..=120;
     tactical_forcing_percent = 45 in 0..=100;
     tactical_pawn_push_percent = 15 in 0..=100;
+    tactical_net_percent = 20 in 0..=100;
+    tactical_net_spared_plies = 7 in 0..=30;
+    tactical_net_extended_plies = 5 in 0..=30;
     tactical_null_move_relief = 170 in 0..=200;
     tactical_futility_relief = 65 in 0..=200;
 

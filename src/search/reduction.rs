@@ -29,8 +29,14 @@ fn shortfall(node: &Node, claim: &Claim) -> i32 {
 }
 
 impl Worker<'_> {
-    /// The plies to take from the search of the move that led to `next`; negative for a fine move.
-    pub fn reduction<K: Kind>(&self, next: &Position, node: &Node, claim: &Claim) -> i32 {
+    /// The plies to take from the search of the move from `position` to `next`; negative for a fine move.
+    pub fn reduction<K: Kind>(
+        &self,
+        position: &Position,
+        next: &Position,
+        node: &Node,
+        claim: &Claim,
+    ) -> i32 {
         let when = |condition: bool, amount: i32| if condition { amount } else { 0 };
         let correction = node.assessment.map_or(0, |assessment| assessment.correction.abs());
         let against = by_lateness(node.depth, claim.number)
@@ -46,7 +52,7 @@ impl Worker<'_> {
             + when(K::IS_PV, p::reduction_pv())
             // Where the evaluation is known to err, trust the ordering less.
             + correction * p::reduction_correction_percent() / 100;
-        self.soften_reduction(against - in_favour, next, claim) / PLY
+        self.soften_reduction(against - in_favour, position, next, claim) / PLY
     }
 
     /// Revises the parent's reduction, now that the evaluation shows what its move has done.

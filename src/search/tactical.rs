@@ -41,20 +41,23 @@ impl Worker<'_> {
             || (doubts_sacrifice && self.has_invested(position))
     }
 
-    /// Whether a move is to be searched however bad it looks: a first reply, a check, or a capture near the
-    /// enemy king. The defender's count only far from the horizon.
+    /// Whether a move is to be searched however bad it looks: a first reply, a check, a capture near the
+    /// enemy king, or an early move that closes a net. The defender's count only far from the horizon.
     pub fn is_sharp(&self, position: &Position, node: &Node, claim: &Claim) -> bool {
         if !self.is_tactical() {
             return false;
         }
-        let us = position.side_to_move();
+        let (us, ply) = (position.side_to_move(), self.path.ply() as i32);
         let may_force = us == self.attacker() || node.depth >= p::tactical_counterplay_depth();
         let storms = claim.is_noisy && king_zone(position, !us).contains(claim.mv.to());
-        self.path.ply() == 1 || (may_force && (storms || position.gives_direct_check(claim.mv)))
+        let may_close_net = us == self.attacker() && !claim.is_noisy && ply <= p::tactical_net_spared_plies();
+        ply == 1
+            || (may_force && (storms || position.gives_direct_check(claim.mv)))
+            || (may_close_net && closes_net(position, &position.after(claim.mv)))
     }
 
-    /// The plies to add for the attacker's move from `position` to `next`. A check with few replies is cheap
-    /// to follow up. So is a sacrifice at the root, since a bad one is refuted by a very small tree.
+    /// The plies to add for the attacker's move from `position` to `next`. The hunt of a king with few moves
+    /// is cheap to follow up. So is a sacrifice at the root, since a bad one is refuted by a very small tree.
     pub fn tactical_extension(
         &self,
         position: &Position,
@@ -65,22 +68,34 @@ impl Worker<'_> {
         if !self.is_tactical() || position.side_to_move() != self.attacker() {
             return 0;
         }
-        let hunts_king = next.in_check() && next.count_legal_moves() as i32 <= p::tactical_few_replies();
+        let hunts_king = if next.in_check() {
+            next.count_legal_moves() as i32 <= p::tactical_few_replies()
+        } else {
+            self.path.ply() as i32 <= p::tactical_net_extended_plies() && closes_net(position, next)
+        };
         let is_root_sacrifice = self.path.ply() == 1 && !position.exchange_reaches(claim.mv, 0);
         let percent = if is_root_sacrifice { p::tactical_sacrifice_percent() } else { 0 };
         i32::from(hunts_king) + node.depth * percent / 100
     }
 
-    /// What is left of a reduction for the move that led to `next`.
-    pub fn soften_reduction(&self, reduction: i32, next: &Position, claim: &Claim) -> i32 {
+    /// What is left of a reduction for the move from `position` to `next`.
+    pub fn soften_reduction(
+        &self,
+        reduction: i32,
+        position: &Position,
+        next: &Position,
+        claim: &Claim,
+    ) -> i32 {
         if !self.is_tactical() || reduction <= 0 {
             return reduction;
         }
-        let (to, us) = (claim.mv.to(), !next.side_to_move());
+        let (to, us) = (claim.mv.to(), position.side_to_move());
         if next.in_check() || claim.is_noisy || self.may_shorten_mate(claim) {
             reduction * p::tactical_forcing_percent() / 100
         } else if next.by_kind(PieceKind::Pawn).contains(to) && to.relative_to(us).rank() >= 4 {
             reduction * p::tactical_pawn_push_percent() / 100
+        } else if us == self.attacker() && closes_net(position, next) {
+            reduction * p::tactical_net_percent() / 100
         } else {
             reduction
         }
@@ -94,6 +109,17 @@ impl Worker<'_> {
         let (root, attacker) = (self.job.request.game.position(), self.attacker());
         material_lead(root, attacker) - material_lead(position, attacker) >= INVESTMENT
     }
+}
+
+/// Whether the move from `position` to `next` guards a new square beside the enemy king, which then has
+/// no flight. Any check may now be mate, so such a move is often the quiet point of a sacrifice.
+fn closes_net(position: &Position, next: &Position) -> bool {
+    let them = next.side_to_move();
+    let ring = attacks::king(next.king(them));
+    let flights = ring & !next.by_color(them) & !next.threats();
+    // A side in check cannot pass, so its earlier guards are unknown.
+    flights.is_empty()
+        && (position.in_check() || (ring & next.threats() & !position.after_pass().threats()).any())
 }
 
 fn material_lead(position: &Position, color: Color) -> i32 {

@@ -115,6 +115,18 @@ fn the_tactical_search_finds_sacrifices_that_the_search_for_games_needs_longer_f
 }
 
 #[test]
+#[ignore = "needs BRATEC_TEST_DATA"]
+fn the_tactical_search_finds_the_quiet_move_that_closes_a_net_after_a_sacrifice() {
+    let suite = std::fs::read_to_string(common::test_data("suites/bwtc.epd")).unwrap();
+    for (id, moves) in [("BWTC.0174", 6), ("BWTC.0403", 5)] {
+        let record = suite.lines().find(|record| record.contains(id)).unwrap();
+        let position = record.split_once(" bm ").unwrap().0.parse().unwrap();
+        let line = best_line(&mut engine(&[("Tactical", "true")]), position, &Limits::nodes(100_000));
+        assert_eq!(line.score.mate_in_moves(), Some(moves), "{id}");
+    }
+}
+
+#[test]
 fn the_tactical_search_goes_on_deepening_after_it_has_found_a_long_mate() {
     let mut engine = engine(&[("Tactical", "true")]);
     let line = best_line(&mut engine, KING_HUNT.parse().unwrap(), &Limits::nodes(1_000_000));

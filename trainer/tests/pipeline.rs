@@ -23,6 +23,13 @@ fn held_out_losses(report: &str) -> Vec<f64> {
         .collect()
 }
 
+fn assert_knows_a_queens_worth(network: &Path) {
+    let network = Network::load(network).unwrap();
+    let evaluate = |fen: &str| network.evaluate_afresh(Level::best(), &fen.parse().unwrap(), None);
+    assert!(evaluate("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w") > 150);
+    assert!(evaluate("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b") < -150);
+}
+
 #[test]
 fn a_tiny_run_learns_and_the_engine_plays_with_its_network() {
     let folder = tempfile::tempdir().unwrap();
@@ -39,10 +46,7 @@ fn a_tiny_run_learns_and_the_engine_plays_with_its_network() {
         held_out_losses(&printed(folder, "train data --output untrained --width 32 --positions 1"))[0];
     assert!(held_out_losses(&report)[2] < before / 2.0, "{before}, then {report}");
 
-    let network = Network::load(&folder.join("net")).unwrap();
-    let evaluate = |fen: &str| network.evaluate_afresh(Level::best(), &fen.parse().unwrap(), None);
-    assert!(evaluate("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w") > 150);
-    assert!(evaluate("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b") < -150);
+    assert_knows_a_queens_worth(&folder.join("net"));
     printed(folder, "generate --output own --positions 50 --depth 2 --jobs 1 --option EvalFile=net");
 
     let resumed = printed(folder, &format!("{train} --positions 100000 --resume"));
@@ -70,6 +74,22 @@ fn a_killed_run_goes_on_and_shards_play_different_games() {
 
     let shards = [generate("one", "1 --shard 1/2").0, generate("two", "1 --shard 2/2").0].concat();
     assert!(shards.len() > first_game.len() && whole.starts_with(&shards));
+}
+
+#[test]
+fn a_survey_teaches_a_network_and_is_the_same_every_time() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let survey = "generate --survey 2 --depth 1 --lines 8 --jobs 1";
+    printed(folder, &format!("{survey} --output data --positions 30000"));
+    printed(folder, &format!("{survey} --output again --positions 500"));
+    assert!(fs::read(folder.join("data")).unwrap().starts_with(&fs::read(folder.join("again")).unwrap()));
+
+    printed(
+        folder,
+        "train data --output net --width 32 --output-buckets 1 --batch 128 --rate 0.01 --positions 90000",
+    );
+    assert_knows_a_queens_worth(&folder.join("net"));
 }
 
 #[test]

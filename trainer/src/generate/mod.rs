@@ -1,23 +1,31 @@
 //! The `generate` command: plays games and appends their records to a file.
 
 mod game;
+mod glance;
+mod harvest;
+mod labeller;
 mod opening;
+mod referee;
+mod survey;
 
 use std::collections::HashSet;
 use std::fs::{File, OpenOptions};
 use std::io::Write;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{Context, ensure};
-use bratec::Limits;
 use bratec::internals::client::Searcher;
 use bratec::internals::engine::start_searcher;
 use bratec::internals::front::arguments::{Shard, parse_option_assignment};
+use bratec::{Limits, Position};
 use game::{Interlude, Players};
+use labeller::Labeller;
 use opening::Openings;
+use survey::Survey;
 
-use crate::data::{DataFile, GameId, Record};
+use crate::data::{DataFile, GameId, Record, Sample};
 use crate::progress;
 
 #[derive(clap::Args)]
@@ -49,6 +57,9 @@ pub struct Arguments {
     /// The depth of Bratec's searches for those plies
     #[arg(long, default_value_t = 3)]
     interlude_depth: u32,
+    /// Let Bratec's network play the games, and label --lines moves in every N-th position
+    #[arg(long, value_name = "N", conflicts_with_all = ["interlude", "interlude_depth"])]
+    survey: Option<NonZeroUsize>,
     /// Opening positions, one FEN or EPD a line
     #[arg(long)]
     book: Option<PathBuf>,
@@ -62,6 +73,11 @@ pub struct Arguments {
     jobs: Option<usize>,
 }
 
+/// A way to play games and label their positions.
+trait Source {
+    fn play(&mut self, start: Position, rng: &mut fastrand::Rng) -> anyhow::Result<Vec<Sample>>;
+}
+
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let openings = Openings::load(arguments.book.as_deref())?;
     let (file, played, stored) = open_output(arguments)?;
@@ -72,11 +88,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
 
     let pool = rayon::ThreadPoolBuilder::new().num_threads(arguments.jobs.unwrap_or(0)).build()?;
     let outcomes = pool.broadcast(|_| {
-        let mut players = start_players(arguments)?;
+        let mut source = start_source(arguments)?;
         while bar.position() < arguments.positions {
             let id = unplayed.lock().expect("no job panics").next().expect("the numbers never end");
             let mut rng = id.rng();
-            let samples = players.play(openings.pick(&mut rng), &mut rng)?;
+            let samples = source.play(openings.pick(&mut rng), &mut rng)?;
             let bytes = Record { id, samples: &samples }.to_bytes();
             let written = file.lock().expect("no job panics").write_all(&bytes);
             written.with_context(|| format!("cannot write {}", arguments.output.display()))?;
@@ -102,13 +118,16 @@ fn open_output(arguments: &Arguments) -> anyhow::Result<(File, HashSet<GameId>, 
     Ok((file, records.iter().map(|record| record.id).collect(), stored))
 }
 
-fn start_players(arguments: &Arguments) -> anyhow::Result<Players> {
+fn start_source(arguments: &Arguments) -> anyhow::Result<Box<dyn Source>> {
+    let labeller = start_labeller(arguments)?;
+    if let Some(stride) = arguments.survey {
+        return Ok(Box::new(Survey::new(labeller, arguments.lines.into(), stride.get())));
+    }
     let interlude = (arguments.interlude > 0).then(|| {
         let (limits, plies) = (Limits::depth(arguments.interlude_depth), arguments.interlude);
         start_small(None).map(|player| Interlude { player, limits, plies })
     });
-    let limits = arguments.nodes.map_or(Limits::depth(arguments.depth), Limits::nodes);
-    Ok(Players { labeller: start_labeller(arguments)?, limits, interlude: interlude.transpose()? })
+    Ok(Box::new(Players { labeller, interlude: interlude.transpose()? }))
 }
 
 /// Searches are tiny, and a small table is quick to clear for each game.
@@ -119,7 +138,7 @@ fn start_small(engine: Option<&Path>) -> anyhow::Result<Box<dyn Searcher>> {
     Ok(searcher)
 }
 
-fn start_labeller(arguments: &Arguments) -> anyhow::Result<Box<dyn Searcher>> {
+fn start_labeller(arguments: &Arguments) -> anyhow::Result<Labeller> {
     let mut labeller = start_small(arguments.engine.as_deref())?;
     if labeller.has_option("UCI_Chess960") {
         labeller.set_option("UCI_Chess960", "true")?;
@@ -130,5 +149,6 @@ fn start_labeller(arguments: &Arguments) -> anyhow::Result<Box<dyn Searcher>> {
     for (name, value) in &arguments.options {
         labeller.set_option(name, value)?;
     }
-    Ok(labeller)
+    let limits = arguments.nodes.map_or(Limits::depth(arguments.depth), Limits::nodes);
+    Ok(Labeller::new(labeller, limits))
 }

@@ -9,6 +9,7 @@ mod eval;
 mod front;
 mod memory;
 mod notation;
+mod process;
 mod search;
 mod storage;
 mod tablebase;
@@ -37,6 +38,7 @@ pub mod internals {
         front,
         memory,
         notation,
+        process,
         search,
         storage,
         tablebase,

@@ -3,11 +3,13 @@
 mod dialogue;
 mod offer;
 mod process;
+mod progress;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crossbeam::channel::{Receiver, RecvTimeoutError};
 pub use process::Client;
+pub use progress::Progress;
 
 use crate::chess::{Game, Move};
 use crate::search::{Event, Limits, Line};
@@ -50,12 +52,16 @@ pub trait Searcher: Send {
     /// The engine's news. The channel disconnects if the engine dies.
     fn events(&self) -> &Receiver<Event>;
 
-    /// Searches to the limits, and gives up on an engine that says nothing for as long as `patience`.
-    fn analyse(&mut self, game: &Game, limits: &Limits, patience: Duration) -> Result<Analysis, ClientError> {
+    /// Searches to the limits, and gives up on an engine that makes no progress for as long as `timeout`.
+    fn analyse(&mut self, game: &Game, limits: &Limits, timeout: Duration) -> Result<Analysis, ClientError> {
         self.go(game, limits)?;
         let mut lines: Vec<Line> = Vec::new();
+        let (start, mut progress) = (Instant::now(), Progress::default());
         loop {
-            match self.events().recv_timeout(patience) {
+            let left = timeout.checked_sub(start.elapsed() - progress.last_made());
+            let event = left.map_or(Err(RecvTimeoutError::Timeout), |left| self.events().recv_timeout(left));
+            event.iter().for_each(|event| progress.note(event, start.elapsed()));
+            match event {
                 Ok(Event::Line(line)) => match lines.binary_search_by_key(&line.rank, |known| known.rank) {
                     Ok(index) => lines[index] = line,
                     Err(index) => lines.insert(index, line),

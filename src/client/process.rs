@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crossbeam::channel::{self, Receiver, RecvTimeoutError, Sender};
@@ -11,6 +11,7 @@ use super::offer::Offer;
 use super::{ClientError, Searcher, dialogue};
 use crate::chess::{Game, Position};
 use crate::notation::{CastlingStyle, excerpt};
+use crate::process::Child;
 use crate::search::{Event, Limits};
 
 const START_PATIENCE: Duration = Duration::from_secs(15);
@@ -22,7 +23,6 @@ const MAX_LINE_BYTES: u64 = 1 << 16;
 /// A running UCI engine. Dropping it ends the process.
 pub struct Client {
     child: Child,
-    input: ChildStdin,
     name: String,
     options: Vec<Offer>,
     style: CastlingStyle,
@@ -38,20 +38,16 @@ impl Client {
     pub fn start(program: &Path) -> Result<Self, ClientError> {
         let name = program.display().to_string();
         let mut command = Command::new(program);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        // Ctrl-C is for us: we decide whether the engine's search may finish.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child =
-            command.spawn().map_err(|cause| ClientError::Start { program: name.clone(), cause })?;
-        let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both were piped");
+        command.stderr(Stdio::null());
+        let (child, output) =
+            Child::spawn(command).map_err(|cause| ClientError::Start { program: name.clone(), cause })?;
 
         let (roots, pending_roots) = channel::unbounded();
         let (event_sender, events) = channel::unbounded();
         let (reply_sender, replies) = channel::unbounded();
         std::thread::spawn(move || listen(output, &pending_roots, &event_sender, &reply_sender));
         let style = CastlingStyle::Standard;
-        let mut client = Self { child, input, name, options: Vec::new(), style, roots, events, replies };
+        let mut client = Self { child, name, options: Vec::new(), style, roots, events, replies };
 
         for line in client.ask("uci", "uciok", START_PATIENCE)? {
             if let Some(name) = line.strip_prefix("id name ") {
@@ -64,7 +60,7 @@ impl Client {
     }
 
     fn send(&mut self, command: &str) -> Result<(), ClientError> {
-        let sent = self.input.write_all(format!("{command}\n").as_bytes());
+        let sent = self.child.input.write_all(format!("{command}\n").as_bytes());
         sent.map_err(|_| ClientError::Exited(self.name.clone()))
     }
 
@@ -150,10 +146,8 @@ impl Searcher for Client {
 
 impl Drop for Client {
     fn drop(&mut self) {
-        // The listener hangs up when the engine's output closes. Errors mean that it is gone already.
+        // The listener hangs up when the engine's output closes. One that stays is killed.
         let _ = self.ask("stop\nquit", "", EXIT_PATIENCE);
-        let _ = self.child.kill();
-        let _ = self.child.wait();
     }
 }
 

@@ -1,7 +1,9 @@
 //! Other engines, played by a shell script, and signals.
 
+use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
@@ -22,6 +24,8 @@ while read -r line; do
             4) echo 'info depth 1 score cp 5 pv a1a2' ;;
             6) echo 'info depth 1 score cp 5 pv a1b1'; sleep 1; echo 'bestmove a1a2' ;;
             7) sleep 1; echo 'bestmove a1a2' ;;
+            8) while :; do printf 'info depth 1 nodes 5 score cp 5 pv a1a2\ninfo string busy\n'; sleep 0.05; done ;;
+            9) (echo started; exec sleep 120) > held ;;
         esac ;;
         stop) [ "$mood" = 4 ] && echo 'bestmove a1a2' ;;
         quit) exit ;;
@@ -86,4 +90,38 @@ fn ctrl_c_drops_the_position_in_hand_and_keeps_the_rest() {
     assert_eq!(pick(&summary, "positions missing"), json!([1, 1]));
     assert_eq!((child.wait().unwrap().code(), desk.read("run").lines().count()), (Some(130), 2));
     assert_eq!(desk.read("earlier.epd"), "the last run's list");
+}
+
+#[test]
+fn an_engine_that_repeats_itself_has_hung() {
+    let lines = desk(&[8, 1]).json("moods.epd --engine ./engine --nodes 1000 --patience 0.2", 0);
+    assert_eq!(pick(&lines[0], "solved error"), json!([false, "Script does not answer"]));
+    assert_eq!(lines[1]["solved"], true);
+}
+
+#[test]
+fn a_hung_engine_dies_with_its_wrapper_however_the_run_ends() {
+    for (limit, signals, status) in [("0.1", "", 0), ("600", "kill -INT $0; sleep 0.5; kill $0", 130)] {
+        let desk = desk(&[9]);
+        assert!(Command::new("mkfifo").arg("held").current_dir(&desk.0).status().unwrap().success());
+        let mut solve = desk.command(&format!("moods.epd --engine ./engine --time {limit}"));
+        let mut solve = solve.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        // The pipe stays open for as long as the wrapper's child lives.
+        let mut held = BufReader::new(File::open(desk.0.path().join("held")).unwrap()).lines();
+        assert_eq!(held.next().unwrap().unwrap(), "started");
+        let start = Instant::now();
+        Command::new("sh").args(["-c", signals, &solve.id().to_string()]).status().unwrap();
+        assert_eq!(solve.wait().unwrap().code(), Some(status));
+        assert!(held.next().is_none() && start.elapsed() < Duration::from_secs(100), "it slept to its end");
+    }
+}
+
+#[test]
+fn an_option_for_one_engine_overrides_that_for_all() {
+    let (desk, pair) = (desk(&[1]), "moods.epd --depth 1 --engine self --engine self");
+    let lines = desk.json(&format!("{pair} --option 2:hash=2 --option Hash=1 --option 2:Tactical=false"), 0);
+    assert_eq!(lines[2]["options"], json!({"Threads": "1", "Tactical": "true", "Hash": "1"}));
+    assert_eq!(lines[3]["options"], json!({"Threads": "1", "Tactical": "false", "hash": "2"}));
+    desk.refuses(&format!("{pair} --option 3:Hash=1"), "Hash is for engine 3, but this run has 2");
+    desk.refuses(&format!("{pair} --engine ./engine --option 3:Hash=1"), "Script has no option 'Hash'");
 }

@@ -1,13 +1,10 @@
 //! The event loop: tells the bot what happens, and does what it decides.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::anyhow;
 use crossbeam::channel::{never, select};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::archive::Archive;
 use super::bot::{Action, Bot, Input, Order};
@@ -18,6 +15,7 @@ use super::password::Password;
 use super::protocol::Decoder;
 use crate::client::{ClientError, Searcher};
 use crate::engine::start_searcher;
+use crate::process;
 
 /// The longest time between two looks at the clocks and the signals.
 const TICK: Duration = Duration::from_millis(100);
@@ -30,7 +28,8 @@ pub struct Driver {
     decoder: Decoder,
     password: Password,
     archive: Option<Archive>,
-    interrupted: Arc<AtomicBool>,
+    /// How many of them the bot has been told of.
+    interrupts: u32,
     inputs: VecDeque<Input>,
 }
 
@@ -40,14 +39,12 @@ impl Driver {
         let engine = start_engine(&config)?;
         config.play.ponder &= engine.has_option("Ponder");
         let archive = config.pgn.as_deref().map(Archive::open).transpose()?;
-        let interrupted = Arc::default();
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
-        }
+        // One to finish the game, and one to leave it.
+        process::catch_interrupts(2)?;
         log(format_args!("The engine is {}", engine.name()));
         let bot = Bot::new(config.clone(), Instant::now());
         let (decoder, inputs) = (Decoder::default(), [Input::Tick].into());
-        Ok(Self { config, bot, engine, link: None, decoder, password, archive, interrupted, inputs })
+        Ok(Self { config, bot, engine, link: None, decoder, password, archive, interrupts: 0, inputs })
     }
 
     pub fn run(mut self) -> anyhow::Result<()> {
@@ -78,7 +75,8 @@ impl Driver {
             }
             default(TICK) => {}
         }
-        if self.interrupted.swap(false, Ordering::Relaxed) {
+        if self.interrupts < process::interrupts() {
+            self.interrupts += 1;
             self.inputs.push_back(Input::Interrupt);
         }
         self.inputs.push_back(Input::Tick);

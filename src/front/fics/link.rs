@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpStream, ToSocketAddrs};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -13,6 +13,7 @@ use crossbeam::channel::{self, Receiver, Sender};
 
 use super::config::Config;
 use super::password;
+use crate::process::Child;
 
 const SOCKET_PATIENCE: Duration = Duration::from_secs(15);
 const FAREWELL_PATIENCE: Duration = Duration::from_secs(2);
@@ -49,7 +50,7 @@ impl Link {
         let line = format!("{line}\n");
         let sent = match &mut self.transport {
             Transport::Socket(socket) => socket.get().map(|mut socket| socket.write_all(line.as_bytes())),
-            Transport::Helper(child) => child.stdin.as_mut().map(|pipe| pipe.write_all(line.as_bytes())),
+            Transport::Helper(child) => Some(child.input.write_all(line.as_bytes())),
         };
         sent.unwrap_or_else(|| Err(io::ErrorKind::NotConnected.into()))
     }
@@ -63,10 +64,9 @@ impl Link {
 
 impl Drop for Link {
     fn drop(&mut self) {
-        // Errors mean that the other end is gone already.
-        match &mut self.transport {
-            Transport::Socket(socket) => drop(socket.get().map(|socket| socket.shutdown(Shutdown::Both))),
-            Transport::Helper(child) => drop((child.kill(), child.wait())),
+        if let Transport::Socket(socket) = &self.transport {
+            // An error means that the other end is gone already.
+            drop(socket.get().map(|socket| socket.shutdown(Shutdown::Both)));
         }
     }
 }
@@ -95,12 +95,8 @@ fn connect(address: &(String, u16)) -> io::Result<TcpStream> {
 fn start_helper(program: &Path, config: &Config, reads: Reads) -> anyhow::Result<Transport> {
     let mut command = Command::new(program);
     command.arg(&config.host).arg(config.port.to_string()).env_remove(password::VARIABLE);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped());
-    // The link must outlive the first Ctrl-C.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    let mut child = command.spawn().with_context(|| format!("cannot start {}", program.display()))?;
-    let output = child.stdout.take().expect("it was piped");
+    let (child, output) =
+        Child::spawn(command).with_context(|| format!("cannot start {}", program.display()))?;
     thread::spawn(move || forward(output, &reads));
     Ok(Transport::Helper(child))
 }

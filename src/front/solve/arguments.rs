@@ -1,6 +1,7 @@
 //! The command line of `bratec solve`.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 
 use clap::value_parser;
@@ -39,10 +40,10 @@ pub struct Arguments {
     /// Run this UCI engine instead; repeat it to compare engines, with `self` for Bratec
     #[arg(long = "engine", value_name = "PATH")]
     pub(super) engines: Vec<PathBuf>,
-    /// Set a UCI option in every engine that offers it
-    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option_assignment)]
-    pub(super) options: Vec<(String, String)>,
-    /// Under --nodes or --depth, take another engine to hang after so long a silence
+    /// Set a UCI option in every engine that offers it, or only in the Nth --engine
+    #[arg(long = "option", value_name = "[N:]NAME=VALUE")]
+    pub(super) options: Vec<OptionArgument>,
+    /// Under --nodes or --depth, take another engine to hang after so long without progress
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = parse_seconds)]
     pub(super) patience: Duration,
 
@@ -67,4 +68,25 @@ pub struct Arguments {
     /// Solve nothing: report on result files, such as those of shards, as one run
     #[arg(long, conflicts_with_all = ["limit", "stop_early", "engines", "options", "resume", "shard"])]
     pub(super) merge: bool,
+}
+
+/// One `--option`.
+#[derive(Clone)]
+pub(super) struct OptionArgument {
+    /// The only engine to get it, counted from 1.
+    pub engine: Option<usize>,
+    pub name: String,
+    pub value: String,
+}
+
+impl FromStr for OptionArgument {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbered =
+            text.split_once(':').and_then(|(number, rest)| Some((number.trim().parse().ok()?, rest)));
+        let (engine, assignment) = numbered.unzip();
+        let (name, value) = parse_option_assignment(assignment.unwrap_or(text))?;
+        Ok(Self { engine, name, value })
+    }
 }

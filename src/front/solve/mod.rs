@@ -30,13 +30,8 @@ use suite::{Problem, Suite};
 use super::Outcome;
 use super::files::{Content, check_outputs};
 use super::messages::warn;
+use crate::process::{self, INTERRUPTED_STATUS};
 use crate::storage::write_atomically;
-
-/// What shells report for a command that Ctrl-C has ended.
-const INTERRUPTED_STATUS: u8 = 130;
-
-/// Set to make every job drop its position.
-static CANCELLED: AtomicBool = AtomicBool::new(false);
 
 /// A position, and the index of the engine that is to solve it.
 type Task<'a> = (&'a Problem, usize);
@@ -47,8 +42,9 @@ pub fn run(arguments: &Arguments) -> Outcome {
     check_outputs(outputs, &arguments.files)?;
     let (settings, mut attempts) = if arguments.merge { merge(arguments)? } else { solve(arguments)? };
     attempts.sort_by_key(Attempt::place);
+    let is_interrupted = process::interrupts() > 0;
     match &arguments.failed {
-        Some(path) if CANCELLED.load(Ordering::Relaxed) && path.is_file() => {
+        Some(path) if is_interrupted && path.is_file() => {
             warn(format_args!("{} is left as it was, since the run is unfinished", path.display()));
         }
         Some(path) => {
@@ -57,7 +53,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         None => {}
     }
     report::print_summaries(&settings, &attempts, arguments)?;
-    Ok(ExitCode::from(if CANCELLED.load(Ordering::Relaxed) {
+    Ok(ExitCode::from(if is_interrupted {
         INTERRUPTED_STATUS
     } else {
         u8::from(settings.suites.iter().any(|suite| suite.skipped > 0))
@@ -95,11 +91,7 @@ fn solve(arguments: &Arguments) -> anyhow::Result<(Settings, Vec<Attempt>)> {
         .filter(|&(problem, engine)| !done.contains(&(problem.suite, problem.line, engine)))
         .collect();
 
-    ctrlc::set_handler(|| {
-        if CANCELLED.swap(true, Ordering::Relaxed) {
-            std::process::exit(INTERRUPTED_STATUS.into());
-        }
-    })?;
+    process::catch_interrupts(1)?;
     let mut report = Report::start(&settings, arguments, tasks.len())?;
     // Results are stored as they come, but shown in the order of the files.
     let (mut waiting, mut shown) = (BTreeMap::new(), 0);
@@ -131,13 +123,15 @@ fn run_jobs(
     teams.push(solvers);
     let queue = crossbeam::queue::SegQueue::new();
     tasks.iter().enumerate().for_each(|task| queue.push(task));
+    let has_failed = AtomicBool::new(false);
+    let is_cancelled = &|| has_failed.load(Ordering::Relaxed) || process::interrupts() > 0;
     let (sender, results) = channel::unbounded();
     rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?.in_place_scope(|scope| {
         for mut team in teams {
             let (sender, queue) = (sender.clone(), &queue);
             scope.spawn(move |_| {
                 while let Some((number, &(problem, engine))) = queue.pop()
-                    && let Some(verdict) = team[engine].solve(&problem.record, settings, &CANCELLED)
+                    && let Some(verdict) = team[engine].solve(&problem.record, settings, is_cancelled)
                     && sender.send((number, Attempt::new(problem, engine, settings, verdict))).is_ok()
                 {
                 }
@@ -145,7 +139,7 @@ fn run_jobs(
         }
         drop(sender);
         let received = results.into_iter().try_for_each(|(number, attempt)| receive(number, attempt));
-        received.inspect_err(|_| CANCELLED.store(true, Ordering::Relaxed))
+        received.inspect_err(|_| has_failed.store(true, Ordering::Relaxed))
     })
 }
 

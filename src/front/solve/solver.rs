@@ -1,17 +1,17 @@
 //! One engine at work on positions, watched and restarted when it fails.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 use crossbeam::channel::RecvTimeoutError;
 
 use super::Arguments;
+use super::arguments::OptionArgument;
 use super::judge::{Judge, Verdict};
 use super::settings::{EngineFacts, Limit, Settings};
 use crate::chess::{Game, Move};
-use crate::client::{ClientError, Searcher};
+use crate::client::{ClientError, Progress, Searcher};
 use crate::engine::start_searcher;
 use crate::front::messages::warn;
 use crate::notation::epd::Record;
@@ -23,8 +23,8 @@ const POLL_INTERVAL: Duration = Duration::from_millis(50);
 const STOP_PATIENCE: Duration = Duration::from_secs(3);
 /// What another engine says later than this after the time limit does not count.
 const GRACE: Duration = Duration::from_millis(250);
-/// Iterations grow, so a silence is not a hang until it is this many times the search before it.
-const SILENCE_FACTOR: u32 = 4;
+/// Iterations grow, so a time without progress is not a hang until it is this many times the search before it.
+const STALL_FACTOR: u32 = 4;
 
 pub struct Solver {
     /// `None` for the engine in this process.
@@ -40,12 +40,12 @@ pub fn start_all(arguments: &Arguments) -> anyhow::Result<Vec<Solver>> {
     let named = arguments.engines.iter().map(|path| (path.as_os_str() != "self").then(|| path.clone()));
     let programs = named.chain(arguments.engines.is_empty().then_some(None));
     let mut solvers: Vec<Solver> = Vec::new();
-    for program in programs {
+    for (number, program) in (1..).zip(programs) {
         let mut engine = start_searcher(program.as_deref())?;
-        let options = options_for(&mut *engine, arguments);
+        let options = options_for(&mut *engine, number, arguments);
         let mut facts = EngineFacts { name: engine.name().into(), options };
         if solvers.iter().any(|earlier| earlier.facts.name == facts.name) {
-            facts.name += &format!(" #{}", solvers.len() + 1);
+            facts.name += &format!(" #{number}");
         }
         for (name, value) in &facts.options {
             engine.set_option(name, value)?;
@@ -53,20 +53,31 @@ pub fn start_all(arguments: &Arguments) -> anyhow::Result<Vec<Solver>> {
         }
         solvers.push(Solver { program, facts, patience: arguments.patience, engine: Some(engine) });
     }
-    for option in &arguments.options {
-        let is_taken = solvers.iter().any(|solver| solver.facts.options.contains(option));
-        ensure!(is_taken, "no engine of this run has an option '{}'", option.0);
+    for OptionArgument { engine, name, .. } in &arguments.options {
+        if let Some(number) = engine {
+            let count = solvers.len();
+            ensure!((1..=count).contains(number), "{name} is for engine {number}, but this run has {count}");
+        }
+        let mut taken = solvers.iter().flat_map(|solver| &solver.facts.options);
+        ensure!(
+            taken.any(|it| it.0.eq_ignore_ascii_case(name)),
+            "no engine of this run has an option '{name}'"
+        );
     }
     Ok(solvers)
 }
 
-fn options_for(engine: &mut dyn Searcher, arguments: &Arguments) -> Vec<(String, String)> {
+/// The options of the engine with this number: `solve`'s own, those for every engine, and those for it alone.
+/// Each kind overrides the ones before.
+fn options_for(engine: &mut dyn Searcher, number: usize, arguments: &Arguments) -> Vec<(String, String)> {
+    let given_to = |engine| arguments.options.iter().filter(move |option| option.engine == engine);
+    let is_given_to =
+        |engine, name: &str| given_to(engine).any(|option| option.name.eq_ignore_ascii_case(name));
     // Many engines come with their book on, and would not search at all.
     let mode = if is_bratec(engine.name()) { ("Tactical", "true") } else { ("OwnBook", "false") };
     let ours = [("Threads", &*arguments.threads.to_string()), ("Hash", &arguments.hash.to_string()), mode]
         .map(|(name, value)| (name.to_owned(), value.to_owned()));
-    let is_overridden =
-        |name: &str| arguments.options.iter().any(|(given, _)| given.eq_ignore_ascii_case(name));
+    let is_overridden = |name: &str| is_given_to(None, name) || is_given_to(Some(number), name);
     let mut options = Vec::new();
     for (name, value) in ours.into_iter().filter(|(name, _)| !is_overridden(name)) {
         // The user may not have asked for this value, so a refusal does not end the run.
@@ -76,7 +87,9 @@ fn options_for(engine: &mut dyn Searcher, arguments: &Arguments) -> Vec<(String,
             None => {}
         }
     }
-    options.extend(arguments.options.iter().filter(|(name, _)| engine.has_option(name)).cloned());
+    let common =
+        given_to(None).filter(|it| engine.has_option(&it.name) && !is_given_to(Some(number), &it.name));
+    options.extend(common.chain(given_to(Some(number))).map(|it| (it.name.clone(), it.value.clone())));
     options
 }
 
@@ -96,11 +109,16 @@ impl Solver {
     }
 
     /// Searches a position from a clean slate. There is no verdict on one that is cancelled.
-    pub fn solve(&mut self, record: &Record, settings: &Settings, cancelled: &AtomicBool) -> Option<Verdict> {
+    pub fn solve(
+        &mut self,
+        record: &Record,
+        settings: &Settings,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Option<Verdict> {
         let mut watch = Watch {
             judge: Judge::new(&record.goal),
             settings,
-            cancelled,
+            is_cancelled,
             patience: self.program.as_ref().map(|_| self.patience),
             start: Instant::now(),
             stopped: None,
@@ -118,7 +136,7 @@ impl Solver {
             .map_err(|error| error.to_string())
             .and_then(|best| best.ok_or_else(|| format!("{} gave no legal move", self.facts.name)));
         let elapsed = watch.start.elapsed();
-        (!cancelled.load(Ordering::Relaxed)).then(|| watch.judge.conclude(answer, elapsed))
+        (!is_cancelled()).then(|| watch.judge.conclude(answer, elapsed))
     }
 
     fn limits(&self, record: &Record, limit: Limit) -> Limits {
@@ -152,7 +170,7 @@ impl Solver {
 struct Watch<'a> {
     judge: Judge<'a>,
     settings: &'a Settings,
-    cancelled: &'a AtomicBool,
+    is_cancelled: &'a dyn Fn() -> bool,
     /// `None` for our own engine, which keeps its limits and cannot be killed.
     patience: Option<Duration>,
     start: Instant,
@@ -163,16 +181,17 @@ struct Watch<'a> {
 
 impl Watch<'_> {
     fn await_answer(&mut self, engine: &mut dyn Searcher) -> Result<Option<Move>, ClientError> {
-        let mut last_news = Duration::ZERO;
+        let mut progress = Progress::default();
         // What the engine says between this moment and its stop depends on timing, so it does not count.
         let mut stable_move = None;
         loop {
             let event = engine.events().recv_timeout(POLL_INTERVAL);
             let elapsed = self.start.elapsed();
-            last_news = if event.is_ok() { elapsed } else { last_news };
-            let mut must_stop = self.cancelled.load(Ordering::Relaxed) || self.is_overdue(elapsed, last_news);
+            event.iter().for_each(|event| progress.note(event, elapsed));
+            let last_progress = progress.last_made();
+            let mut must_stop = (self.is_cancelled)() || self.is_overdue(elapsed, last_progress);
             let is_too_late = matches!(self.settings.limit, Limit::Seconds(_))
-                && self.is_overdue(elapsed.saturating_sub(GRACE), last_news);
+                && self.is_overdue(elapsed.saturating_sub(GRACE), last_progress);
             match event {
                 Ok(Event::BestMove { .. }) if is_too_late => {
                     let in_time = stable_move.or(self.judge.shown_move());
@@ -201,10 +220,10 @@ impl Watch<'_> {
         }
     }
 
-    fn is_overdue(&self, elapsed: Duration, last_news: Duration) -> bool {
+    fn is_overdue(&self, elapsed: Duration, last_progress: Duration) -> bool {
         self.patience.is_some_and(|patience| match self.settings.limit {
             Limit::Seconds(seconds) => elapsed.as_secs_f64() > seconds,
-            _ => elapsed - last_news > patience.max(last_news * SILENCE_FACTOR),
+            _ => elapsed - last_progress > patience.max(last_progress * STALL_FACTOR),
         })
     }
 

@@ -25,7 +25,7 @@ fn rules(criterion: &mut Criterion) {
     criterion.bench_function("exchange of every move", |bencher| {
         bencher.iter(|| {
             for (position, moves) in &moves {
-                black_box(moves.iter().filter(|&&mv| position.exchange_reaches(mv, 0)).count());
+                black_box(moves.iter().filter(|&&mv| position.see_ge(mv, 0)).count());
             }
         });
     });

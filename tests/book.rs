@@ -145,7 +145,7 @@ fn filters_and_weightings_shape_the_book() {
     ] {
         assert_eq!(both_plies(filter, Weighting::Games), expected);
     }
-    assert_eq!(listed(&made(pgn, EVERYTHING, Weighting::Games), &after("Nf3").after_pass()), "");
+    assert_eq!(listed(&made(pgn, EVERYTHING, Weighting::Games), &after("Nf3").after_null_move()), "");
 }
 
 #[test]

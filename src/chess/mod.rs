@@ -2,7 +2,6 @@
 
 pub mod attacks;
 mod bitboard;
-mod exchange;
 mod game;
 mod legality;
 mod magic;
@@ -13,18 +12,19 @@ mod piece;
 mod play;
 mod position;
 mod reversible;
+mod see;
 mod setup;
 mod square;
 mod zobrist;
 
 pub use bitboard::Bitboard;
-pub use exchange::exchange_value;
 pub use game::{Game, Outcome};
 pub use movegen::{MAX_MOVES, MoveClass, MoveList};
 pub use moves::{Move, MoveKind};
 pub use perft::{MAX_PERFT_DEPTH, perft};
 pub use piece::{Color, Piece, PieceKind};
 pub use position::Position;
+pub use see::see_value;
 pub use setup::{Setup, SetupError};
 pub use square::Square;
 pub use zobrist::Keys;

@@ -15,7 +15,7 @@ impl Position {
     /// The position with the turn handed over. The mover must not be in check.
     #[doc(hidden)]
     #[must_use]
-    pub fn after_pass(&self) -> Self {
+    pub fn after_null_move(&self) -> Self {
         debug_assert!(!self.in_check());
         let mut next = *self;
         next.halfmove_clock = next.halfmove_clock.saturating_add(1);

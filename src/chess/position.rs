@@ -121,7 +121,7 @@ impl Position {
 
     /// The knights, bishops, rooks and queens of one side.
     #[inline(always)]
-    pub fn officers(&self, color: Color) -> Bitboard {
+    pub fn non_pawn_pieces(&self, color: Color) -> Bitboard {
         self.by_color[color] & !(self.by_kind[Pawn] | self.by_kind[King])
     }
 

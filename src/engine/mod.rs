@@ -24,7 +24,7 @@ use crate::eval::endgames;
 use crate::eval::nnue::Network;
 use crate::memory;
 use crate::notation::CastlingStyle;
-use crate::search::{Control, Event, Limits, Pool, Request, STACK_BYTES, Settings, Table};
+use crate::search::{Control, Event, Limits, Pool, Request, STACK_BYTES, Settings, TranspositionTable};
 
 /// Room for the histories, the network and the other tables that are made on first use.
 const WORKING_BYTES: usize = 32 << 20;
@@ -62,7 +62,7 @@ impl Engine {
     /// An engine with every option at its default. Fails only if the system refuses a thread or 64 MB.
     pub fn new() -> io::Result<Self> {
         let config = Config::default();
-        let table = Table::new(config.hash_megabytes)?;
+        let table = TranspositionTable::new(config.hash_megabytes)?;
         memory::check_room(STACK_BYTES + WORKING_BYTES)?;
         let (tasks, inbox) = channel::unbounded::<Task>();
         let leader =

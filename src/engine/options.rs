@@ -12,7 +12,7 @@ use super::{Engine, WORKING_BYTES, hash_file};
 use crate::eval::nnue::Network;
 use crate::memory;
 use crate::notation::{CastlingStyle, excerpt};
-use crate::search::{Event, Parallelism, Pool, Selectivity, Settings, Table};
+use crate::search::{Event, Parallelism, Pool, Selectivity, Settings, TranspositionTable};
 
 pub(super) struct Config {
     /// All but the network, which [`Self::search_settings`] adds.
@@ -116,16 +116,19 @@ fn set_hash(engine: &mut Engine, megabytes: i64) -> Applied {
     if let Some(free) = memory::free_megabytes().filter(|&free| megabytes > present + free) {
         return Err(refusal(&format_args!("{free} MB are free")));
     }
-    let table =
-        match Table::new(megabytes).and_then(|table| memory::check_room(WORKING_BYTES).map(|()| table)) {
-            Err(error) if megabytes > present => return Err(refusal(&error)),
-            table => table.ok(),
-        };
+    let table = match TranspositionTable::new(megabytes)
+        .and_then(|table| memory::check_room(WORKING_BYTES).map(|()| table))
+    {
+        Err(error) if megabytes > present => return Err(refusal(&error)),
+        table => table.ok(),
+    };
     engine.config.hash_megabytes = megabytes;
     hash_file::keeping_file(engine, move |pool| match table {
-        Some(table) => pool.replace_table(table),
+        Some(table) => pool.replace_tt(table),
         // There is no room for both tables, so a tiny one bridges the gap.
-        None => [1, megabytes].into_iter().flat_map(Table::new).for_each(|it| pool.replace_table(it)),
+        None => {
+            [1, megabytes].into_iter().flat_map(TranspositionTable::new).for_each(|it| pool.replace_tt(it))
+        }
     });
     Ok(())
 }

@@ -226,7 +226,7 @@ mod tests {
                 );
             }
         }
-        let black = position().after_pass();
+        let black = position().after_null_move();
         for text in ["O-O", "0-0", "o-o!", "O–O", "e8g8", "e8h8", "Ke8-g8"] {
             assert_eq!(black.san(black.parse_move(text).unwrap()), "O-O", "{text}");
         }

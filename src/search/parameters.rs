@@ -48,7 +48,7 @@ parameters! {
 
     hindsight_deepen_reduction = 3 in 1..=99;
     hindsight_shorten_margin = 55 in 0..=9999;
-    no_table_move_depth = 4 in 2..=99;
+    iir_depth = 4 in 2..=99;
 
     razoring_base = 160 in 50..=9999;
     razoring_per_depth_squared = 105 in 30..=250;
@@ -70,7 +70,7 @@ parameters! {
     probcut_margin = 90 in 40..=250;
     probcut_improving = 25 in 0..=80;
     probcut_reduction_plies = 4 in 3..=6;
-    table_probcut_margin = 173 in 60..=9999;
+    tt_probcut_margin = 173 in 60..=9999;
 
     shorter_mate_plies = 3 in 0..=9;
     late_move_base = 4 in 1..=8;
@@ -84,12 +84,12 @@ parameters! {
     capture_futility_per_depth = 109 in 40..=300;
     history_pruning_depth = 5 in 0..=10;
     history_pruning_per_depth = 5067 in 1000..=9000;
-    quiet_exchange_per_depth_squared = 21 in 5..=50;
-    noisy_exchange_per_depth = 95 in 30..=180;
-    noisy_exchange_history_divisor = 66 in 20..=300;
+    quiet_see_per_depth_squared = 21 in 5..=50;
+    noisy_see_per_depth = 95 in 30..=180;
+    noisy_see_history_divisor = 66 in 20..=300;
 
     singular_depth = 6 in 4..=99;
-    singular_table_slack = 3 in 1..=5;
+    singular_tt_slack = 3 in 1..=5;
     singular_margin_percent = 41 in 15..=200;
     double_extension_margin = 15 in 0..=60;
     triple_extension_margin = 57 in 15..=200;
@@ -100,11 +100,11 @@ parameters! {
     reduction_noisy = 127 in 0..=250;
     reduction_not_improving = 74 in 0..=200;
     reduction_cut_node = 152 in 0..=300;
-    reduction_was_pv = 87 in 0..=200;
+    reduction_tt_pv = 87 in 0..=200;
     reduction_pv = 68 in 0..=200;
-    reduction_noisy_table_move = 70 in 0..=200;
+    reduction_noisy_tt_move = 70 in 0..=200;
     reduction_check = 85 in 0..=200;
-    reduction_easy_refutations = 60 in 0..=200;
+    reduction_cutoff_count = 60 in 0..=200;
     reduction_correction_percent = 163 in 0..=400;
     reduction_shortfall_percent = 100 in 0..=300;
     reduction_history_divisor = 127 in 40..=300;
@@ -117,19 +117,19 @@ parameters! {
     history_malus_per_depth = 257 in 60..=600;
     history_malus_most = 1700 in 800..=4000;
     history_fail_low_percent = 88 in 0..=200;
-    history_letdown_percent = 70 in 0..=200;
-    history_letdown_margin = 35 in 0..=150;
-    history_swing_weight = 28 in 0..=60;
-    history_swing_tempo = 23 in 0..=60;
-    history_swing_most = 1200 in 0..=3000;
+    history_below_eval_percent = 70 in 0..=200;
+    history_below_eval_margin = 35 in 0..=150;
+    history_eval_weight = 28 in 0..=60;
+    history_eval_tempo = 23 in 0..=60;
+    history_eval_most = 1200 in 0..=3000;
 
     order_victim_weight = 15 in 4..=32;
-    order_exchange_divisor = 49 in 16..=200;
+    order_see_divisor = 49 in 16..=200;
     order_check = 9023 in 0..=20000;
     order_danger = 9495 in 0..=20000;
 
     quiescence_futility = 83 in 20..=250;
-    quiescence_exchange = 42 in 0..=120;
+    quiescence_see = 42 in 0..=120;
     quiescence_move_limit = 2 in 1..=8;
     quiescence_checks = 0 in 0..=1;
 

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::deepening::RootMove;
-use super::tally::Claim;
-use super::worker::Worker;
 use super::{Event, Line, Score};
 use crate::chess::{Game, Move};
+use crate::search::tree::deepening::RootMove;
+use crate::search::tree::progress::CurrentMove;
+use crate::search::tree::worker::Worker;
 
 /// A search this long also shows its failed windows and the move in hand.
 const LONG_SEARCH: Duration = Duration::from_secs(3);
@@ -36,7 +36,7 @@ impl Reporter {
     }
 
     /// The score fell outside the aspiration window.
-    pub fn surprise(&mut self, worker: &mut Worker, moves: &[RootMove]) {
+    pub fn failed_window(&mut self, worker: &mut Worker, moves: &[RootMove]) {
         if worker.reports
             && self.lines == 1
             && worker.control.elapsed() >= LONG_SEARCH
@@ -68,13 +68,13 @@ impl Reporter {
 
     fn show(&mut self, worker: &mut Worker, moves: &[RootMove]) {
         let (nodes, elapsed, hashfull) =
-            (worker.report_nodes(), worker.control.elapsed(), worker.table.hashfull());
+            (worker.report_nodes(), worker.control.elapsed(), worker.tt.hashfull());
         (self.last_time, self.last_best, self.last_nodes) = (elapsed, Some(moves[0].mv), Some(nodes));
         for (rank, root_move) in (1..).zip(&moves[..self.lines]) {
             if rank > 1 && root_move.depth == 0 {
                 break;
             }
-            let (score, bound) = worker.job.guide.score(root_move);
+            let (score, bound) = worker.job.tablebase.score(root_move);
             worker.job.report(Event::Line(Line {
                 rank,
                 depth: root_move.depth as u32,
@@ -85,8 +85,8 @@ impl Reporter {
                 nodes,
                 elapsed,
                 hashfull,
-                table_hits: worker.job.guide.hits(),
-                is_table_draw: !score.is_decisive() && worker.job.guide.knows_draw(root_move.mv),
+                table_hits: worker.job.tablebase.hits(),
+                is_table_draw: !score.is_decisive() && worker.job.tablebase.knows_draw(root_move.mv),
             }));
         }
     }
@@ -105,12 +105,12 @@ fn until_game_ends(game: &Game, variation: &[Move]) -> Vec<Move> {
 
 impl Worker<'_> {
     /// Names the root move in hand, at a pace that a person can read.
-    pub fn announce_root_move(&mut self, claim: &Claim) {
+    pub fn announce_root_move(&mut self, current: &CurrentMove) {
         let elapsed = self.control.elapsed();
         if self.reports && elapsed >= LONG_SEARCH.max(self.last_announcement + ANNOUNCEMENT_PAUSE) {
             self.last_announcement = elapsed;
-            let (depth, number) = (self.root_depth as u32, claim.number as usize);
-            self.job.report(Event::CurrentMove { depth, mv: claim.mv, number });
+            let (depth, number) = (self.root_depth as u32, current.number as usize);
+            self.job.report(Event::CurrentMove { depth, mv: current.mv, number });
         }
     }
 }

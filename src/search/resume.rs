@@ -1,11 +1,11 @@
 //! Taking up a saved analysis where it stopped, instead of deepening from the start.
 
-use super::deepening::RootMove;
 use super::report::Reporter;
-use super::table::{Entry, Origin};
-use super::worker::Worker;
 use super::{Bound, Score};
 use crate::chess::{Game, Move};
+use crate::search::tree::deepening::RootMove;
+use crate::search::tree::worker::Worker;
+use crate::search::tt::{Entry, Origin};
 
 impl Worker<'_> {
     /// Leaves the best line in the table as it was last reported, in case the analysis is saved.
@@ -25,7 +25,7 @@ impl Worker<'_> {
     /// iteration that need not be repeated: 0 if there is no such result.
     pub fn resume(&mut self, moves: &mut [RootMove], last_depth: i32, reporter: &mut Reporter) -> i32 {
         let request = &self.job.request;
-        let may_be_from_file = match self.table.origin() {
+        let may_be_from_file = match self.tt.origin() {
             Origin::FreshFile => request.game.position().in_check(),
             origin => origin == Origin::File,
         };
@@ -34,7 +34,7 @@ impl Worker<'_> {
         }
         let entry = self.probe(request.game.position());
         let (Some(best), Some((score, bound))) = (moves.first_mut(), entry.result) else { return 0 };
-        if !entry.was_pv || entry.mv != Some(best.mv) || entry.depth < 1 {
+        if !entry.tt_pv || entry.mv != Some(best.mv) || entry.depth < 1 {
             return 0;
         }
         let variation = self.stored_variation(entry.depth as usize);
@@ -59,7 +59,7 @@ impl Worker<'_> {
     fn stored_variation(&self, plies: usize) -> Vec<Move> {
         let mut position = *self.job.request.game.position();
         let follow = || {
-            let mv = self.table.probe(&position, 0)?.mv?;
+            let mv = self.tt.probe(&position, 0)?.mv?;
             position.play(mv);
             Some(mv)
         };

@@ -9,8 +9,8 @@ use std::ops::{Add, Neg, Sub};
 pub struct Score(i32);
 
 const MATE: i32 = 32_000;
-const TABLE_WIN: i32 = 20_000;
-/// How many plies a mate or a table win can be away.
+const TABLEBASE_WIN: i32 = 20_000;
+/// How many plies a mate or a tablebase win can be away.
 const LONGEST_WIN: i32 = 1_000;
 
 impl Score {
@@ -22,7 +22,7 @@ impl Score {
         self.mate_plies().map(|plies| if self.0 > 0 { (plies + 1) / 2 } else { -plies / 2 })
     }
 
-    /// The score in centipawns. Table wins are near 20,000, and mates near 32,000.
+    /// The score in centipawns. Tablebase wins are near 20,000, and mates near 32,000.
     pub const fn centipawns(self) -> i32 {
         self.0
     }
@@ -33,7 +33,7 @@ impl Score {
     /// Above every real score.
     pub const INFINITE: Self = Self(MATE + 1);
     /// The best score that is not a proven win.
-    pub const MAX_ESTIMATE: Self = Self(TABLE_WIN - LONGEST_WIN - 1);
+    pub const MAX_ESTIMATE: Self = Self(TABLEBASE_WIN - LONGEST_WIN - 1);
 
     /// An estimate, cut to the range that proves nothing.
     pub fn estimate(centipawns: i32) -> Self {
@@ -53,9 +53,9 @@ impl Score {
         Self(plies as i32 - MATE)
     }
 
-    /// A won table position, reached after so many plies.
-    pub const fn table_win_in(plies: usize) -> Self {
-        Self(TABLE_WIN - plies as i32)
+    /// A won tablebase position, reached after so many plies.
+    pub const fn tablebase_win_in(plies: usize) -> Self {
+        Self(TABLEBASE_WIN - plies as i32)
     }
 
     /// The inverse of [`Self::mate_in_moves`]. Longer mates than a score can hold are shortened.
@@ -170,7 +170,7 @@ mod tests {
             assert_eq!(score.mate_in_moves(), Some(moves));
             assert_eq!(Score::from_mate_in_moves(moves), score);
         }
-        assert_eq!(Score::table_win_in(3).mate_in_moves(), None);
+        assert_eq!(Score::tablebase_win_in(3).mate_in_moves(), None);
         assert_eq!(Score::mated_in(4).delayed(2), Score::mated_in(6));
         assert_eq!(Score::estimate(50).delayed(2), Score::estimate(50));
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::weights::TERMS;
-use super::{Tally, Taper, Weight, Weights, tally_terms};
+use super::{Taper, Trace, Weight, Weights, tally_terms};
 use crate::chess::Color::{self, Black, White};
 use crate::chess::Position;
 
@@ -49,7 +49,7 @@ fn balance(sums: &[[Weight; 2]]) -> Weight {
     balance
 }
 
-impl Tally for Breakdown {
+impl Trace for Breakdown {
     fn add_times(&mut self, side: Color, weight: &'static Weight, times: i32) {
         let mut index = Weights::index_of(weight);
         for (sums, &(_, length)) in self.sums.iter_mut().zip(TERMS) {

@@ -1,6 +1,6 @@
 //! The pawns around our king, and our attack on theirs.
 
-use super::{Side, Tally, WEIGHTS, Weight, ahead};
+use super::{Side, Trace, WEIGHTS, Weight, ahead};
 use crate::chess::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Square, attacks};
 
@@ -12,13 +12,13 @@ pub(super) fn zone(king: Square) -> Bitboard {
 }
 
 #[inline(always)]
-pub(super) fn tally(side: Side, tally: &mut impl Tally) {
-    tally_cover(side, tally);
-    tally_attack(side, tally);
+pub(super) fn trace(side: Side, trace: &mut impl Trace) {
+    tally_cover(side, trace);
+    tally_attack(side, trace);
 }
 
 #[inline(always)]
-fn tally_cover(Side { position, us, .. }: Side, tally: &mut impl Tally) {
+fn tally_cover(Side { position, us, .. }: Side, trace: &mut impl Trace) {
     let king = position.king(us);
     let not_behind = !ahead(!us, Bitboard::rank(king.rank()));
     let middle_file = king.file().clamp(1, 6);
@@ -27,18 +27,18 @@ fn tally_cover(Side { position, us, .. }: Side, tally: &mut impl Tally) {
         let shield = nearest_rank(us, lane & position.pieces(us, Pawn));
         let stormer = nearest_rank(us, lane & position.pieces(!us, Pawn));
         let from_edge = usize::from(file.min(7 - file));
-        tally.add(us, &WEIGHTS.shelter[from_edge][shield]);
+        trace.add(us, &WEIGHTS.shelter[from_edge][shield]);
         let is_blocked = shield != 0 && stormer == shield + 1;
         let storm = if is_blocked { &WEIGHTS.blocked_storm } else { &WEIGHTS.storm[from_edge] };
-        tally.add(us, &storm[stormer]);
+        trace.add(us, &storm[stormer]);
     }
 
     if (position.pieces(!us, Queen) | position.pieces(!us, Rook)).any() {
         let screens = position.by_color(us) | position.by_kind(Pawn);
-        tally.add_each(us, &WEIGHTS.king_exposure, attacks::queen(king, screens) & !screens);
+        trace.add_each(us, &WEIGHTS.king_exposure, attacks::queen(king, screens) & !screens);
     }
     let castling_rooks = position.castling_rooks() & position.by_color(us);
-    tally.add(us, &WEIGHTS.castling_rights[castling_rooks.count() as usize]);
+    trace.add(us, &WEIGHTS.castling_rights[castling_rooks.count() as usize]);
 }
 
 /// The rank of the pawn nearest to our side of the board, or 0 if there is none.
@@ -49,14 +49,14 @@ fn nearest_rank(us: Color, pawns: Bitboard) -> usize {
 }
 
 #[inline(always)]
-fn tally_attack(Side { position, us, ours, theirs }: Side, tally: &mut impl Tally) {
+fn tally_attack(Side { position, us, ours, theirs }: Side, trace: &mut impl Trace) {
     let king = position.king(!us);
     let with_queen = usize::from(position.pieces(us, Queen).any());
     let guarded_by_king_alone = theirs.by_kind[King] & !theirs.twice;
 
     let holes = (ours.once & guarded_by_king_alone).count() as usize;
-    by_count(us, &WEIGHTS.king_attackers[with_queen], ours.king_attackers, tally);
-    by_count(us, &WEIGHTS.king_weak_squares[with_queen], holes, tally);
+    by_count(us, &WEIGHTS.king_attackers[with_queen], ours.king_attackers, trace);
+    by_count(us, &WEIGHTS.king_weak_squares[with_queen], holes, trace);
 
     let safe = !theirs.once | (guarded_by_king_alone & ours.twice);
     let (diagonal, straight) =
@@ -69,13 +69,13 @@ fn tally_attack(Side { position, us, ours, theirs }: Side, tally: &mut impl Tall
     ];
     for (kind, squares) in checks.into_iter().enumerate() {
         let squares = squares & !position.by_color(us);
-        tally.add_each(us, &WEIGHTS.safe_check[kind], squares & safe);
-        tally.add_each(us, &WEIGHTS.unsafe_check[kind], squares & !safe);
+        trace.add_each(us, &WEIGHTS.safe_check[kind], squares & safe);
+        trace.add_each(us, &WEIGHTS.unsafe_check[kind], squares & !safe);
     }
 }
 
 /// A table by count lets the danger grow faster than the number of its causes.
 #[inline(always)]
-fn by_count(us: Color, weights: &'static [Weight], count: usize, tally: &mut impl Tally) {
-    tally.add_if(us, &weights[count.clamp(1, weights.len()) - 1], count > 0);
+fn by_count(us: Color, weights: &'static [Weight], count: usize, trace: &mut impl Trace) {
+    trace.add_if(us, &weights[count.clamp(1, weights.len()) - 1], count > 0);
 }

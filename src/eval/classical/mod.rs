@@ -1,6 +1,6 @@
 //! The classical evaluation: a sum of named terms, tapered from the middlegame to the endgame.
 //!
-//! The terms only say how often each weight applies, and a `Tally` decides what becomes of that. So one
+//! The terms only say how often each weight applies, and a `Trace` decides what becomes of that. So one
 //! piece of code gives the score, the table of terms and the tuner's coefficients.
 
 mod breakdown;
@@ -43,7 +43,7 @@ pub fn coefficients(position: &Position) -> [i32; Weights::COUNT] {
 }
 
 /// Collects the weights that apply to a position.
-trait Tally {
+trait Trace {
     /// Credits `side` with one of [`WEIGHTS`], so many times.
     fn add_times(&mut self, side: Color, weight: &'static Weight, times: i32);
 
@@ -64,14 +64,14 @@ trait Tally {
 }
 
 /// White's total less Black's.
-impl Tally for Weight {
+impl Trace for Weight {
     #[inline(always)]
     fn add_times(&mut self, side: Color, weight: &'static Weight, times: i32) {
         *self += *weight * if side == White { times } else { -times };
     }
 }
 
-impl Tally for [i32; Weights::COUNT] {
+impl Trace for [i32; Weights::COUNT] {
     #[inline]
     fn add_times(&mut self, side: Color, weight: &'static Weight, times: i32) {
         self[Weights::index_of(weight)] += if side == White { times } else { -times };
@@ -79,13 +79,13 @@ impl Tally for [i32; Weights::COUNT] {
 }
 
 #[inline(always)]
-fn tally_terms(position: &Position, tally: &mut impl Tally) {
+fn tally_terms(position: &Position, trace: &mut impl Trace) {
     // Each side is spelled out, so that the compiler makes a copy of the terms for each colour.
-    let white = pieces::tally_mobility(position, White, tally);
-    let black = pieces::tally_mobility(position, Black, tally);
-    Side { position, us: White, ours: &white, theirs: &black }.tally(tally);
-    Side { position, us: Black, ours: &black, theirs: &white }.tally(tally);
-    tally.add(position.side_to_move(), &WEIGHTS.tempo);
+    let white = pieces::tally_mobility(position, White, trace);
+    let black = pieces::tally_mobility(position, Black, trace);
+    Side { position, us: White, ours: &white, theirs: &black }.trace(trace);
+    Side { position, us: Black, ours: &black, theirs: &white }.trace(trace);
+    trace.add(position.side_to_move(), &WEIGHTS.tempo);
 }
 
 /// The squares that one side attacks.
@@ -109,13 +109,13 @@ struct Side<'a> {
 
 impl Side<'_> {
     #[inline(always)]
-    fn tally(self, tally: &mut impl Tally) {
-        material::tally(self, tally);
-        pieces::tally_posts(self, tally);
-        trapped::tally(self, tally);
-        king::tally(self, tally);
-        pawns::tally(self, tally);
-        threats::tally(self, tally);
+    fn trace(self, trace: &mut impl Trace) {
+        material::trace(self, trace);
+        pieces::tally_posts(self, trace);
+        trapped::trace(self, trace);
+        king::trace(self, trace);
+        pawns::trace(self, trace);
+        threats::trace(self, trace);
     }
 }
 

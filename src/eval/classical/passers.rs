@@ -1,33 +1,33 @@
 //! Passed pawns, and what helps or stops them.
 
-use super::{Side, Tally, WEIGHTS, ahead};
+use super::{Side, Trace, WEIGHTS, ahead};
 use crate::chess::PieceKind::Rook;
 use crate::chess::{Bitboard, Square, attacks};
 
 #[inline(always)]
-pub(super) fn tally(side: Side, passed: Bitboard, tally: &mut impl Tally) {
+pub(super) fn trace(side: Side, passed: Bitboard, trace: &mut impl Trace) {
     let Side { position, us, ours, theirs } = side;
     let mut one_must_queen = false;
     for pawn in passed {
         let rank = usize::from(pawn.relative_to(us).rank());
         let (stop, path) = (pawn.offset(us.forward()), ahead(us, pawn.into()));
-        tally.add(us, &WEIGHTS.passed_pawn[rank]);
-        tally.add_times(us, &WEIGHTS.passer_own_king[rank], position.king(us).distance(stop).into());
-        tally.add_times(us, &WEIGHTS.passer_enemy_king[rank], position.king(!us).distance(stop).into());
+        trace.add(us, &WEIGHTS.passed_pawn[rank]);
+        trace.add_times(us, &WEIGHTS.passer_own_king[rank], position.king(us).distance(stop).into());
+        trace.add_times(us, &WEIGHTS.passer_enemy_king[rank], position.king(!us).distance(stop).into());
 
         if position.occupied().contains(stop) {
-            tally.add(us, &WEIGHTS.passer_blocked[rank]);
+            trace.add(us, &WEIGHTS.passer_blocked[rank]);
         } else {
-            tally.add_if(us, &WEIGHTS.passer_can_advance[rank], (ours.once | !theirs.once).contains(stop));
+            trace.add_if(us, &WEIGHTS.passer_can_advance[rank], (ours.once | !theirs.once).contains(stop));
             let is_free = (path & (theirs.once | position.by_color(!us))).is_empty();
-            tally.add_if(us, &WEIGHTS.passer_free_path[rank], is_free);
+            trace.add_if(us, &WEIGHTS.passer_free_path[rank], is_free);
         }
 
         let behind = attacks::rook(pawn, position.occupied()) & ahead(!us, pawn.into());
-        tally.add_if(us, &WEIGHTS.rook_behind_passer, (behind & position.pieces(us, Rook)).any());
-        one_must_queen |= position.officers(!us).is_empty() && outruns_king(side, pawn, path);
+        trace.add_if(us, &WEIGHTS.rook_behind_passer, (behind & position.pieces(us, Rook)).any());
+        one_must_queen |= position.non_pawn_pieces(!us).is_empty() && outruns_king(side, pawn, path);
     }
-    tally.add_if(us, &WEIGHTS.unstoppable_pawn, one_must_queen);
+    trace.add_if(us, &WEIGHTS.unstoppable_pawn, one_must_queen);
 }
 
 /// The rule of the square, or our king guards the pawn all the way.

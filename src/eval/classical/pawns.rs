@@ -1,19 +1,19 @@
 //! Pawn structure, found for all pawns at once.
 
-use super::{Side, Tally, WEIGHTS, Weight, ahead, beside, passers};
+use super::{Side, Trace, WEIGHTS, Weight, ahead, beside, passers};
 use crate::chess::PieceKind::Pawn;
 use crate::chess::{Bitboard, Color, attacks};
 
 #[inline(always)]
-pub(super) fn tally(side: Side, tally: &mut impl Tally) {
+pub(super) fn trace(side: Side, trace: &mut impl Trace) {
     let Side { position, us, ours, theirs } = side;
     let (pawns, enemies) = (position.pieces(us, Pawn), position.pieces(!us, Pawn));
 
-    by_rank(us, &WEIGHTS.defended_pawn, pawns & ours.by_kind[Pawn], tally);
-    by_rank(us, &WEIGHTS.phalanx_pawn, pawns & pawns.east(), tally);
+    by_rank(us, &WEIGHTS.defended_pawn, pawns & ours.by_kind[Pawn], trace);
+    by_rank(us, &WEIGHTS.phalanx_pawn, pawns & pawns.east(), trace);
 
     let doubled = pawns & ahead(!us, pawns);
-    tally.add_each(us, &WEIGHTS.doubled_pawn, doubled);
+    trace.add_each(us, &WEIGHTS.doubled_pawn, doubled);
 
     // A pawn can be supported only by a neighbour that has not gone past it.
     let supportable = beside(pawns | ahead(us, pawns));
@@ -21,13 +21,13 @@ pub(super) fn tally(side: Side, tally: &mut impl Tally) {
     let backward = pawns & !supportable & !isolated & (enemies | theirs.by_kind[Pawn]).forward(!us);
     let opposed = ahead(!us, enemies);
     for (exposure, squares) in [opposed, !opposed].into_iter().enumerate() {
-        tally.add_each(us, &WEIGHTS.isolated_pawn[exposure], isolated & squares);
-        tally.add_each(us, &WEIGHTS.backward_pawn[exposure], backward & squares);
+        trace.add_each(us, &WEIGHTS.isolated_pawn[exposure], isolated & squares);
+        trace.add_each(us, &WEIGHTS.backward_pawn[exposure], backward & squares);
     }
 
     let runners = pawns & !opposed & !doubled;
     let passed = runners & !beside(opposed);
-    passers::tally(side, passed, tally);
+    passers::trace(side, passed, trace);
 
     // A candidate has at least as many helpers as there are sentries in its way.
     for pawn in runners & !passed {
@@ -35,13 +35,13 @@ pub(super) fn tally(side: Side, tally: &mut impl Tally) {
         let sentries = enemies & attacks::pawns(us, ahead(us, pawn.into()) | pawn);
         let helpers = pawns & beside(ahead(!us, stop));
         let rank = usize::from(pawn.relative_to(us).rank());
-        tally.add_if(us, &WEIGHTS.candidate_pawn[rank], helpers.count() >= sentries.count());
+        trace.add_if(us, &WEIGHTS.candidate_pawn[rank], helpers.count() >= sentries.count());
     }
 }
 
 #[inline(always)]
-fn by_rank(us: Color, weights: &'static [Weight; 7], pawns: Bitboard, tally: &mut impl Tally) {
+fn by_rank(us: Color, weights: &'static [Weight; 7], pawns: Bitboard, trace: &mut impl Trace) {
     for pawn in pawns {
-        tally.add(us, &weights[usize::from(pawn.relative_to(us).rank())]);
+        trace.add(us, &weights[usize::from(pawn.relative_to(us).rank())]);
     }
 }

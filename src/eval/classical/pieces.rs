@@ -1,6 +1,6 @@
 //! How freely the pieces move, and how well they are posted.
 
-use super::{Reach, Side, Tally, WEIGHTS, Weight, ahead, beside, king};
+use super::{Reach, Side, Trace, WEIGHTS, Weight, ahead, beside, king};
 use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Piece, Position, attacks};
 
@@ -15,7 +15,7 @@ impl Reach {
 
 /// Scores all that needs the attacks of each single piece, and sums them up for the other terms.
 #[inline(always)]
-pub(super) fn tally_mobility(position: &Position, us: Color, tally: &mut impl Tally) -> Reach {
+pub(super) fn tally_mobility(position: &Position, us: Color, trace: &mut impl Trace) -> Reach {
     let mut reach = Reach::default();
     let pawns = position.pieces(us, Pawn);
     reach.add(Pawn, pawns.forward(us).east());
@@ -27,10 +27,10 @@ pub(super) fn tally_mobility(position: &Position, us: Color, tally: &mut impl Ta
     let mut survey = Survey { position, us, useful, king_zone: king::zone(position.king(!us)), reach };
     // A slider backs up the heavier pieces that stand on its line.
     let (rooks, queens) = (position.pieces(us, Rook), position.pieces(us, Queen));
-    survey.visit(Knight, Bitboard::EMPTY, &WEIGHTS.knight_mobility, tally);
-    survey.visit(Bishop, queens, &WEIGHTS.bishop_mobility, tally);
-    survey.visit(Rook, rooks | queens, &WEIGHTS.rook_mobility, tally);
-    survey.visit(Queen, Bitboard::EMPTY, &WEIGHTS.queen_mobility, tally);
+    survey.visit(Knight, Bitboard::EMPTY, &WEIGHTS.knight_mobility, trace);
+    survey.visit(Bishop, queens, &WEIGHTS.bishop_mobility, trace);
+    survey.visit(Rook, rooks | queens, &WEIGHTS.rook_mobility, trace);
+    survey.visit(Queen, Bitboard::EMPTY, &WEIGHTS.queen_mobility, trace);
     survey.reach
 }
 
@@ -49,15 +49,15 @@ impl Survey<'_> {
         kind: PieceKind,
         transparent: Bitboard,
         mobility: &'static [Weight],
-        tally: &mut impl Tally,
+        trace: &mut impl Trace,
     ) {
         let Self { position, us, useful, king_zone, .. } = *self;
         for square in position.pieces(us, kind) {
             let squares = attacks::of(Piece::new(us, kind), square, position.occupied() ^ transparent);
             self.reach.add(kind, squares);
             self.reach.king_attackers += usize::from((squares & king_zone).any());
-            tally.add(us, &mobility[(squares & useful).count() as usize]);
-            tally.add_each(
+            trace.add(us, &mobility[(squares & useful).count() as usize]);
+            trace.add_each(
                 us,
                 &WEIGHTS.king_zone_attack[kind as usize - Knight as usize],
                 squares & king_zone,
@@ -67,19 +67,19 @@ impl Survey<'_> {
 }
 
 #[inline(always)]
-pub(super) fn tally_posts(Side { position, us, ours, .. }: Side, tally: &mut impl Tally) {
+pub(super) fn tally_posts(Side { position, us, ours, .. }: Side, trace: &mut impl Trace) {
     let (our_pawns, their_pawns) = (position.pieces(us, Pawn), position.pieces(!us, Pawn));
     let (knights, bishops) = (position.pieces(us, Knight), position.pieces(us, Bishop));
 
     let forward_ranks =
         ahead(us, Bitboard::relative_rank(us, 2)) & ahead(!us, Bitboard::relative_rank(us, 6));
     let outposts = forward_ranks & ours.by_kind[Pawn] & !beside(ahead(!us, their_pawns));
-    tally.add_each(us, &WEIGHTS.outpost[0], knights & outposts);
-    tally.add_each(us, &WEIGHTS.outpost[1], bishops & outposts);
-    tally.add_each(us, &WEIGHTS.minor_behind_pawn, (knights | bishops) & position.by_kind(Pawn).forward(!us));
+    trace.add_each(us, &WEIGHTS.outpost[0], knights & outposts);
+    trace.add_each(us, &WEIGHTS.outpost[1], bishops & outposts);
+    trace.add_each(us, &WEIGHTS.minor_behind_pawn, (knights | bishops) & position.by_kind(Pawn).forward(!us));
 
     let files_of = |pawns| ahead(us, pawns) | pawns | ahead(!us, pawns);
     let unhindered_rooks = position.pieces(us, Rook) & !files_of(our_pawns);
-    tally.add_each(us, &WEIGHTS.rook_on_open_file, unhindered_rooks & !files_of(their_pawns));
-    tally.add_each(us, &WEIGHTS.rook_on_half_open_file, unhindered_rooks & files_of(their_pawns));
+    trace.add_each(us, &WEIGHTS.rook_on_open_file, unhindered_rooks & !files_of(their_pawns));
+    trace.add_each(us, &WEIGHTS.rook_on_half_open_file, unhindered_rooks & files_of(their_pawns));
 }

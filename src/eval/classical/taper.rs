@@ -59,7 +59,7 @@ fn scale(position: &Position, leader: Color) -> i32 {
     const MINOR: i32 = 3;
     let pawns = position.pieces(leader, Pawn).count() as i32;
     let (ours, theirs) = (force(position, leader), force(position, !leader));
-    let only_knights = position.officers(leader) == position.pieces(leader, Knight);
+    let only_knights = position.non_pawn_pieces(leader) == position.pieces(leader, Knight);
     let (base, per_pawn) = if pawns == 0 && (ours <= MINOR || (only_knights && ours == 2 * MINOR)) {
         NO_MATING_FORCE
     } else if ours - theirs > MINOR {

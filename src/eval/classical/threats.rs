@@ -1,11 +1,11 @@
 //! Enemy men that we attack, or are about to.
 
-use super::{Side, Tally, WEIGHTS};
+use super::{Side, Trace, WEIGHTS};
 use crate::chess::PieceKind::{Bishop, King, Knight, Pawn, Rook};
 use crate::chess::{Bitboard, attacks};
 
 #[inline(always)]
-pub(super) fn tally(Side { position, us, ours, theirs }: Side, tally: &mut impl Tally) {
+pub(super) fn trace(Side { position, us, ours, theirs }: Side, trace: &mut impl Trace) {
     let men = position.by_color(!us) & !position.by_kind(King);
     let targets = men & !(position.by_kind(Pawn) & theirs.by_kind[Pawn]);
     let threats = [
@@ -16,7 +16,7 @@ pub(super) fn tally(Side { position, us, ours, theirs }: Side, tally: &mut impl 
     ];
     for (weights, victims) in threats {
         for victim in victims.into_iter().filter_map(|square| position.piece_on(square)) {
-            tally.add(us, &weights[victim.kind() as usize]);
+            trace.add(us, &weights[victim.kind() as usize]);
         }
     }
 
@@ -24,9 +24,9 @@ pub(super) fn tally(Side { position, us, ours, theirs }: Side, tally: &mut impl 
     let steps = position.pieces(us, Pawn).forward(us) & empty;
     let double_steps = (steps & Bitboard::relative_rank(us, 2)).forward(us) & empty;
     let safe_pushes = (steps | double_steps) & !theirs.by_kind[Pawn] & (ours.once | !theirs.once);
-    tally.add_each(
+    trace.add_each(
         us,
         &WEIGHTS.threat_by_pawn_push,
-        attacks::pawns(us, safe_pushes) & position.officers(!us),
+        attacks::pawns(us, safe_pushes) & position.non_pawn_pieces(!us),
     );
 }

@@ -44,7 +44,7 @@ fn against_bare_king(position: &Position, strong: Color) -> Option<i32> {
     if !can_mate && (pawns.is_empty() || is_rook_pawn_fortress(position, strong)) {
         return Some(DRAW);
     }
-    if !pawns.several() && position.officers(strong).is_empty() {
+    if !pawns.several() && position.non_pawn_pieces(strong).is_empty() {
         let wins = pawns.into_iter().any(|pawn| kpk::wins(position, strong, pawn));
         return Some(if wins { mating::escorting(position, strong) } else { DRAW });
     }
@@ -54,7 +54,7 @@ fn against_bare_king(position: &Position, strong: Color) -> Option<i32> {
             return Some(DRAW);
         }
         // What is left after the capture may not win.
-        if (flights & position.officers(strong)).any() {
+        if (flights & position.non_pawn_pieces(strong)).any() {
             return None;
         }
     }
@@ -81,7 +81,7 @@ fn is_rook_pawn_fortress(position: &Position, strong: Color) -> bool {
         let corner = corner.relative_to(strong);
         let wrong_bishops = position.by_kind(Bishop) & !shade_of(corner);
         (position.by_kind(Pawn) & !Bitboard::file(corner.file())).is_empty()
-            && position.officers(strong) == wrong_bishops
+            && position.non_pawn_pieces(strong) == wrong_bishops
             && position.king(!strong).distance(corner) <= 1
     })
 }

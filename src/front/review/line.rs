@@ -71,7 +71,7 @@ impl Line {
     fn awaits_recapture(&self) -> bool {
         let capture = self.walk().last().filter(|(position, mv)| position.victim(*mv).is_some());
         capture.is_some_and(|(_, capture)| {
-            self.end().moves_to(capture.to().into()).into_iter().any(|mv| self.end().exchange_reaches(mv, 0))
+            self.end().moves_to(capture.to().into()).into_iter().any(|mv| self.end().see_ge(mv, 0))
         })
     }
 }

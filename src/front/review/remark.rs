@@ -5,7 +5,7 @@ use std::{fmt, iter};
 use super::chances::{Evaluation, Loss};
 use super::line::Line;
 use super::trade::Trade;
-use crate::chess::{Color, Move, Outcome, PieceKind, Position, exchange_value};
+use crate::chess::{Color, Move, Outcome, PieceKind, Position, see_value};
 use crate::eval::classical::Breakdown;
 
 /// Material is blamed only if it makes up at least one part in so many of the loss.
@@ -74,7 +74,7 @@ fn material(position: &Position, played: Move, better: &Line, sequel: &Line, los
     let as_played: Vec<_> = iter::once((*position, played)).chain(sequel.walk()).collect();
     let lost = Trade::of(&as_played, !mover);
     let missed = Trade::of(&better.walk().collect::<Vec<_>>(), mover);
-    let least = exchange_value(PieceKind::Pawn).max(loss.centipawns / MATERIAL_SHARE);
+    let least = see_value(PieceKind::Pawn).max(loss.centipawns / MATERIAL_SHARE);
     // What is lost or won in both lines is not this move's doing.
     if lost.gain + missed.gain < least {
         return None;

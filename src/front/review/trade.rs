@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::fmt;
 
 use super::line::is_calm;
-use crate::chess::{Color, Move, PieceKind, Position, exchange_value};
+use crate::chess::{Color, Move, PieceKind, Position, see_value};
 
 /// The captures and promotions of a line, seen by the side that gains, with even exchanges left out.
 pub struct Trade {
@@ -51,7 +51,7 @@ impl Trade {
 
     /// Whether the pieces that [`fmt::Display`] names are the gain, which promotions can upset.
     pub fn is_plain(&self) -> bool {
-        let worth = |kinds: &[PieceKind]| kinds.iter().copied().map(exchange_value).sum::<i32>();
+        let worth = |kinds: &[PieceKind]| kinds.iter().copied().map(see_value).sum::<i32>();
         worth(&self.won) - worth(&self.given) == self.gain
     }
 }

@@ -65,7 +65,7 @@ fn advance(game: &mut Game, played: Option<Move>) {
     match played {
         Some(mv) => game.play(mv),
         // The rules know no passing, so a new game starts there.
-        None => *game = Game::new(game.position().after_pass()),
+        None => *game = Game::new(game.position().after_null_move()),
     }
 }
 

@@ -148,7 +148,7 @@ impl Session {
             let position = *self.game.position();
             // Analysis boards send a null move to ask what is threatened.
             if text == "0000" && !position.in_check() {
-                self.game = Game::new(position.after_pass());
+                self.game = Game::new(position.after_null_move());
                 continue;
             }
             match position.parse_uci_move(text) {

@@ -95,7 +95,7 @@ impl FromIterator<Move> for Variation {
 impl Ply {
     /// The position that this ply leads to.
     pub fn played_in(&self, position: &Position) -> Position {
-        self.mv.map_or_else(|| position.after_pass(), |mv| position.after(mv))
+        self.mv.map_or_else(|| position.after_null_move(), |mv| position.after(mv))
     }
 }
 

@@ -141,7 +141,7 @@ impl Parser<'_> {
                     before = position;
                     match mv {
                         Some(mv) => position.play(mv),
-                        None => position = position.after_pass(),
+                        None => position = position.after_null_move(),
                     }
                     variation.plies.push(ply);
                 }

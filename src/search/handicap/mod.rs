@@ -11,10 +11,10 @@ use level::Level;
 use perception::Perception;
 use thought::Thought;
 
-use super::clock::Budget;
-use super::watch::Watch;
 use super::{Event, Request};
 use crate::chess::Position;
+use crate::search::time::limit_check::LimitCheck;
+use crate::search::time::manager::TimeLimits;
 
 /// A rating to play at. The same seed gives the same move in the same game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,20 +43,21 @@ pub(super) fn answer(request: &Request) -> Option<Event> {
     }
 
     // The clock counts only when it would run out.
-    let watch = Watch::new(&request.control, Budget::new(limits, &request.settings).deadline, limits.nodes);
-    let mut thought = Thought::new(request, perception, watch);
+    let limit_check =
+        LimitCheck::new(&request.control, TimeLimits::new(limits, &request.settings).hard, limits.nodes);
+    let mut thought = Thought::new(request, perception, limit_check);
     for depth in 1..=limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
         let (score, is_complete) = thought.weigh(&mut moves, depth as i32);
         if let Some(score) = score {
             line = thought.expected_line(moves[0], depth as usize);
-            request.tell(thought.watch.line(1, depth, score, line.clone()));
+            request.tell(thought.limit_check.line(1, depth, score, line.clone()));
         }
         if !is_complete
             || score.and_then(|score| score.mate_plies()).is_some_and(|plies| plies <= depth as i32)
         {
             break;
         }
-        thought.watch.allow(level.nodes);
+        thought.limit_check.allow(level.nodes);
     }
     Some(request.conclude(&line))
 }

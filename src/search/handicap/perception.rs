@@ -67,7 +67,7 @@ impl Perception {
     /// misjudgement.
     pub fn appeal(&self, position: &Position, mv: Move, previous: Option<Move>) -> i32 {
         let weight = if self.level.is_schooled && takes_back(mv, previous) { 2 } else { 1 };
-        if position.exchange_reaches(mv, 1) { weight * self.level.misjudgement } else { 0 }
+        if position.see_ge(mv, 1) { weight * self.level.misjudgement } else { 0 }
     }
 
     fn dice(&self, subject: u64) -> fastrand::Rng {

@@ -6,10 +6,10 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::perception::Perception;
-use crate::chess::{Move, MoveClass, MoveList, Position, exchange_value};
-use crate::search::node::Window;
-use crate::search::watch::Watch;
-use crate::search::worker::Searched;
+use crate::chess::{Move, MoveClass, MoveList, Position, see_value};
+use crate::search::time::limit_check::LimitCheck;
+use crate::search::tree::node::Window;
+use crate::search::tree::worker::Searched;
 use crate::search::{Bound, Request, Score};
 
 const MAX_PLY: usize = 64;
@@ -28,7 +28,7 @@ struct Conclusion {
 }
 
 pub struct Thought<'a> {
-    pub watch: Watch<'a>,
+    pub limit_check: LimitCheck<'a>,
     grace: u32,
     request: &'a Request,
     perception: Perception,
@@ -42,9 +42,9 @@ pub struct Thought<'a> {
 }
 
 impl<'a> Thought<'a> {
-    pub fn new(request: &'a Request, perception: Perception, watch: Watch<'a>) -> Self {
+    pub fn new(request: &'a Request, perception: Perception, limit_check: LimitCheck<'a>) -> Self {
         Self {
-            watch,
+            limit_check,
             grace: GRACE_NODES,
             request,
             perception,
@@ -103,7 +103,7 @@ impl<'a> Thought<'a> {
     ) -> Searched {
         let next = position.after(mv);
         // Checks are followed up.
-        let depth = depth - i32::from(!next.in_check() || !position.exchange_reaches(mv, 0) || depth <= 0);
+        let depth = depth - i32::from(!next.in_check() || !position.see_ge(mv, 0) || depth <= 0);
         if index > 0 && depth > 0 {
             let is_routine = depth > 1 && index > 1 && !position.is_noisy(mv) && !next.in_check();
             let reduction = if is_routine { (depth.ilog2() * index.ilog2() + 2) as i32 / 3 } else { 0 };
@@ -124,7 +124,7 @@ impl<'a> Thought<'a> {
         window: Window,
         depth: i32,
     ) -> Searched {
-        let counted = self.watch.count_node();
+        let counted = self.limit_check.count_node();
         if counted.is_err() && self.grace > 0 {
             self.grace -= 1;
         } else {
@@ -183,7 +183,7 @@ impl<'a> Thought<'a> {
         if depth == 0 || impression < window.beta {
             return Ok(impression >= window.beta);
         }
-        let fears_zugzwang = position.officers(position.side_to_move()).is_empty();
+        let fears_zugzwang = position.non_pawn_pieces(position.side_to_move()).is_empty();
         if window.beta - window.alpha > 1 || window.beta.is_decisive() || fears_zugzwang {
             return Ok(false);
         }
@@ -192,7 +192,7 @@ impl<'a> Thought<'a> {
         }
         let may_pass = depth > 1 && self.path.last() != Some(&None);
         Ok(may_pass
-            && self.descend(position, None, &position.after_pass(), window, depth - 4 - depth / 4)?
+            && self.descend(position, None, &position.after_null_move(), window, depth - 4 - depth / 4)?
                 >= window.beta)
     }
 
@@ -233,7 +233,7 @@ impl<'a> Thought<'a> {
         let mut moves = position.moves(if only_captures { MoveClass::Noisy } else { MoveClass::All });
         let previous = self.path.last().copied().flatten();
         moves.retain(|&mut mv| {
-            (!only_captures || position.exchange_reaches(mv, 0))
+            (!only_captures || position.see_ge(mv, 0))
                 && !self.perception.overlooks(position, mv, self.path.len(), previous)
         });
         moves.sort_by_cached_key(|&mv| Reverse((Some(mv) == favourite, self.promise(position, mv))));
@@ -243,8 +243,8 @@ impl<'a> Thought<'a> {
     /// Sound captures, then quiet moves, then moves that lose material.
     fn promise(&self, position: &Position, mv: Move) -> (bool, i32, i32) {
         let (gain, mover) = (position.material_gain(mv), position.mover(mv));
-        let detail = if gain > 0 { -exchange_value(mover.kind()) } else { self.merits[mover][mv.to()] };
-        (position.exchange_reaches(mv, 0), gain, detail)
+        let detail = if gain > 0 { -see_value(mover.kind()) } else { self.merits[mover][mv.to()] };
+        (position.see_ge(mv, 0), gain, detail)
     }
 
     /// Any repetition counts: whoever could do better would have done so the first time.

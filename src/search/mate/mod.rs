@@ -13,9 +13,9 @@ use std::time::Duration;
 
 pub use solver::{Mate, Progress, Solver};
 
-use super::clock::Budget;
-use super::watch::Watch;
 use super::{Event, Request, Score};
+use crate::search::time::limit_check::LimitCheck;
+use crate::search::time::manager::TimeLimits;
 use crate::tablebase::Verdict;
 
 /// The longest mate that is looked for, in moves.
@@ -38,12 +38,12 @@ pub(super) fn answer(request: &mut Request) -> Option<Event> {
         // One part in so many is kept back for the ordinary search.
         let parts = if moves <= SHORT_MATE { 32 } else { 2 };
         let nodes = limits.nodes.map(|nodes| nodes - nodes / u64::from(parts));
-        let watch = Watch::new(&request.control, time_for_mate(request, parts), nodes);
-        let mut solver = Solver::watched(&request.game, request.allowed_moves(), moves, watch);
+        let limit_check = LimitCheck::new(&request.control, time_for_mate(request, parts), nodes);
+        let mut solver = Solver::watched(&request.game, request.allowed_moves(), moves, limit_check);
         if let Some(mate) = find_and_report(request, &mut solver) {
             return Some(request.conclude(&mate.line));
         }
-        (is_settled, request.nodes_spent) = (solver.is_settled(), solver.watch().nodes());
+        (is_settled, request.nodes_spent) = (solver.is_settled(), solver.limit_check().nodes());
     }
     if is_settled && !request.limits.infinite {
         request.limits.depth.get_or_insert(CONSOLATION_DEPTH);
@@ -59,14 +59,14 @@ fn is_in_the_tables(request: &Request, moves: u32) -> bool {
 }
 
 fn time_for_mate(request: &Request, parts: u32) -> Option<Duration> {
-    let Budget { target, deadline } = Budget::new(&request.limits, &request.settings);
+    let TimeLimits { soft: target, hard: deadline } = TimeLimits::new(&request.limits, &request.settings);
     target.into_iter().chain(deadline).min().map(|time| time - time / parts)
 }
 
 fn find_and_report(request: &Request, solver: &mut Solver) -> Option<Mate> {
     let report = |solver: &Solver, rank, mate: &Mate| {
         let score = Score::from_mate_in_moves(mate.moves as i32);
-        request.tell(solver.watch().line(rank, 2 * mate.moves - 1, score, mate.line.clone()));
+        request.tell(solver.limit_check().line(rank, 2 * mate.moves - 1, score, mate.line.clone()));
     };
     let limits = &request.limits;
     let is_only_limit =

@@ -7,8 +7,8 @@ use super::checks::{likely_checks, mate_in_one};
 use super::defences::Defences;
 use super::memory::Memory;
 use crate::chess::{Game, MAX_MOVES, Move, MoveClass, Position};
-use crate::search::watch::Watch;
-use crate::search::worker::Searched;
+use crate::search::time::limit_check::LimitCheck;
+use crate::search::tree::worker::Searched;
 
 /// Which of the attacker's moves are tried. Narrow searches find most mates far sooner, but only the full
 /// one can show that there is none.
@@ -32,7 +32,7 @@ impl Breadth {
 }
 
 pub struct Prover<'a> {
-    pub watch: Watch<'a>,
+    pub limit_check: LimitCheck<'a>,
     memory: Memory,
     defences: Defences,
     /// The positions that the game has seen twice, and that draw if they come again.
@@ -40,11 +40,11 @@ pub struct Prover<'a> {
 }
 
 impl<'a> Prover<'a> {
-    pub fn new(game: &Game, longest: u32, watch: Watch<'a>) -> Self {
+    pub fn new(game: &Game, longest: u32, limit_check: LimitCheck<'a>) -> Self {
         let seen = [game.repeatable_keys(), &[game.position().key()]].concat();
         let twice_seen = (0..seen.len()).filter(|&at| seen[..at].contains(&seen[at])).map(|at| seen[at]);
         Self {
-            watch,
+            limit_check,
             memory: Memory::new(longest),
             defences: Defences::new(),
             twice_seen: twice_seen.collect(),
@@ -53,7 +53,7 @@ impl<'a> Prover<'a> {
 
     /// A move with which the side to move mates within `moves`.
     pub fn attack(&mut self, position: &Position, moves: u32, breadth: Breadth) -> Searched<Option<Move>> {
-        self.watch.count_node()?;
+        self.limit_check.count_node()?;
         if moves == 0 || self.is_draw(position) {
             return Ok(None);
         }
@@ -102,7 +102,7 @@ impl<'a> Prover<'a> {
             Breadth::Full => Some(breadth),
             _ if next.in_check() => Some(breadth),
             Breadth::Checks => None,
-            _ if self.attack(&next.after_pass(), moves, Breadth::Checks)?.is_some() => Some(breadth),
+            _ if self.attack(&next.after_null_move(), moves, Breadth::Checks)?.is_some() => Some(breadth),
             Breadth::Threats => None,
             Breadth::OneQuietMove => Some(Breadth::Threats),
         })
@@ -110,7 +110,7 @@ impl<'a> Prover<'a> {
 
     /// Whether the side to move is mated now, or within `moves` whatever it does.
     fn is_lost(&mut self, position: &Position, moves: u32, breadth: Breadth) -> Searched<bool> {
-        self.watch.count_node()?;
+        self.limit_check.count_node()?;
         if moves == 0 || self.is_draw(position) {
             return Ok(position.is_checkmate());
         }

@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::prover::{Breadth, Prover};
 use crate::chess::{Game, Move, Position};
 use crate::search::Control;
-use crate::search::watch::Watch;
-use crate::search::worker::Searched;
+use crate::search::time::limit_check::LimitCheck;
+use crate::search::tree::worker::Searched;
 
 /// A forced mate.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,20 +44,25 @@ impl<'a> Solver<'a> {
     /// Looks for a mate within `limit` moves, at most [`MAX_MATE_MOVES`](super::MAX_MATE_MOVES), until
     /// `control` stops it or the time is up.
     pub fn new(game: &Game, limit: u32, control: &'a Control, time: Option<Duration>) -> Self {
-        Self::watched(game, game.position().legal_moves().to_vec(), limit, Watch::new(control, time, None))
+        Self::watched(
+            game,
+            game.position().legal_moves().to_vec(),
+            limit,
+            LimitCheck::new(control, time, None),
+        )
     }
 
-    pub(super) fn watched(game: &Game, tries: Vec<Move>, limit: u32, watch: Watch<'a>) -> Self {
-        let (prover, root) = (Prover::new(game, limit, watch), *game.position());
+    pub(super) fn watched(game: &Game, tries: Vec<Move>, limit: u32, limit_check: LimitCheck<'a>) -> Self {
+        let (prover, root) = (Prover::new(game, limit, limit_check), *game.position());
         Self { prover, root, tries, limit, fronts: Default::default(), shortest: None }
     }
 
-    pub(super) fn watch(&self) -> &Watch<'a> {
-        &self.prover.watch
+    pub(super) fn limit_check(&self) -> &LimitCheck<'a> {
+        &self.prover.limit_check
     }
 
     pub(super) fn allow(&mut self, nodes: u64) {
-        self.prover.watch.allow(nodes);
+        self.prover.limit_check.allow(nodes);
     }
 
     pub fn limit(&self) -> u32 {
@@ -87,9 +92,9 @@ impl<'a> Solver<'a> {
     pub fn advance(&mut self) -> Option<Progress> {
         loop {
             let breadth = self.next_breadth()?;
-            let (moves, before) = (self.fronts[breadth as usize].cleared + 1, self.watch().nodes());
+            let (moves, before) = (self.fronts[breadth as usize].cleared + 1, self.limit_check().nodes());
             let key = self.prover.first_that_mates(&self.root, &self.tries, moves, breadth).ok()?;
-            self.fronts[breadth as usize].nodes += self.watch().nodes() - before;
+            self.fronts[breadth as usize].nodes += self.limit_check().nodes() - before;
             if let Some(key) = key {
                 self.shortest = Some(self.spell_out(key, moves, breadth));
                 return self.shortest.clone().map(Progress::Found);

@@ -47,7 +47,7 @@ impl Glance {
             return best;
         }
         let moves = greediest_first(position, if must_evade { MoveClass::All } else { MoveClass::Noisy });
-        for mv in moves.filter(|&mv| must_evade || position.exchange_reaches(mv, 0)) {
+        for mv in moves.filter(|&mv| must_evade || position.see_ge(mv, 0)) {
             best = best.max(self.after(position, mv, alpha.max(best), beta, plies - 1));
             if best >= beta {
                 break;

@@ -44,6 +44,5 @@ impl Harvest {
 
 /// Engines cut variations short, so the end of one may still hold a winning capture.
 fn is_quiet(position: &Position) -> bool {
-    !position.in_check()
-        && !position.moves(MoveClass::Noisy).iter().any(|&mv| position.exchange_reaches(mv, 1))
+    !position.in_check() && !position.moves(MoveClass::Noisy).iter().any(|&mv| position.see_ge(mv, 1))
 }

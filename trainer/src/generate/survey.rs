@@ -63,7 +63,7 @@ impl Source for Survey {
 }
 
 fn shortlist(position: &Position, mut ranked: Vec<(Move, Score)>, count: usize, rng: &mut Rng) -> Vec<Move> {
-    let blunder = |mv| if position.exchange_reaches(mv, 0) { 0 } else { BLUNDER };
+    let blunder = |mv| if position.see_ge(mv, 0) { 0 } else { BLUNDER };
     ranked.sort_by_cached_key(|&(mv, score)| blunder(mv) - score.centipawns() - rng.i32(0..LUCK));
     ranked.into_iter().take(count).map(|(mv, _)| mv).collect()
 }

@@ -1,0 +1,45 @@
+//! Correction history: by how much searches have differed from the static evaluation in positions that
+//! share the pawns, one side's pieces, or the last two moves.
+
+use bytemuck::Zeroable;
+
+use super::history::{HistoryEntry, PieceToTable, PreviousMoves};
+use crate::chess::Position;
+use crate::search::parameters as p;
+
+const LIMIT: i32 = 1024;
+const SLOTS: usize = 16_384;
+
+type Error = HistoryEntry<LIMIT>;
+
+#[derive(Zeroable)]
+pub struct Corrections {
+    /// By feature, part of its key, and side to move.
+    by_key: [[[Error; 2]; SLOTS]; 3],
+    by_moves: PieceToTable<PieceToTable<Error>>,
+}
+
+impl Corrections {
+    /// The centipawns to add to the static evaluation.
+    pub fn estimate(&self, position: &Position, previous_moves: PreviousMoves) -> i32 {
+        let mut sum = 0;
+        self.visit(position, previous_moves, |error| sum += error.get());
+        sum / p::correction_divisor()
+    }
+
+    /// Notes that a search of this depth came out `error` centipawns above the corrected evaluation.
+    pub fn learn(&self, position: &Position, previous_moves: PreviousMoves, error: i32, depth: i32) {
+        let reward = (error * depth * p::correction_rate_percent() / 100).clamp(-LIMIT / 4, LIMIT / 4);
+        self.visit(position, previous_moves, |error| error.reward(reward));
+    }
+
+    fn visit(&self, position: &Position, previous_moves: PreviousMoves, mut visit: impl FnMut(&Error)) {
+        let keys = position.keys();
+        for (table, key) in self.by_key.iter().zip([keys.pawns, keys.pieces[0], keys.pieces[1]]) {
+            visit(&table[key as usize % SLOTS][position.side_to_move()]);
+        }
+        if let [Some(last), Some(own), _] = previous_moves {
+            visit(last.pick(own.pick(&self.by_moves)));
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! Move ordering, and the histories that it and the static evaluation learn from.
+
+mod correction;
+pub mod history;
+pub mod picker;
+mod updates;

@@ -1,0 +1,222 @@
+//! Hands out a position's moves, the most promising first. Each stage is generated only when it is
+//! reached, since most nodes are refuted by their first move.
+
+use arrayvec::ArrayVec;
+
+use super::history::Histories;
+use crate::chess::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
+use crate::chess::{Bitboard, MAX_MOVES, Move, MoveClass, Position, attacks};
+use crate::search::parameters as p;
+use crate::search::tree::stack::SearchStack;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    TtMove,
+    GenerateNoisy,
+    GoodNoisy,
+    Killer,
+    GenerateQuiet,
+    Quiet,
+    BadNoisy,
+}
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    mv: Move,
+    score: i32,
+}
+
+/// Borrows nothing, so that it can move into a split point. In check it yields the evasions, because
+/// only legal moves are generated.
+#[derive(Clone)]
+pub struct MovePicker {
+    stage: Stage,
+    tt_move: Option<Move>,
+    killer: Option<Move>,
+    wants_quiets: bool,
+    /// Whether noisy moves that lose material wait until after the quiet ones.
+    defers_losers: bool,
+    /// The moves that wait for the last stage, in order; then those of the present stage.
+    candidates: ArrayVec<Candidate, MAX_MOVES>,
+    waiting: usize,
+    served: usize,
+}
+
+impl MovePicker {
+    pub fn all(tt_move: Option<Move>, killer: Option<Move>) -> Self {
+        Self {
+            stage: Stage::TtMove,
+            tt_move,
+            killer: killer.filter(|&killer| Some(killer) != tt_move),
+            wants_quiets: true,
+            defers_losers: true,
+            candidates: ArrayVec::new(),
+            waiting: 0,
+            served: 0,
+        }
+    }
+
+    /// The TT move and the noisy moves, leaving it to the caller to judge their exchanges.
+    pub fn noisy(tt_move: Option<Move>) -> Self {
+        let mut picker = Self::all(tt_move, None);
+        (picker.wants_quiets, picker.defers_losers) = (false, false);
+        picker
+    }
+
+    /// These moves, in this order.
+    pub fn listed(moves: impl IntoIterator<Item = Move>) -> Self {
+        let candidates: ArrayVec<_, _> = moves.into_iter().map(|mv| Candidate { mv, score: 0 }).collect();
+        Self { stage: Stage::BadNoisy, waiting: candidates.len(), candidates, ..Self::all(None, None) }
+    }
+
+    pub fn want_quiets(&mut self, wanted: bool) {
+        self.wants_quiets = wanted;
+    }
+
+    #[inline]
+    pub fn next(&mut self, position: &Position, histories: &Histories, stack: &SearchStack) -> Option<Move> {
+        if self.stage == Stage::TtMove {
+            self.stage = Stage::GenerateNoisy;
+            if self.tt_move.is_some() {
+                return self.tt_move;
+            }
+        }
+        if self.stage == Stage::GenerateNoisy {
+            self.stage = Stage::GoodNoisy;
+            self.generate_noisy(position, histories);
+        }
+        if self.stage == Stage::GoodNoisy {
+            if let Some(mv) = self.next_good_noisy(position) {
+                return Some(mv);
+            }
+            self.stage = Stage::Killer;
+        }
+        if self.stage == Stage::Killer && self.wants_quiets {
+            self.stage = Stage::GenerateQuiet;
+            self.killer = self.killer.filter(|&mv| position.is_legal(mv) && !position.is_noisy(mv));
+            if self.killer.is_some() {
+                return self.killer;
+            }
+        }
+        if self.stage == Stage::GenerateQuiet && self.wants_quiets {
+            self.stage = Stage::Quiet;
+            self.generate_quiet(position, histories, stack);
+        }
+        if self.stage == Stage::Quiet && self.wants_quiets {
+            while let Some(Candidate { mv, .. }) = self.take_best() {
+                if Some(mv) != self.tt_move && Some(mv) != self.killer {
+                    return Some(mv);
+                }
+            }
+        }
+        self.stage = Stage::BadNoisy;
+        self.served += 1;
+        self.candidates[..self.waiting].get(self.served - 1).map(|candidate| candidate.mv)
+    }
+
+    fn next_good_noisy(&mut self, position: &Position) -> Option<Move> {
+        loop {
+            let candidate = self.take_best()?;
+            if Some(candidate.mv) == self.tt_move {
+                continue;
+            }
+            // The better a capture has done, the more material it may seem to lose.
+            let threshold = -candidate.score / p::order_see_divisor();
+            if !self.defers_losers || position.see_ge(candidate.mv, threshold) {
+                return Some(candidate.mv);
+            }
+            self.candidates.push(candidate);
+            let last = self.candidates.len() - 1;
+            self.candidates.swap(self.waiting, last);
+            self.waiting += 1;
+        }
+    }
+
+    /// Selection beats sorting, as few moves are ever taken.
+    fn take_best(&mut self) -> Option<Candidate> {
+        // With the index in the low bits, a plain maximum finds it without a branch.
+        const INDICES: i32 = MAX_MOVES.next_power_of_two() as i32;
+        let keys =
+            self.candidates[self.waiting..].iter().zip(0..).map(|(it, index)| it.score * INDICES + index);
+        let index = keys.max()?.rem_euclid(INDICES);
+        Some(self.candidates.swap_remove(self.waiting + index as usize))
+    }
+
+    fn generate_noisy(&mut self, position: &Position, histories: &Histories) {
+        self.generate(position, MoveClass::Noisy, |mv| {
+            position.material_gain(mv) * p::order_victim_weight() + histories.noisy(position, mv).get()
+        });
+    }
+
+    fn generate_quiet(&mut self, position: &Position, histories: &Histories, stack: &SearchStack) {
+        let ratings = histories.quiet_histories(position, stack.previous_moves(0));
+        let (danger, checks) = (attacked_by_lesser(position), safe_check_squares(position));
+        self.generate(position, MoveClass::Quiet, |mv| {
+            let kind = position.mover(mv).kind();
+            let holds = |squares: Bitboard, square| i32::from(squares.contains(square));
+            let escape = holds(danger[kind], mv.from()) - holds(danger[kind], mv.to());
+            ratings.of(mv) + escape * p::order_danger() + holds(checks[kind], mv.to()) * p::order_check()
+        });
+    }
+
+    fn generate(&mut self, position: &Position, class: MoveClass, score: impl Fn(Move) -> i32) {
+        position.for_each_move(class, |mv| self.candidates.push(Candidate { mv, score: 0 }));
+        for candidate in &mut self.candidates[self.waiting..] {
+            candidate.score = score(candidate.mv);
+        }
+    }
+}
+
+/// For each kind of piece, the squares on which a cheaper enemy piece attacks it.
+fn attacked_by_lesser(position: &Position) -> [Bitboard; 6] {
+    let (them, occupied) = (!position.side_to_move(), position.occupied());
+    let by = |kind, attacks: fn(_, _) -> Bitboard| {
+        position
+            .pieces(them, kind)
+            .into_iter()
+            .fold(Bitboard::EMPTY, |all, from| all | attacks(from, occupied))
+    };
+    let mut danger = [Bitboard::EMPTY; 6];
+    danger[Knight] = attacks::pawns(them, position.pieces(them, Pawn));
+    danger[Bishop] = danger[Knight];
+    danger[Rook] = danger[Knight] | by(Knight, |from, _| attacks::knight(from)) | by(Bishop, attacks::bishop);
+    danger[Queen] = danger[Rook] | by(Rook, attacks::rook);
+    danger
+}
+
+/// For each kind of piece, the unattacked squares from which it gives check.
+fn safe_check_squares(position: &Position) -> [Bitboard; 6] {
+    let (them, occupied, safe) = (!position.side_to_move(), position.occupied(), !position.threats());
+    let king = position.king(them);
+    let mut checks = [Bitboard::EMPTY; 6];
+    checks[Pawn] = attacks::pawn(them, king) & safe;
+    checks[Knight] = attacks::knight(king) & safe;
+    checks[Bishop] = attacks::bishop(king, occupied) & safe;
+    checks[Rook] = attacks::rook(king, occupied) & safe;
+    checks[Queen] = checks[Bishop] | checks[Rook];
+    checks
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::Evaluator;
+
+    #[test]
+    fn every_move_comes_once_and_in_its_stage() {
+        let position: Position =
+            "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -".parse().unwrap();
+        let (histories, stack) = (Histories::new(), SearchStack::new(Evaluator::new(None)));
+        let mut picker = MovePicker::all(position.parse_move("a3").ok(), position.parse_move("Rb1").ok());
+        let moves = std::iter::from_fn(|| picker.next(&position, &histories, &stack));
+        let mut order: Vec<_> = moves.map(|mv| position.san(mv)).collect();
+
+        let place = |san| order.iter().position(|other| other == san).unwrap();
+        assert_eq!(order[..2], ["a3", "Bxa6"]);
+        assert!(["gxh3", "Rb1", "Kf1", "Qxf6"].map(place).is_sorted());
+        assert_eq!(order.len(), 48);
+        order.sort();
+        order.dedup();
+        assert_eq!(order.len(), 48);
+    }
+}

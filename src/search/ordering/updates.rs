@@ -1,0 +1,104 @@
+//! What a searched node teaches the histories.
+
+use crate::chess::{Move, Position};
+use crate::search::tree::node::Node;
+use crate::search::tree::progress::{CurrentMove, Progress};
+use crate::search::tree::worker::Worker;
+use crate::search::{Bound, Score, parameters as p};
+
+fn bonus(depth: i32) -> i32 {
+    (p::history_bonus_per_depth() * depth - p::history_bonus_offset()).min(p::history_bonus_most())
+}
+
+fn malus(depth: i32) -> i32 {
+    -(p::history_malus_per_depth() * depth - p::history_bonus_offset()).min(p::history_malus_most())
+}
+
+impl Worker<'_> {
+    /// Rewards the best move, and blames those tried before it.
+    pub fn update_histories(&mut self, position: &Position, node: &Node, progress: &Progress, bound: Bound) {
+        let Some(best) = progress.best_move else {
+            return self.update_after_fail_low(node, progress.best_score);
+        };
+        let best_is_quiet = !position.is_noisy(best);
+        if bound == Bound::Lower {
+            let frame = self.stack.frame_mut();
+            frame.cutoff_count += 1;
+            frame.killer = if best_is_quiet { Some(best) } else { frame.killer };
+        }
+        let is_unexpected = node.eval.is_some_and(|it| it.evaluation <= node.window.alpha);
+        self.reward(position, best, bonus(node.depth + i32::from(is_unexpected)));
+        // Losing to a capture says nothing against a quiet move.
+        for &failure in progress.failures.iter().filter(|&&mv| best_is_quiet || position.is_noisy(mv)) {
+            self.reward(position, failure, malus(node.depth));
+        }
+    }
+
+    /// No move reached alpha, so the opponent's last move was a good one. That is news only where a
+    /// cut-off was expected, or where the score fell well short of the evaluation.
+    fn update_after_fail_low(&self, node: &Node, score: Score) {
+        let was_hopeful = node.cut_node || node.tt_pv;
+        let is_below_eval =
+            node.eval.is_some_and(|it| score + p::history_below_eval_margin() < it.evaluation);
+        let percent = i32::from(was_hopeful) * p::history_fail_low_percent()
+            + i32::from(is_below_eval) * p::history_below_eval_percent();
+        if percent > 0 {
+            self.reward_last_move(bonus(node.depth) * percent / 100);
+        }
+    }
+
+    /// A quiet move that refutes from the table has earned its reward all the same.
+    pub fn update_after_tt_cutoff(&self, position: &Position, mv: Move, depth: i32) {
+        if !position.is_noisy(mv) {
+            self.reward(position, mv, bonus(depth) / 2);
+        }
+    }
+
+    /// The swing of the evaluation over the opponent's quiet move is a first opinion of that move.
+    pub fn update_from_eval_change(&self, node: &Node) {
+        let parent = self.stack.back(1);
+        if let Some((before, now)) = parent.evaluation.zip(node.eval)
+            && let Some(slot) = parent.played.and_then(|played| played.quiet)
+        {
+            let (their_gain, most) = (-now.evaluation - before, p::history_eval_most());
+            let reward = (their_gain + p::history_eval_tempo()) * p::history_eval_weight();
+            self.histories.quiet(slot).reward(reward.clamp(-most, most));
+        }
+    }
+
+    /// A reduced move was searched again in full; the stack still ends after it.
+    pub fn update_after_re_search(&self, node: &Node, current: &CurrentMove, score: Score) {
+        if let Some(played) = self.stack.back(1).played.filter(|_| !current.is_noisy) {
+            let reward = if score > current.alpha { bonus(node.depth) } else { malus(node.depth) / 2 };
+            self.histories.reward_continuations(self.stack.previous_moves(1), played.piece_to, reward);
+        }
+    }
+
+    /// Learns the evaluation's error, where the search has bounded it and no capture explains it.
+    pub fn update_corrections(&self, position: &Position, node: &Node, progress: &Progress, bound: Bound) {
+        if let Some(eval) = node.eval
+            && bound.settles(progress.best_score, eval.evaluation)
+            && !progress.best_move.is_some_and(|mv| position.is_noisy(mv))
+        {
+            let error = progress.best_score - eval.evaluation;
+            self.histories.corrections.learn(position, self.stack.previous_moves(0), error, node.depth);
+        }
+    }
+
+    fn reward(&self, position: &Position, mv: Move, reward: i32) {
+        if position.is_noisy(mv) {
+            self.histories.noisy(position, mv).reward(reward);
+        } else {
+            self.histories.reward_quiet(position, self.stack.previous_moves(0), mv, reward);
+        }
+    }
+
+    fn reward_last_move(&self, reward: i32) {
+        if let Some(played) = self.stack.back(1).played
+            && let Some(slot) = played.quiet
+        {
+            self.histories.quiet(slot).reward(reward);
+            self.histories.reward_continuations(self.stack.previous_moves(1), played.piece_to, reward);
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! What the search makes of the endgame tables: bounds in the tree, and ranks and scores at the root.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use crossbeam::utils::CachePadded;
+
+use super::{Bound, Event, Request, Score};
+use crate::chess::{Move, Piece, Position, see_value};
+use crate::search::threads::job::Job;
+use crate::search::tree::deepening::RootMove;
+use crate::search::tree::node::{Kind, Window};
+use crate::search::tree::worker::{Searched, Worker};
+use crate::tablebase::{RankedMove, Tablebases, Verdict};
+
+/// Against the clock, one report may spend this long on spelling out a mate, or longer early in the search.
+const MATING_LINE_TIME: Duration = Duration::from_millis(2);
+
+/// The tables as one search uses them.
+pub struct TablebaseProbes {
+    /// Empty unless the root is in the tables.
+    ranked: Vec<RankedMove>,
+    /// No tables, if the ranks are enough to make progress.
+    in_tree: Tablebases,
+    /// Threads add to this in batches.
+    hits: CachePadded<AtomicU64>,
+}
+
+impl TablebaseProbes {
+    pub fn new(request: &Request) -> Self {
+        let tables = &request.settings.tables;
+        let ranking = tables.rank_root_moves(&request.game, &request.game.position().legal_moves());
+        let needs_probes = ranking.as_ref().is_none_or(|ranking| !ranking.guarantees_progress);
+        let ranked = ranking.map_or(Vec::new(), |ranking| ranking.moves);
+        let hits = ranked.iter().filter(|ranked| ranked.verdict.is_some()).count() as u64;
+        let in_tree = if needs_probes { tables.clone() } else { Tablebases::default() };
+        Self { ranked, in_tree, hits: AtomicU64::new(hits).into() }
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, position: &Position, depth: i32) -> Option<Verdict> {
+        self.in_tree.probe(position, depth)
+    }
+
+    pub fn add_hits(&self, hits: u64) {
+        if hits > 0 {
+            self.hits.fetch_add(hits, Relaxed);
+        }
+    }
+
+    pub fn hits(&self) -> u64 {
+        self.hits.load(Relaxed)
+    }
+
+    /// Higher is better, whatever the search may think.
+    pub fn rank(&self, mv: Move) -> i32 {
+        self.find(mv).map_or(0, |ranked| ranked.rank)
+    }
+
+    /// The end of the moves that compete for a line: those of the same rank as the move now in its place.
+    pub fn end_of_rivals(&self, moves: &[RootMove], line: usize) -> usize {
+        let rank = self.rank(moves[line].mv);
+        line + moves[line..].iter().take_while(|rival| self.rank(rival.mv) == rank).count()
+    }
+
+    /// Whether there is nothing to think about, with the best move first: it has no rival, or a known mate.
+    pub fn leaves_no_choice(&self, moves: &[RootMove]) -> bool {
+        let is_mate = matches!(self.verdict(moves[0].mv), Some(Verdict::MateIn(_) | Verdict::MatedIn(_)));
+        is_mate || self.end_of_rivals(moves, 0) == 1
+    }
+
+    /// The move's score by the tables if they know better, and else by the search.
+    pub fn score(&self, root_move: &RootMove) -> (Score, Bound) {
+        let (searched, is_mate) = (root_move.score, root_move.score.mate_plies().is_some());
+        let known = self.verdict(root_move.mv).filter(|verdict| match verdict {
+            Verdict::Win | Verdict::CursedWin => !(is_mate && searched.is_win()),
+            Verdict::Loss | Verdict::BlessedLoss => !(is_mate && searched.is_loss()),
+            Verdict::Draw | Verdict::MateIn(_) | Verdict::MatedIn(_) => true,
+        });
+        known.map_or((searched, root_move.bound), |verdict| (score_of(verdict, 0), Bound::Exact))
+    }
+
+    pub fn knows_draw(&self, mv: Move) -> bool {
+        matches!(self.verdict(mv), Some(Verdict::CursedWin | Verdict::Draw | Verdict::BlessedLoss))
+    }
+
+    fn verdict(&self, mv: Move) -> Option<Verdict> {
+        self.find(mv)?.verdict
+    }
+
+    fn find(&self, mv: Move) -> Option<&RankedMove> {
+        self.ranked.iter().find(|ranked| ranked.mv == mv)
+    }
+}
+
+impl Job {
+    pub fn report_damaged_tablebases(&self) {
+        for warning in self.request.settings.tables.take_warnings() {
+            self.report(Event::Notice(warning));
+        }
+    }
+}
+
+impl Worker<'_> {
+    /// Searches a node that is in the tables. A win without a distance is only a bound, since a mate
+    /// scores higher still.
+    #[inline(never)]
+    pub fn search_tablebase_node<K: Kind>(
+        &mut self,
+        verdict: Verdict,
+        position: &Position,
+        window: Window,
+        depth: i32,
+        cut_node: bool,
+    ) -> Searched {
+        self.unreported_tablebase_hits += 1;
+        if K::IS_PV {
+            self.stack.variation_mut().clear();
+        }
+        let score = score_of(verdict, self.stack.ply());
+        let (floor, ceiling) = match verdict {
+            Verdict::Win => (score - material_discount(position, true), Score::INFINITE),
+            Verdict::Loss => (-Score::INFINITE, score + material_discount(position, false)),
+            _ => return Ok(score),
+        };
+        if floor >= window.beta {
+            return Ok(floor);
+        }
+        if ceiling <= window.alpha {
+            return Ok(ceiling);
+        }
+        let window = Window { alpha: window.alpha.max(floor), beta: window.beta.min(ceiling) };
+        Ok(self.search_without::<K>(None, position, window, depth, cut_node)?.clamp(floor, ceiling))
+    }
+
+    /// A root move's variation. A mate that the tables know is spelled out from where they take over.
+    pub fn variation_of(&self, root_move: &RootMove) -> Vec<Move> {
+        let (tablebase, request) = (&self.job.tablebase, &self.job.request);
+        let mut variation = root_move.variation.clone();
+        if matches!(tablebase.verdict(root_move.mv), Some(Verdict::MateIn(_) | Verdict::MatedIn(_))) {
+            variation.truncate(1);
+        }
+        if let Some(plies) = tablebase.score(root_move).0.mate_plies() {
+            let end = variation.iter().fold(*request.game.position(), |position, &mv| position.after(mv));
+            let start = Instant::now();
+            let is_early = || self.job.time_limits.hard.is_none_or(|end| self.control.elapsed() < end / 4);
+            let has_time = |_: &Move| start.elapsed() < MATING_LINE_TIME || is_early();
+            let missing = (plies as usize).saturating_sub(variation.len());
+            variation.extend(request.settings.tables.mating_line(&end).take(missing).take_while(has_time));
+        }
+        variation
+    }
+}
+
+fn score_of(verdict: Verdict, ply: usize) -> Score {
+    match verdict {
+        Verdict::MateIn(plies) => Score::mate_in(ply + usize::from(plies)),
+        Verdict::Win => Score::tablebase_win_in(ply),
+        // The opponent may yet go wrong.
+        Verdict::CursedWin => Score::DRAW + 1,
+        Verdict::Draw => Score::DRAW,
+        Verdict::BlessedLoss => Score::DRAW - 1,
+        Verdict::Loss => -Score::tablebase_win_in(ply),
+        Verdict::MatedIn(plies) => Score::mated_in(ply + usize::from(plies)),
+    }
+}
+
+/// What a table win loses for the material that the winner lacks. Otherwise the nearest win would be the
+/// best, and giving up the queen is often the quickest way into the tables.
+fn material_discount(position: &Position, mover_wins: bool) -> i32 {
+    const AMPLE_LEAD: i32 = 2_400;
+    const CENTIPAWNS_PER_PLY: i32 = 6;
+    let signed = |piece: Piece| {
+        let is_winners = (piece.color() == position.side_to_move()) == mover_wins;
+        see_value(piece.kind()) * if is_winners { 1 } else { -1 }
+    };
+    let lead: i32 = position.placement().map(|(_, piece)| signed(piece)).sum();
+    (AMPLE_LEAD - lead.clamp(0, AMPLE_LEAD)) / CENTIPAWNS_PER_PLY
+}

@@ -1,0 +1,188 @@
+//! The long-lived threads and tables that searches run on.
+
+use std::io;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::thread::{self, JoinHandle};
+
+use crossbeam::channel::{self, Sender};
+use crossbeam::sync::WaitGroup;
+
+use crate::memory;
+use crate::search::ordering::history::Histories;
+use crate::search::tablebase::TablebaseProbes;
+use crate::search::threads::Teams;
+use crate::search::threads::job::Job;
+use crate::search::time::manager::TimeLimits;
+use crate::search::tree::worker::{SpareStacks, Worker};
+use crate::search::{Event, Request, TranspositionTable, handicap, mate};
+
+/// The stack that a searching thread needs. Only what is used of it takes memory.
+pub const STACK_BYTES: usize = 16 << 20;
+
+/// Room for what a thread allocates while it searches.
+const HEAP_BYTES: usize = 4 << 20;
+const FAILURE: &str = "internal error: a search thread failed";
+
+/// The calling thread leads each search, and the pool's own threads help.
+pub struct Pool {
+    tt: Arc<TranspositionTable>,
+    histories: Arc<Histories>,
+    stacks: SpareStacks,
+    helpers: Vec<Helper>,
+}
+
+struct Helper {
+    jobs: Sender<(Arc<Job>, WaitGroup)>,
+    thread: JoinHandle<()>,
+}
+
+impl Pool {
+    pub fn new(table: TranspositionTable) -> Self {
+        Self { tt: Arc::new(table), histories: Histories::new(), stacks: Vec::new(), helpers: Vec::new() }
+    }
+
+    pub fn tt(&self) -> &TranspositionTable {
+        &self.tt
+    }
+
+    /// The old table is freed before the new one takes up memory.
+    pub fn replace_tt(&mut self, table: TranspositionTable) {
+        self.tt = Arc::new(table);
+        self.tt.clear(self.threads());
+    }
+
+    /// Forgets all that earlier searches have learned.
+    pub fn clear(&mut self) {
+        self.tt.clear(self.threads());
+        bytemuck::write_zeroes::<Histories>(Arc::get_mut(&mut self.histories).expect("no search is running"));
+    }
+
+    pub fn threads(&self) -> usize {
+        self.helpers.len() + 1
+    }
+
+    /// If not all threads can be started, the pool stays as it was.
+    pub fn set_threads(&mut self, threads: usize) -> io::Result<()> {
+        let before = self.threads();
+        while self.threads() < threads {
+            let room = memory::check_room(STACK_BYTES + (self.threads() + 1) * HEAP_BYTES);
+            let helper =
+                room.and_then(|()| Helper::start(self.threads())).inspect_err(|_| self.shrink_to(before))?;
+            self.helpers.push(helper);
+        }
+        self.shrink_to(threads);
+        Ok(())
+    }
+
+    fn shrink_to(&mut self, threads: usize) {
+        for Helper { jobs, thread } in self.helpers.drain(threads.max(1) - 1..) {
+            drop(jobs);
+            // A helper catches its own panics.
+            let _ = thread.join();
+        }
+    }
+
+    /// Runs a search to its end, and returns its [`Event::BestMove`] for the caller to send.
+    pub fn search(&mut self, request: Request) -> Event {
+        let (position, allowed) = (*request.game.position(), request.allowed_moves());
+        let (control, events) = (Arc::clone(&request.control), request.events.clone());
+        // A bug ends the search early, but the engine still answers and lives on.
+        let answer = panic::catch_unwind(AssertUnwindSafe(|| self.try_search(request)));
+        answer.ok().flatten().unwrap_or_else(|| {
+            let _ = events.send(Event::Notice(FAILURE.into()));
+            control.wait_for_signal();
+            let best_so_far = self.tt.probe(&position, 0).and_then(|entry| entry.mv);
+            let best = best_so_far.filter(|mv| allowed.contains(mv)).or(allowed.first().copied());
+            Event::BestMove { best, ponder: None }
+        })
+    }
+
+    /// None if the leading thread has failed.
+    fn try_search(&mut self, mut request: Request) -> Option<Event> {
+        // These searches work alone.
+        if let Some(answer) = mate::answer(&mut request).or_else(|| handicap::answer(&request)) {
+            return Some(answer);
+        }
+        self.tt.begin_search(
+            request.game.position(),
+            request.contempt_for_white(),
+            request.limits.clock.is_some(),
+        );
+        let job = Arc::new(Job {
+            time_limits: TimeLimits::new(&request.limits, &request.settings),
+            tablebase: TablebaseProbes::new(&request),
+            nodes: AtomicU64::new(request.nodes_spent).into(),
+            teams: Teams::new(self.threads(), request.settings.parallelism),
+            request,
+            tt: Arc::clone(&self.tt),
+            histories: Arc::clone(&self.histories),
+        });
+        let helping = WaitGroup::new();
+        for helper in &self.helpers {
+            helper
+                .jobs
+                .send((Arc::clone(&job), helping.clone()))
+                .expect("a helper lives until it is dismissed");
+        }
+
+        let variation = work(&job, 0, &mut self.stacks, |worker| {
+            worker.reports = true;
+            worker.deepen()
+        });
+        job.halt();
+        helping.wait();
+        job.report_damaged_tablebases();
+        job.report_statistics();
+        Some(job.request.conclude(&variation?))
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.shrink_to(1);
+    }
+}
+
+impl Helper {
+    fn start(number: usize) -> io::Result<Self> {
+        let (jobs, inbox) = channel::unbounded::<(Arc<Job>, WaitGroup)>();
+        let thread =
+            thread::Builder::new().name("helper".into()).stack_size(STACK_BYTES).spawn(move || {
+                let mut stacks = SpareStacks::new();
+                for (job, helping) in inbox {
+                    let outcome = work(&job, number, &mut stacks, |worker| match worker.queue {
+                        Some(queue) if !job.teams.is_leader(number) => worker.help(queue, None),
+                        _ => drop(worker.deepen()),
+                    });
+                    if outcome.is_none() {
+                        job.report(Event::Notice(FAILURE.into()));
+                    }
+                    // In this order, so that the leader finds the tables unshared.
+                    drop(job);
+                    drop(helping);
+                }
+            })?;
+        Ok(Self { jobs, thread })
+    }
+}
+
+/// Runs one thread's part. A panic there halts the others.
+fn work<R>(
+    job: &Job,
+    thread: usize,
+    stacks: &mut SpareStacks,
+    part: impl FnOnce(&mut Worker) -> R,
+) -> Option<R> {
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
+        let mut worker = Worker::new(job, job.teams.queue_of(thread), stacks);
+        let result = part(&mut worker);
+        worker.retire();
+        result
+    }));
+    if outcome.is_err() {
+        job.halt();
+    }
+    outcome.ok()
+}

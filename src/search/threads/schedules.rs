@@ -1,0 +1,84 @@
+//! The real search under shuttle's seeded schedules, which also fails on any deadlock. Shuttle reorders
+//! threads, not memory accesses. `BRATEC_SCHEDULES` makes the run longer.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use shuttle::scheduler::{PctScheduler, RandomScheduler};
+use shuttle::{Config, MaxSteps, PortfolioRunner, thread};
+
+use super::{Parallelism, Teams};
+use crate::chess::Game;
+use crate::search::ordering::history::Histories;
+use crate::search::tablebase::TablebaseProbes;
+use crate::search::threads::job::Job;
+use crate::search::time::manager::TimeLimits;
+use crate::search::tree::worker::Worker;
+use crate::search::{Control, Event, Limits, Request, Score, Selectivity, Settings, TranspositionTable};
+
+/// The last score of a search, and its nodes.
+fn search(helpers: usize, limits: Limits) -> (Score, u64) {
+    let (events, news) = crossbeam::channel::unbounded();
+    let request = Request {
+        game: Game::new("8/1p6/k7/p7/P7/K7/1P6/8 w - -".parse().unwrap()),
+        settings: Settings { selectivity: Selectivity::Off, ..Settings::default() },
+        control: Arc::new(Control::new(&limits)),
+        limits,
+        events,
+        nodes_spent: 0,
+    };
+    let job = Arc::new(Job {
+        time_limits: TimeLimits::new(&request.limits, &request.settings),
+        tablebase: TablebaseProbes::new(&request),
+        request,
+        tt: Arc::new(TranspositionTable::new(1).unwrap()),
+        histories: Histories::new(),
+        teams: Teams::new(helpers + 1, Parallelism::YoungBrothersWait),
+        nodes: Default::default(),
+    });
+    let help = |job: Arc<Job>| {
+        let queue = job.teams.queue_of(0);
+        Worker::new(&job, queue, &mut Vec::new()).help(queue.unwrap(), None);
+    };
+    let threads: Vec<_> =
+        std::iter::repeat_n(Arc::clone(&job), helpers).map(|job| thread::spawn(move || help(job))).collect();
+
+    let mut stacks = Vec::new();
+    let mut leader = Worker::new(&job, job.teams.queue_of(0), &mut stacks);
+    leader.reports = true;
+    leader.deepen();
+    job.halt();
+    threads.into_iter().for_each(|thread| thread.join().unwrap());
+    let scores = news
+        .try_iter()
+        .filter_map(|event| if let Event::Line(line) = event { Some(line.score) } else { None });
+    (scores.last().unwrap(), job.nodes.load(Relaxed))
+}
+
+fn under_many_schedules(test: impl Fn() + Send + Sync + 'static) {
+    let schedules = std::env::var("BRATEC_SCHEDULES").map_or(30, |text| text.parse().unwrap());
+    let mut config = Config::new();
+    (config.stack_size, config.max_steps, config.silence_warnings) = (4 << 20, MaxSteps::None, true);
+    let mut runner = PortfolioRunner::new(true, config);
+    runner.add(RandomScheduler::new_from_seed(1, schedules));
+    runner.add(PctScheduler::new_from_seed(1, 12, schedules));
+    runner.run(test);
+}
+
+#[test]
+fn every_schedule_gives_the_serial_score() {
+    static OTHER_TREES: AtomicU64 = AtomicU64::new(0);
+    let (score, nodes) = search(0, Limits::depth(7));
+    under_many_schedules(move || {
+        let parallel = search(3, Limits::depth(7));
+        assert_eq!(parallel.0, score);
+        OTHER_TREES.fetch_add(u64::from(parallel.1 != nodes), Relaxed);
+    });
+    assert!(OTHER_TREES.load(Relaxed) > 0, "no helper ever took part");
+}
+
+#[test]
+fn a_halt_in_mid_search_frees_every_thread() {
+    under_many_schedules(|| assert!(search(3, Limits::nodes(3_000)).1 >= 3_000));
+}

@@ -1,0 +1,114 @@
+//! Young Brothers Wait: once a node's eldest move has been searched without a cut-off, the node becomes
+//! a split point, and any thread may take its remaining moves.
+//!
+//! The thread that splits is the master, and alone finishes the node. Nobody is ever booked for work:
+//! idle threads look at the [`SplitQueue`] and help themselves.
+
+use std::sync::Arc;
+
+use super::{SplitPoint, SplitQueue};
+use crate::chess::Position;
+use crate::search::parameters as p;
+use crate::search::tree::node::{Kind, Node, NonPv, Pv, Root};
+use crate::search::tree::progress::Progress;
+use crate::search::tree::worker::{Searched, Worker, take_stack};
+
+impl Worker<'_> {
+    /// Deep nodes are always offered, so that a thread that falls idle finds large work waiting. Shallow
+    /// ones pay only if somebody is idle now.
+    pub(in crate::search) fn should_split(&self, node: &Node, progress: &Progress) -> bool {
+        node.depth >= p::split_depth()
+            && self.queue.is_some_and(|queue| {
+                // Where a cut-off is expected, the second move often brings it.
+                let cut_is_unlikely = !node.cut_node || progress.moves_seen >= p::split_cut_node_moves();
+                cut_is_unlikely && (node.depth >= p::eager_split_depth() || queue.has_idle_threads())
+            })
+    }
+
+    /// Searches the rest of the node's moves with whoever comes to help.
+    #[inline(never)]
+    pub(in crate::search) fn split<K: Kind>(
+        &mut self,
+        position: &Position,
+        node: &Node,
+        progress: &mut Progress,
+    ) -> Searched<()> {
+        let queue = self.queue.expect("only a thread with a queue splits");
+        let parent = self.split_point.clone();
+        let point = Arc::new(SplitPoint::new::<K>(self, position, node, progress));
+        let (effort_before, overlap_before) = (self.effort, self.overlap);
+        queue.offer(&point);
+        self.split_point = Some(Arc::clone(&point));
+        self.work_at::<K>(&point, queue);
+
+        // The helpful master: rather than wait for its helpers, it helps them.
+        self.help(queue, Some(&point));
+        self.split_point = parent;
+
+        let (helper_effort, helper_depth) = point.helper_statistics();
+        self.effort += helper_effort;
+        self.overlap = overlap_before + (self.effort - effort_before - point.longest_chain());
+        self.selective_depth = self.selective_depth.max(helper_depth);
+        progress.clone_from(&point.progress.lock());
+        // A cut-off at this split point is a result; only one further up is an abort.
+        self.proceed()
+    }
+
+    /// Works at other threads' split points: until the search ends, or, for the master of `own`, below
+    /// that point until its helpers are done.
+    pub(in crate::search) fn help(&mut self, queue: &SplitQueue, own: Option<&Arc<SplitPoint>>) {
+        while let Some(guard) = queue.wait_for_work(own, self.control) {
+            let point = guard.point();
+            // Our own stack is still needed when we come back to it.
+            let mut stack = take_stack(self.job, self.spare_stacks);
+            stack.start_at(&point.stack);
+            // Or else each move's hidden layer would be computed from scratch.
+            stack.evaluator.evaluate(&point.position);
+            let own_stack = std::mem::replace(&mut self.stack, stack);
+            let own_point = self.split_point.replace(Arc::clone(point));
+            let own_statistics = (self.effort, self.overlap, self.selective_depth);
+            (self.effort, self.overlap, self.selective_depth) = (0, 0, 0);
+            self.root_depth = point.root_depth;
+
+            match (point.is_root, point.is_pv) {
+                (true, _) => self.work_at::<Root>(point, queue),
+                (_, true) => self.work_at::<Pv>(point, queue),
+                _ => self.work_at::<NonPv>(point, queue),
+            }
+
+            point.add_helper_statistics(self.effort, self.selective_depth);
+            (self.effort, self.overlap, self.selective_depth) = own_statistics;
+            self.split_point = own_point;
+            self.spare_stacks.push(std::mem::replace(&mut self.stack, own_stack));
+            self.report_nodes();
+        }
+    }
+
+    /// The move loop, with the progress locked only between searches.
+    fn work_at<K: Kind>(&mut self, point: &Arc<SplitPoint>, queue: &SplitQueue) {
+        let (position, node) = (&point.position, &point.node);
+        let mut progress = point.progress.lock();
+        while !progress.is_cut_off(node)
+            && let Some(current) = self.next_move::<K>(position, node, &mut progress)
+        {
+            drop(progress);
+            let (effort_before, overlap_before) = (self.effort, self.overlap);
+            let result = self.search_move::<K>(position, node, &current, || point.progress.lock().alpha);
+            let effort = self.effort - effort_before;
+            point.note_chain(effort - (self.overlap - overlap_before));
+            progress = point.progress.lock();
+            if progress.is_cut_off(node) {
+                queue.statistics.wasted_nodes.add(effort);
+            } else if let Ok(score) = result {
+                progress.record::<K>(current.mv, score, self.stack.reply_variation(), effort);
+            } else {
+                break;
+            }
+        }
+        if progress.is_cut_off(node) {
+            point.refute();
+        }
+        drop(progress);
+        queue.withdraw(point);
+    }
+}

@@ -1,0 +1,135 @@
+//! Time management: how long to think about one move.
+
+use std::time::Duration;
+
+use crate::chess::Move;
+use crate::search::{Clock, Limits, Score, Settings, parameters as p};
+
+/// The most of the remaining time that one move may take, and the last before a time control.
+const GREATEST_SHARE: f64 = 0.6;
+const GREATEST_LAST_SHARE: f64 = 0.85;
+/// An increment is ample if so many of it make up the remaining time.
+const AMPLE_INCREMENTS: f64 = 100.0;
+/// By how much the moves planned for grow when there is no increment at all.
+const SUDDEN_DEATH_THRIFT: f64 = 0.7;
+/// A ponder hit saves time, so an engine that ponders can plan on more.
+const PONDER_BONUS: f64 = 1.2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TimeLimits {
+    /// What an ordinary move deserves. It is weighed between iterations.
+    pub soft: Option<Duration>,
+    /// When the search is broken off, whatever it is doing.
+    pub hard: Option<Duration>,
+}
+
+impl TimeLimits {
+    pub fn new(limits: &Limits, settings: &Settings) -> Self {
+        if limits.infinite {
+            return Self { soft: None, hard: None };
+        }
+        let (soft, hard) = limits.clock.map(|clock| plan(clock, settings)).unzip();
+        // The overhead never takes more than half of a fixed time.
+        let move_time = limits.move_time.map(|time| time - settings.move_overhead.min(time / 2));
+        Self { soft, hard: hard.into_iter().chain(move_time).min() }
+    }
+}
+
+/// The soft and the hard limit for a move on this clock.
+fn plan(clock: Clock, settings: &Settings) -> (Duration, Duration) {
+    let overhead = settings.move_overhead.as_secs_f64();
+    let (remaining, increment) = (clock.remaining.as_secs_f64(), clock.increment.as_secs_f64());
+    let horizon = f64::from(p::clock_moves_ahead());
+    let moves_to_go = clock.moves_to_go.filter(|&moves| moves > 0);
+    // Without an increment to live on, a long game must be saved for.
+    let dependence = 1.0 - (increment * AMPLE_INCREMENTS / remaining).min(1.0);
+    let moves = moves_to_go.map_or(horizon * (1.0 + dependence * SUDDEN_DEATH_THRIFT), |moves| {
+        f64::from(moves).min(1.5 * horizon)
+    });
+
+    // Every move to come brings its increment, and costs its overhead.
+    let income = increment * percent(p::clock_increment_percent()) - overhead;
+    let share = (remaining / moves + income).max(remaining / moves / 4.0);
+    let share = if settings.may_ponder { share * PONDER_BONUS } else { share };
+    let greatest_share = if moves_to_go == Some(1) { GREATEST_LAST_SHARE } else { GREATEST_SHARE };
+    let hard =
+        (share * percent(p::clock_hard_percent())).min((remaining - overhead).max(0.0) * greatest_share);
+    let soft = (share * percent(p::clock_soft_percent())).min(hard);
+    (Duration::from_secs_f64(soft), Duration::from_secs_f64(hard))
+}
+
+fn percent(value: i32) -> f64 {
+    f64::from(value) / 100.0
+}
+
+/// Watches the iterations to tell an obvious move from one that needs more thought.
+#[derive(Default)]
+pub struct Stability {
+    best: Option<Move>,
+    /// Changes of the best move, the recent ones counting most.
+    changes: f64,
+    average_score: Option<f64>,
+}
+
+impl Stability {
+    /// Takes an iteration's result, with the share of all nodes that went into its best move, and
+    /// returns the factor for the soft limit.
+    pub fn weigh(&mut self, best: Move, score: Score, effort: f64) -> f64 {
+        let changed = self.best.replace(best).is_some_and(|previous| previous != best);
+        self.changes = self.changes * 0.65 + if changed { 1.0 } else { 0.0 };
+        let score = f64::from(score.centipawns());
+        let average = self.average_score.unwrap_or(score);
+        self.average_score = Some(average + (score - average) / 3.0);
+
+        let rivalry = 0.55 + (1.0 - effort) * percent(p::clock_effort_weight());
+        let instability = 0.9 + self.changes * percent(p::clock_instability_weight());
+        let worry = (1.0 + (average - score) / f64::from(p::clock_drop_per_doubling())).clamp(0.85, 1.6);
+        rivalry * instability * worry
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Position;
+
+    #[test]
+    fn a_game_in_which_every_move_runs_to_its_deadline_is_not_lost_on_time() {
+        let settings = Settings { may_ponder: true, ..Settings::default() };
+        for (base, increment, period) in
+            [(1_000, 10, None), (60_000, 0, None), (10_000, 0, Some(40)), (50, 5_000, None)]
+        {
+            let (base, increment) = (Duration::from_millis(base), Duration::from_millis(increment));
+            let mut clock = Clock::new(base, increment);
+            for played in 0..300 {
+                clock.moves_to_go = period.map(|period| period - played % period);
+                let (soft, hard) = plan(clock, &settings);
+                assert!(soft <= hard);
+                assert!(hard.is_zero() || hard + settings.move_overhead <= clock.remaining, "{clock:?}");
+                let refill = if clock.moves_to_go == Some(1) { base } else { Duration::ZERO };
+                clock.remaining = clock.remaining - hard + increment + refill;
+            }
+        }
+    }
+
+    #[test]
+    fn sudden_death_leaves_time_for_a_long_game() {
+        let mut clock = Clock::new(Duration::from_secs(60), Duration::ZERO);
+        for _ in 0..120 {
+            clock.remaining -= plan(clock, &Settings::default()).0.mul_f64(1.25);
+        }
+        assert!(clock.remaining > Duration::from_secs(2), "{clock:?}");
+    }
+
+    #[test]
+    fn a_changing_move_or_a_falling_score_gets_more_time() {
+        let moves = Position::default().legal_moves();
+        let second_factor = |mv, score| {
+            let mut stability = Stability::default();
+            stability.weigh(moves[0], Score::DRAW, 0.7);
+            stability.weigh(mv, Score::estimate(score), 0.7)
+        };
+        assert!(second_factor(moves[1], 0) > second_factor(moves[0], 0));
+        assert!(second_factor(moves[0], -40) > second_factor(moves[0], 0));
+    }
+}

@@ -1,0 +1,178 @@
+//! Iterative deepening: searches the root ever deeper, each line inside an aspiration window.
+
+use super::node::{Root, Window};
+use super::progress::Progress;
+use super::worker::{Searched, Worker};
+use crate::chess::Move;
+use crate::search::ordering::picker::MovePicker;
+use crate::search::report::Reporter;
+use crate::search::time::manager::Stability;
+use crate::search::tt::Entry;
+use crate::search::{Bound, MAX_PLY, Score, parameters as p};
+
+/// A move at the root, with what is known of it.
+#[derive(Clone)]
+pub struct RootMove {
+    pub mv: Move,
+    /// The move and its expected sequel.
+    pub variation: Vec<Move>,
+    pub score: Score,
+    pub bound: Bound,
+    /// The iteration that gave the score; 0 if none has.
+    pub depth: i32,
+    pub selective_depth: usize,
+    effort: u64,
+}
+
+impl Worker<'_> {
+    /// Searches until a limit is reached, and returns the best line: empty if there is no legal move.
+    pub fn deepen(&mut self) -> Vec<Move> {
+        let request = &self.job.request;
+        self.stack.start_at_root(&request.game);
+        let mut moves = self.root_moves();
+        let lines = request.settings.lines.min(moves.len());
+        let mut reporter = Reporter::new(lines);
+        let mut stability = Stability::default();
+
+        let last_depth = request.limits.depth.unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32) as i32;
+        let known_depth = self.resume(&mut moves, last_depth, &mut reporter);
+        for depth in (known_depth + 1..=last_depth).take_while(|_| lines > 0) {
+            self.root_depth = depth;
+            if self.search_lines(&mut moves, lines, &mut reporter).is_err() {
+                break;
+            }
+            if self.reports {
+                self.control.note_result();
+                reporter.iteration(self, &moves);
+                self.poll();
+                if self.has_thought_enough(&moves, &mut stability) && self.control.finish_unless_pondering() {
+                    break;
+                }
+            }
+        }
+        self.leave_bookmark(&moves);
+        reporter.finish(self, &moves)
+    }
+
+    /// The legal moves that the limits allow, in a first good order.
+    fn root_moves(&mut self) -> Vec<RootMove> {
+        let (position, allowed) = (self.job.request.game.position(), self.job.request.allowed_moves());
+        let mut picker = MovePicker::all(self.probe(position).mv, None);
+        let mut moves: Vec<_> =
+            std::iter::from_fn(|| picker.next(position, self.histories, &self.stack)).collect();
+        moves.retain(|mv| allowed.contains(mv));
+        moves.sort_by_key(|&mv| -self.job.tablebase.rank(mv));
+        let score = Score::estimate(self.stack.evaluator.evaluate(position));
+        let unsearched = |mv| RootMove {
+            mv,
+            variation: vec![mv],
+            score,
+            bound: Bound::Exact,
+            depth: 0,
+            selective_depth: 0,
+            effort: 0,
+        };
+        moves.into_iter().map(unsearched).collect()
+    }
+
+    /// One iteration: finds the best move, then the best of the rest, and so on.
+    fn search_lines(
+        &mut self,
+        moves: &mut [RootMove],
+        lines: usize,
+        reporter: &mut Reporter,
+    ) -> Searched<()> {
+        for line in 0..lines {
+            self.selective_depth = 0;
+            self.aspirate(moves, line, reporter)?;
+            moves[..=line]
+                .sort_by_key(|root_move| (-self.job.tablebase.rank(root_move.mv), -root_move.score));
+        }
+        Ok(())
+    }
+
+    /// Guesses that the score is near the last one, since a narrow window is quick; widens it if not.
+    fn aspirate(&mut self, moves: &mut [RootMove], line: usize, reporter: &mut Reporter) -> Searched<()> {
+        let guess = moves[line].score;
+        let around = |score: Score, offset: i32| (score + offset).clamp(-Score::INFINITE, Score::INFINITE);
+        // Large scores swing more.
+        let mut width = p::aspiration_window() + guess.centipawns().abs() / 32;
+        if self.root_depth < p::aspiration_depth() {
+            width = 2 * Score::INFINITE.centipawns();
+        }
+        let mut window = Window { alpha: around(guess, -width), beta: around(guess, width) };
+        let mut depth = self.root_depth;
+        let rivals = line..self.job.tablebase.end_of_rivals(moves, line);
+        let has_all = rivals.len() == moves.len();
+        loop {
+            let score = self.search_root(&mut moves[rivals.clone()], window, depth, has_all)?;
+            match Bound::of(score, window.alpha, window.beta) {
+                Bound::Exact => return Ok(()),
+                Bound::Upper => {
+                    window = Window {
+                        alpha: around(score, -width),
+                        beta: window.alpha + (window.beta - window.alpha + 1) / 2,
+                    };
+                    depth = self.root_depth;
+                }
+                Bound::Lower => {
+                    window.beta = around(score, width);
+                    // A move that keeps failing high is good enough; confirm it more cheaply.
+                    const MOST_PLIES_SAVED: i32 = 3;
+                    if self.is_selective() && !score.is_decisive() {
+                        depth = (depth - 1).max(self.root_depth - MOST_PLIES_SAVED).max(1);
+                    }
+                }
+            }
+            reporter.failed_window(self, moves);
+            width += 1 + width * p::aspiration_growth_percent() / 100;
+        }
+    }
+
+    /// Searches these moves once, and brings the best to the front. A better move found before an abort
+    /// is kept.
+    fn search_root(&mut self, moves: &mut [RootMove], window: Window, depth: i32, has_all: bool) -> Searched {
+        self.proceed()?;
+        let position = self.job.request.game.position();
+        let entry = Entry { mv: Some(moves[0].mv), ..self.probe(position) };
+        let node = self.open_node::<Root>(position, window, depth, false, entry);
+        let mut progress =
+            Progress::new(MovePicker::listed(moves.iter().map(|root_move| root_move.mv)), window.alpha);
+        let outcome = self.search_moves::<Root>(position, &node, &mut progress);
+
+        let index_of = |moves: &[RootMove], mv| moves.iter().position(|it| it.mv == mv).expect("a root move");
+        for &(mv, effort) in &progress.efforts {
+            moves[index_of(moves, mv)].effort += effort;
+        }
+        if let Some(mv) = progress.best_move {
+            let index = index_of(moves, mv);
+            moves[..=index].rotate_right(1);
+            moves[0].variation = progress.variation.to_vec();
+        }
+        if progress.best_move.is_some() || outcome.is_ok() {
+            let (best, bound) = (&mut moves[0], Bound::of(progress.best_score, window.alpha, window.beta));
+            (best.score, best.bound) = (progress.best_score, bound);
+            (best.depth, best.selective_depth) = (self.root_depth, self.selective_depth);
+        }
+        outcome?;
+        // The best of some of the moves is not the position's score.
+        if has_all && self.job.request.limits.search_moves.is_empty() {
+            self.close_node::<Root>(position, &node, &progress);
+        }
+        Ok(progress.best_score)
+    }
+
+    /// Whether another iteration is not worth its time.
+    fn has_thought_enough(&self, moves: &[RootMove], stability: &mut Stability) -> bool {
+        let best = &moves[0];
+        let Some(target) = self.job.time_limits.soft else { return false };
+        let effort = best.effort as f64 / moves.iter().map(|it| it.effort).sum::<u64>().max(1) as f64;
+        let factor = stability.weigh(best.mv, best.score, effort);
+        // A forced move needs only a score and a reply to ponder on.
+        const LEAST_DEPTH: i32 = 6;
+        let is_forced = self.job.tablebase.leaves_no_choice(moves) && self.root_depth >= LEAST_DEPTH;
+        let mate_is_settled =
+            best.score.mate_plies().is_some_and(|plies| self.root_depth >= 2 * plies + LEAST_DEPTH);
+        is_forced || mate_is_settled || self.control.elapsed().as_secs_f64() >= target.as_secs_f64() * factor
+    }
+}

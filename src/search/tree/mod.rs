@@ -1,0 +1,14 @@
+//! The tree search: principal variation search, with its pruning, reductions and extensions.
+
+mod contempt;
+pub mod deepening;
+mod extension;
+mod move_loop;
+pub mod node;
+pub mod progress;
+mod pruning;
+mod quiescence;
+mod reduction;
+pub mod stack;
+mod tactical;
+pub mod worker;

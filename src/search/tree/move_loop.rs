@@ -1,0 +1,137 @@
+//! The loop over a node's moves: take one, search it, record it. A split point runs the same three
+//! steps on several threads.
+
+use super::node::{Kind, Node, NonPv, Pv, Window};
+use super::progress::{CurrentMove, Progress};
+use super::pruning::Pruning;
+use super::worker::{Searched, Worker};
+use crate::chess::Position;
+use crate::search::{Score, parameters as p};
+
+impl Worker<'_> {
+    pub fn search_moves<K: Kind>(
+        &mut self,
+        position: &Position,
+        node: &Node,
+        progress: &mut Progress,
+    ) -> Searched<()> {
+        while let Some(current) = self.next_move::<K>(position, node, progress) {
+            let effort_before = self.effort;
+            let score = self.search_move::<K>(position, node, &current, || current.alpha)?;
+            progress.record::<K>(
+                current.mv,
+                score,
+                self.stack.reply_variation(),
+                self.effort - effort_before,
+            );
+            if progress.is_cut_off(node) {
+                break;
+            }
+            // The eldest brother has been searched and was not enough: the young ones need wait no longer.
+            if self.should_split(node, progress) {
+                return self.split::<K>(position, node, progress);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the next move that deserves a search.
+    pub fn next_move<K: Kind>(
+        &self,
+        position: &Position,
+        node: &Node,
+        progress: &mut Progress,
+    ) -> Option<CurrentMove> {
+        loop {
+            let mv = progress.picker.next(position, self.histories, &self.stack)?;
+            if Some(mv) == node.excluded {
+                continue;
+            }
+            progress.moves_seen += 1;
+            let is_noisy = position.is_noisy(mv);
+            let history = if is_noisy {
+                self.histories.noisy(position, mv).get()
+            } else {
+                self.histories.quiet_histories(position, self.stack.previous_moves(0)).of(mv)
+            };
+            let Progress { moves_seen: number, alpha, best_score, .. } = *progress;
+            let current = CurrentMove { mv, number, is_noisy, history, alpha, best_score };
+            if K::IS_ROOT {
+                return Some(current);
+            }
+            match self.prune_move(position, node, &current) {
+                Pruning::Search => return Some(current),
+                Pruning::Skip => {}
+                Pruning::SkipQuiets => progress.picker.want_quiets(false),
+            }
+        }
+    }
+
+    /// Searches the first move fully. A later one must first show, cheaply, that it may beat alpha.
+    /// Meanwhile other threads may have raised alpha, to `present_alpha`.
+    pub fn search_move<K: Kind>(
+        &mut self,
+        position: &Position,
+        node: &Node,
+        current: &CurrentMove,
+        present_alpha: impl FnOnce() -> Score,
+    ) -> Searched {
+        if K::IS_ROOT {
+            self.announce_root_move(current);
+        }
+        self.after_move(position, current.mv, |worker, next| {
+            let mut depth = node.depth - 1 + worker.extension::<K>(position, next, node, current);
+            if !K::IS_PV || current.number > 1 {
+                let score = worker.scout::<K>(position, next, node, current, &mut depth)?;
+                if !K::IS_PV || score <= current.alpha {
+                    return Ok(score);
+                }
+            }
+            let window = Window { alpha: present_alpha().min(node.window.beta - 1), beta: node.window.beta };
+            Ok(-worker.search::<Pv>(next, window.flipped(), depth, false)?)
+        })
+    }
+
+    /// Asks with a null window whether the move that led to `next` beats alpha: first at a reduced depth,
+    /// then, on a yes, at the full one. How clear the yes was adjusts that `depth`.
+    fn scout<K: Kind>(
+        &mut self,
+        position: &Position,
+        next: &Position,
+        node: &Node,
+        current: &CurrentMove,
+        depth: &mut i32,
+    ) -> Searched {
+        let window = Window::reaching(current.alpha + 1).flipped();
+        if current.number == 1 || node.depth < 2 || !self.is_selective() {
+            return Ok(-self.search::<NonPv>(next, window, *depth, !node.cut_node)?);
+        }
+
+        let reduced = (*depth - self.reduction::<K>(position, next, node, current)).clamp(1, *depth + 1);
+        self.stack.parent_mut().reduction = *depth - reduced;
+        let score = -self.search::<NonPv>(next, window, reduced, true)?;
+        self.stack.parent_mut().reduction = 0;
+        if score <= current.alpha {
+            return Ok(score);
+        }
+
+        *depth += re_search_adjustment(score, current.best_score, *depth, reduced);
+        if *depth <= reduced {
+            return Ok(score);
+        }
+        let score = -self.search::<NonPv>(next, window, *depth, !node.cut_node)?;
+        self.update_after_re_search(node, current, score);
+        Ok(score)
+    }
+}
+
+/// A ply more for a reduced move that came out far ahead of the best so far, a ply less for a near tie.
+fn re_search_adjustment(score: Score, best_score: Score, depth: i32, reduced: i32) -> i32 {
+    if reduced < depth && score > best_score + p::deeper_margin() + depth {
+        1
+    } else if score < best_score + p::shallower_margin() && depth > 1 {
+        -1
+    } else {
+        0
+    }
+}

@@ -1,0 +1,182 @@
+//! The search stack: what each ply leaves for its neighbours.
+
+use arrayvec::ArrayVec;
+
+use crate::chess::{Game, Move, Position};
+use crate::eval::Evaluator;
+use crate::search::ordering::history::{ButterflyIndex, Histories, PieceTo, PreviousMoves};
+use crate::search::{MAX_PLY, Score};
+
+/// The furthest that anyone looks back along the stack, and ahead.
+const LOOK_BACK: usize = 5;
+const LOOK_AHEAD: usize = 2;
+
+pub type Variation = ArrayVec<Move, MAX_PLY>;
+
+/// One ply of the stack.
+#[derive(Clone, Copy, Default)]
+pub struct Frame {
+    /// The corrected static evaluation; none in check.
+    pub evaluation: Option<Score>,
+    /// The move being searched from here; none for a null move.
+    pub played: Option<Played>,
+    /// By how many plies that move's search is reduced.
+    pub reduction: i32,
+    /// The quiet move that last refuted a sibling position.
+    pub killer: Option<Move>,
+    /// How many positions at this ply were refuted since their grandparent was entered.
+    pub cutoff_count: u32,
+    /// Plies since the root or a null move, over which no repetition counts.
+    plies_since_null_move: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Played {
+    pub piece_to: PieceTo,
+    /// Where the move's history lies, if it is quiet.
+    pub quiet: Option<ButterflyIndex>,
+}
+
+/// As much of a stack as another thread needs in order to go on from its end.
+pub struct Snapshot {
+    ply: usize,
+    frames: [Frame; LOOK_BACK + 1 + LOOK_AHEAD],
+    keys: Vec<u64>,
+    null_move_min_ply: usize,
+}
+
+pub struct SearchStack {
+    ply: usize,
+    /// Indexed by ply plus `LOOK_BACK`.
+    frames: Box<[Frame; LOOK_BACK + MAX_PLY + 1 + LOOK_AHEAD]>,
+    variations: Box<[Variation]>,
+    /// The keys of the earlier positions, the game's included.
+    keys: Vec<u64>,
+    /// No null move is tried before this ply, while one is being verified.
+    pub null_move_min_ply: usize,
+    pub evaluator: Evaluator,
+}
+
+impl SearchStack {
+    pub fn new(evaluator: Evaluator) -> Self {
+        Self {
+            ply: 0,
+            frames: Box::new([Frame::default(); _]),
+            variations: vec![Variation::new(); MAX_PLY + 1].into(),
+            keys: Vec::new(),
+            null_move_min_ply: 0,
+            evaluator,
+        }
+    }
+
+    pub fn start_at_root(&mut self, game: &Game) {
+        self.frames.fill(Frame::default());
+        (self.ply, self.null_move_min_ply) = (0, 0);
+        game.repeatable_keys().clone_into(&mut self.keys);
+        self.frame_mut().plies_since_null_move = self.keys.len();
+        self.evaluator.restart();
+    }
+
+    pub fn snapshot(&self, position: &Position) -> Snapshot {
+        Snapshot {
+            ply: self.ply,
+            frames: *self.frames[self.ply..].first_chunk().expect("the frames have margins"),
+            keys: self.repeatable_keys(position).into(),
+            null_move_min_ply: self.null_move_min_ply,
+        }
+    }
+
+    pub fn start_at(&mut self, snapshot: &Snapshot) {
+        (self.ply, self.null_move_min_ply) = (snapshot.ply, snapshot.null_move_min_ply);
+        self.frames[self.ply..][..snapshot.frames.len()].copy_from_slice(&snapshot.frames);
+        self.keys.clone_from(&snapshot.keys);
+        self.evaluator.restart();
+    }
+
+    pub fn ply(&self) -> usize {
+        self.ply
+    }
+
+    /// The frame `plies` before the present one.
+    pub fn back(&self, plies: usize) -> &Frame {
+        &self.frames[self.ply + LOOK_BACK - plies]
+    }
+
+    pub fn frame(&self) -> &Frame {
+        self.back(0)
+    }
+
+    pub fn frame_mut(&mut self) -> &mut Frame {
+        self.ahead(0)
+    }
+
+    pub fn parent_mut(&mut self) -> &mut Frame {
+        &mut self.frames[self.ply + LOOK_BACK - 1]
+    }
+
+    pub fn ahead(&mut self, plies: usize) -> &mut Frame {
+        &mut self.frames[self.ply + LOOK_BACK + plies]
+    }
+
+    /// The moves that led to the position `plies` before the present one.
+    pub fn previous_moves(&self, plies: usize) -> PreviousMoves {
+        let piece_to = |distance| self.back(plies + distance).played.map(|played| played.piece_to);
+        [piece_to(1), piece_to(2), piece_to(4)]
+    }
+
+    /// The best line from the present position, as its last search on a principal variation found it.
+    pub fn variation_mut(&mut self) -> &mut Variation {
+        &mut self.variations[self.ply]
+    }
+
+    /// The best line after the move that was searched last.
+    pub fn reply_variation(&self) -> &[Move] {
+        &self.variations[self.ply + 1]
+    }
+
+    /// Steps from `position` along a move, or along a null move.
+    pub fn push(&mut self, position: &Position, mv: Option<Move>) {
+        self.frame_mut().played = mv.map(|mv| Played {
+            piece_to: PieceTo::of(position, mv),
+            quiet: (!position.is_noisy(mv)).then(|| Histories::butterfly_index(position, mv)),
+        });
+        self.frame_mut().reduction = 0;
+        self.ahead(1).plies_since_null_move = mv.map_or(0, |_| self.frame().plies_since_null_move + 1);
+        if let Some(mv) = mv {
+            self.evaluator.push(position, mv);
+        }
+        self.keys.push(position.key());
+        self.ply += 1;
+    }
+
+    pub fn pop(&mut self) {
+        self.ply -= 1;
+        self.keys.pop();
+        if self.frame().played.is_some() {
+            self.evaluator.pop();
+        }
+    }
+
+    /// Whether the rules draw the present position. One repetition is enough inside the search, since
+    /// whoever could do better will deviate the first time; a position of the game needs two.
+    pub fn is_draw(&self, position: &Position) -> bool {
+        let keys = self.repeatable_keys(position);
+        let mut distances =
+            (4..=keys.len()).step_by(2).filter(|back| keys[keys.len() - back] == position.key());
+        distances.next().is_some_and(|distance| distance < self.ply || distances.next().is_some())
+            || position.is_fifty_move_draw()
+            || position.has_insufficient_material()
+    }
+
+    /// Whether the mover can return to a position that the search has already passed through.
+    pub fn can_repeat(&self, position: &Position) -> bool {
+        let keys = self.repeatable_keys(position);
+        let mut distances = (3..(keys.len() + 1).min(self.ply)).step_by(2);
+        distances.any(|back| position.is_one_move_from(keys[keys.len() - back]))
+    }
+
+    fn repeatable_keys(&self, position: &Position) -> &[u64] {
+        let plies = self.frame().plies_since_null_move.min(position.halfmove_clock().into());
+        &self.keys[self.keys.len().saturating_sub(plies)..]
+    }
+}

@@ -1,0 +1,207 @@
+//! One thread's part in a search, and the small services that every node needs.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use super::stack::SearchStack;
+use crate::chess::{Move, Position};
+use crate::eval::{self, Evaluator};
+use crate::search::ordering::history::Histories;
+use crate::search::threads::job::Job;
+use crate::search::threads::{SplitPoint, SplitQueue};
+use crate::search::tt::Entry;
+use crate::search::{Control, Score, Selectivity, TranspositionTable, parameters as p};
+
+/// Nodes between two looks at the clock: about half a millisecond.
+const POLL_INTERVAL: u64 = 1024;
+/// The first iteration may overrun a limit by this many nodes, so that even no time at all gives a move.
+const GRACE_NODES: u64 = 4 * POLL_INTERVAL;
+
+/// The search was stopped, or a brother's cut-off made it pointless. Being an error, it keeps
+/// half-finished scores out of the tables.
+#[derive(Debug)]
+pub struct Aborted;
+
+pub type Searched<T = Score> = Result<T, Aborted>;
+
+/// Paths that a thread keeps from one search to the next, since they are slow to make.
+pub type SpareStacks = Vec<SearchStack>;
+
+pub struct Worker<'a> {
+    pub job: &'a Job,
+    pub control: &'a Control,
+    pub tt: &'a TranspositionTable,
+    pub histories: &'a Histories,
+    pub selectivity: Selectivity,
+    pub stack: SearchStack,
+    pub spare_stacks: &'a mut SpareStacks,
+    /// Where this thread's team offers work, unless it works alone.
+    pub queue: Option<&'a SplitQueue>,
+    /// The innermost split point that this thread works for.
+    pub split_point: Option<Arc<SplitPoint>>,
+    /// Whether this thread's root moves are reported.
+    pub reports: bool,
+    pub last_announcement: Duration,
+    pub root_depth: i32,
+    pub selective_depth: usize,
+    /// Nodes below this thread's present node, whoever searched them.
+    pub effort: u64,
+    /// Those of them that could be searched beside a longer chain of nodes.
+    pub overlap: u64,
+    pub unreported_tablebase_hits: u64,
+    unreported_nodes: u64,
+    batch: u64,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(job: &'a Job, queue: Option<&'a SplitQueue>, spare_stacks: &'a mut SpareStacks) -> Self {
+        let settings = &job.request.settings;
+        spare_stacks.retain(|stack| stack.evaluator.uses(settings.network.as_ref()));
+        let mut worker = Self {
+            job,
+            control: &job.request.control,
+            tt: &job.tt,
+            histories: &job.histories,
+            selectivity: settings.selectivity,
+            stack: take_stack(job, spare_stacks),
+            spare_stacks,
+            queue,
+            split_point: None,
+            reports: false,
+            last_announcement: Duration::ZERO,
+            root_depth: 0,
+            selective_depth: 0,
+            effort: 0,
+            overlap: 0,
+            unreported_tablebase_hits: 0,
+            unreported_nodes: 0,
+            batch: 0,
+        };
+        worker.poll();
+        worker
+    }
+
+    pub fn retire(mut self) {
+        self.report_nodes();
+        if let Some(queue) = self.queue {
+            // Only a team's leader ends with any effort of its own.
+            queue.statistics.count_tree(self.effort, self.effort - self.overlap);
+        }
+        self.spare_stacks.push(self.stack);
+    }
+
+    /// Whether moves may be pruned, reduced and extended, and the table used.
+    pub fn is_selective(&self) -> bool {
+        self.selectivity != Selectivity::Off
+    }
+
+    /// Whether this thread's work is still wanted.
+    pub fn proceed(&self) -> Searched<()> {
+        let pointless = self.split_point.as_deref().is_some_and(SplitPoint::is_refuted);
+        if pointless || self.control.is_halted() { Err(Aborted) } else { Ok(()) }
+    }
+
+    /// Runs `search` on the position after a move, and returns its result from our side.
+    pub fn after_move(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        search: impl FnOnce(&mut Self, &Position) -> Searched,
+    ) -> Searched {
+        self.tt.prefetch(position.likely_key_after(mv));
+        self.count_node();
+        self.stack.push(position, Some(mv));
+        let mut next = *position;
+        next.play(mv);
+        let result = search(self, &next);
+        self.stack.pop();
+        result
+    }
+
+    fn count_node(&mut self) {
+        self.effort += 1;
+        self.unreported_nodes += 1;
+        if self.unreported_nodes >= self.batch {
+            self.poll();
+        }
+    }
+
+    /// Adds this thread's nodes to the total, and returns that.
+    pub fn report_nodes(&mut self) -> u64 {
+        self.job.tablebase.add_hits(std::mem::take(&mut self.unreported_tablebase_hits));
+        let nodes = std::mem::take(&mut self.unreported_nodes);
+        self.batch = self.batch.saturating_sub(nodes);
+        self.job.nodes.fetch_add(nodes, Relaxed) + nodes
+    }
+
+    /// Every thread watches the limits, since any of them may be the only one at work.
+    #[cold]
+    pub fn poll(&mut self) {
+        let nodes = self.report_nodes();
+        let fault = self.job.request.settings.fault;
+        assert!(fault.is_none_or(|it| it.in_leader != self.reports || nodes < it.nodes), "a staged fault");
+        let nodes_left = self.job.request.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(nodes));
+        let is_over = nodes_left == 0 || self.control.is_over(self.job.time_limits.hard);
+        // A stop that ended the mate search must leave room to find a sound move.
+        let nodes_spent = self.job.request.nodes_spent;
+        let has_move = self.control.has_result() && !(nodes_spent > 0 && self.control.is_stop_requested());
+        if is_over && (has_move || nodes >= nodes_spent + GRACE_NODES) {
+            self.control.halt();
+        }
+        self.batch = nodes_left.min(POLL_INTERVAL);
+    }
+
+    pub fn probe(&self, position: &Position) -> Entry {
+        if !self.is_selective() {
+            return Entry::default();
+        }
+        let mut entry = self.tt.probe(position, self.stack.ply()).unwrap_or_default();
+        // The key leaves out the halfmove clock, so a score may be from further off the fifty-move draw.
+        const WARY_PLIES: i32 = 10;
+        let plies_left = i32::from(Position::FIFTY_MOVES) - i32::from(position.halfmove_clock());
+        let plies_needed =
+            |score: Score| score.mate_plies().map_or(WARY_PLIES, |plies| plies - self.stack.ply() as i32);
+        entry.result = entry.result.filter(|&(score, _)| plies_needed(score) <= plies_left);
+        entry
+    }
+
+    pub fn store(&self, position: &Position, entry: Entry) {
+        self.tt.store(position.key(), self.stack.ply(), entry);
+    }
+
+    /// Judges a position that is not in check without searching it.
+    pub fn static_eval(&mut self, position: &Position, entry: &Entry) -> StaticEval {
+        let raw =
+            entry.evaluation.unwrap_or_else(|| Score::estimate(self.stack.evaluator.evaluate(position)));
+        let (mut evaluation, mut correction) = (raw, 0);
+        // What is known to be drawn or won is left as it is.
+        if (1..eval::KNOWN_WIN).contains(&raw.centipawns().abs()) && self.is_selective() {
+            // An advantage fades as the fifty-move draw comes near.
+            let idle_plies = i32::from(position.halfmove_clock().min(Position::FIFTY_MOVES));
+            let faded = raw.centipawns() * (p::fading_plies() - idle_plies) / p::fading_plies();
+            correction = self.histories.corrections.estimate(position, self.stack.previous_moves(0));
+            evaluation = Score::estimate(faded + correction);
+        }
+        let estimate = entry.settled(evaluation).filter(|score| !score.is_decisive()).unwrap_or(evaluation);
+        StaticEval { raw, evaluation, correction, estimate }
+    }
+}
+
+pub fn take_stack(job: &Job, spare_stacks: &mut SpareStacks) -> SearchStack {
+    spare_stacks
+        .pop()
+        .unwrap_or_else(|| SearchStack::new(Evaluator::new(job.request.settings.network.clone())))
+}
+
+/// A position's worth before any search of it.
+#[derive(Clone, Copy)]
+pub struct StaticEval {
+    /// What the evaluation says; this goes into the table.
+    pub raw: Score,
+    /// That, faded and corrected.
+    pub evaluation: Score,
+    pub correction: i32,
+    /// That, or the table's score if it is known to be nearer the truth.
+    pub estimate: Score,
+}

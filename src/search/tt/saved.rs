@@ -1,0 +1,210 @@
+//! The table in a file. `docs/saved-analysis.md` gives the format.
+//!
+//! The table keeps only two parts of a key: the bucket tells roughly where its top lies, and the check
+//! gives its low bits. So an entry goes into every bucket of the new table that its key could belong to.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{Bucket, CHECK_BITS, CHECK_MASK, Entry, Origin, Packed, SLOTS, TranspositionTable};
+use crate::chess::Move;
+use crate::search::{Bound, MAX_PLY, Score};
+use crate::{memory, storage};
+
+const MAGIC: &[u8; 12] = b"Bratec hash\n";
+const VERSION: u32 = 1;
+const RECORD_BYTES: usize = 14;
+const BOUNDS: [Bound; 3] = [Bound::Exact, Bound::Lower, Bound::Upper];
+/// Those of 1 MB.
+const FEWEST_BUCKETS: u64 = 1 << 15;
+
+// Version 1 has so many bits of each key. A table with another number needs a migration.
+const _: () = assert!(CHECK_BITS == 21);
+
+#[derive(Debug, thiserror::Error)]
+pub enum HashFileError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("it is not a Bratec hash file")]
+    Foreign,
+    #[error("it is not a Bratec hash file, and so is not overwritten")]
+    Occupied,
+    #[error("it has format version {0}, which needs a newer Bratec")]
+    Version(u32),
+    #[error("it is damaged or cut short")]
+    Damaged,
+    #[error("the table holds no analysis")]
+    Empty,
+    #[error("the table holds a game played with Contempt, not analysis")]
+    Coloured,
+}
+
+/// An entry with what is known of its key. It leaves out the static evaluation, so that a file serves
+/// any evaluator.
+struct Record {
+    bucket: u64,
+    low_key: u64,
+    entry: Entry,
+}
+
+impl Record {
+    /// None for an entry that is quicker to work out again than to load.
+    fn to_bytes(&self) -> Option<[u8; RECORD_BYTES]> {
+        let Entry { mv, result, depth, tt_pv, .. } = self.entry;
+        let (score, bound) = result.filter(|_| depth > 0)?;
+        let mut bytes = [0; RECORD_BYTES];
+        bytes[..8].copy_from_slice(&(self.bucket << CHECK_BITS | self.low_key).to_le_bytes());
+        bytes[8..10].copy_from_slice(&mv.map_or(0, Move::bits).to_le_bytes());
+        bytes[10..12].copy_from_slice(&(score.centipawns() as i16).to_le_bytes());
+        bytes[12] = depth.min(MAX_PLY as i32) as u8;
+        bytes[13] = BOUNDS.iter().position(|&known| known == bound)? as u8 | u8::from(tt_pv) << 2;
+        Some(bytes)
+    }
+
+    fn from_bytes(bytes: &[u8; RECORD_BYTES]) -> Option<Self> {
+        let [place @ .., move_low, move_high, score_low, score_high, depth, flags] = *bytes;
+        let place = u64::from_le_bytes(place);
+        let score = Score::from_raw(i16::from_le_bytes([score_low, score_high]).into());
+        let entry = Entry {
+            mv: Move::from_bits(u16::from_le_bytes([move_low, move_high])),
+            result: Some((score, *BOUNDS.get(usize::from(flags & 3))?)),
+            depth: depth.into(),
+            tt_pv: flags & 4 != 0,
+            ..Entry::default()
+        };
+        let is_possible = score.max(-score) < Score::INFINITE && usize::from(depth) <= MAX_PLY;
+        is_possible.then_some(Self { bucket: place >> CHECK_BITS, low_key: place & CHECK_MASK, entry })
+    }
+}
+
+impl TranspositionTable {
+    /// Replaces the file in one step, and returns the number of entries in it.
+    pub fn save(&self, path: &Path) -> Result<usize, HashFileError> {
+        let mut records = self.records().filter_map(|record| record.to_bytes()).peekable();
+        if records.peek().is_none() {
+            return Err(HashFileError::Empty);
+        } else if matches!(self.origin(), Origin::Contempt(_)) {
+            return Err(HashFileError::Coloured);
+        } else if holds_something_else(path)? {
+            return Err(HashFileError::Occupied);
+        }
+        let mut count = 0;
+        storage::write_atomically(path, |file| {
+            const RECORDS_PER_WRITE: usize = 4096;
+            let mut checksum = crc32fast::Hasher::new();
+            let buckets = self.buckets.len() as u64;
+            let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &buckets.to_le_bytes()].concat();
+            while !bytes.is_empty() {
+                checksum.update(&bytes);
+                file.write_all(&bytes)?;
+                bytes.clear();
+                records.by_ref().take(RECORDS_PER_WRITE).for_each(|record| bytes.extend(record));
+                count += bytes.len() / RECORD_BYTES;
+            }
+            file.write_all(&checksum.finalize().to_le_bytes())
+        })?;
+        Ok(count)
+    }
+
+    /// Replaces the contents by the file's, and returns the number of entries in it. After an error the
+    /// table is as it was.
+    pub fn load(&self, path: &Path) -> Result<usize, HashFileError> {
+        if !fs::metadata(path)?.is_file() {
+            return Err(HashFileError::Foreign);
+        }
+        let file = memory::map_file(&File::open(path)?)?;
+        let body = file.strip_prefix(MAGIC).ok_or(HashFileError::Foreign)?;
+        let (version, body) = body.split_first_chunk().ok_or(HashFileError::Damaged)?;
+        let (body, checksum) = body.split_last_chunk().ok_or(HashFileError::Damaged)?;
+        if crc32fast::hash(&file[..file.len() - checksum.len()]).to_le_bytes() != *checksum {
+            return Err(HashFileError::Damaged);
+        } else if *version != VERSION.to_le_bytes() {
+            return Err(HashFileError::Version(u32::from_le_bytes(*version)));
+        }
+        let (buckets, records) = parse(body).ok_or(HashFileError::Damaged)?;
+
+        self.clear(1);
+        records.iter().filter_map(Record::from_bytes).for_each(|record| self.restore(&record, buckets));
+        *self.origin.lock() = Origin::FreshFile;
+        Ok(records.len())
+    }
+
+    fn records(&self) -> impl Iterator<Item = Record> {
+        self.buckets.iter().zip(0..).flat_map(|(bucket, index)| {
+            let checks = bucket.checks.load(Relaxed);
+            (0..SLOTS).map(move |slot| {
+                // Mixing the check with the entry a second time gives the key's bits back.
+                let packed = bucket.entry(slot);
+                let low_key = packed.check(checks >> (slot * CHECK_BITS));
+                Record { bucket: index, low_key, entry: packed.unpack(0) }
+            })
+        })
+    }
+
+    /// Enters a record from a table of `saved_buckets`. Where there is no room, the deepest entries stay.
+    fn restore(&self, record: &Record, saved_buckets: u64) {
+        let packed = Packed::new(record.entry, 0, self.age.load(Relaxed));
+        let scaled = |bucket: u64| u128::from(bucket) * self.buckets.len() as u128;
+        let first = scaled(record.bucket) / u128::from(saved_buckets);
+        let end = scaled(record.bucket + 1).div_ceil(saved_buckets.into());
+        for bucket in &self.buckets[first as usize..end as usize] {
+            bucket.offer(record.low_key, packed);
+        }
+    }
+}
+
+impl Bucket {
+    fn offer(&self, key: u64, entry: Packed) {
+        let shallowest = || (0..SLOTS).map(|slot| (slot, self.entry(slot))).min_by_key(|(_, old)| old.depth);
+        if let Some((slot, _)) = self.find(key).or_else(shallowest).filter(|(_, old)| old.depth < entry.depth)
+        {
+            self.write(slot, key, entry);
+        }
+    }
+}
+
+/// The number of buckets in the saved table, and the records, if all of them make sense.
+fn parse(body: &[u8]) -> Option<(u64, &[[u8; RECORD_BYTES]])> {
+    let (buckets, records) = body.split_first_chunk()?;
+    let (buckets, (records, rest)) = (u64::from_le_bytes(*buckets), records.as_chunks());
+    let fits = |bytes| Record::from_bytes(bytes).is_some_and(|record| record.bucket < buckets);
+    (buckets >= FEWEST_BUCKETS && rest.is_empty() && records.iter().all(fits)).then_some((buckets, records))
+}
+
+/// A slip in the path must not cost the user some other file.
+fn holds_something_else(path: &Path) -> io::Result<bool> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut start)?;
+    }
+    Ok(!MAGIC.starts_with(&start))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_entry_is_found_again_in_a_table_of_any_size() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, saved) = (folder.path().join("hash"), TranspositionTable::new(3).unwrap());
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut random_entry = || {
+            let result = Some((Score::from_raw(rng.i32(-32_000..=32_000)), BOUNDS[rng.usize(..3)]));
+            let (mv, depth, tt_pv) = (Move::from_bits(rng.u16(..4096)), rng.i32(1..200), rng.bool());
+            (rng.u64(..), Entry { mv, result, depth, tt_pv, ..Entry::default() })
+        };
+        let entries: Vec<_> = (0..1000).map(|_| random_entry()).collect();
+        entries.iter().for_each(|&(key, entry)| saved.store(key, 0, entry));
+        assert_eq!(saved.save(&path).unwrap(), entries.len());
+        for megabytes in [1, 2, 3, 7] {
+            let table = TranspositionTable::new(megabytes).unwrap();
+            table.load(&path).unwrap();
+            for &(key, entry) in &entries {
+                assert_eq!(table.bucket(key).find(key).map(|(_, found)| found.unpack(0)), Some(entry));
+            }
+        }
+    }
+}

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use bratec::internals::front::fics::bot::{Action, Input, Order};
+use bratec::internals::front::fics::bot::{Action, EngineCommand, Input};
 use bratec::internals::front::fics::protocol::Dialect;
 use shakmaty::Color;
 
+use crate::game::MockGame;
 use crate::harness::{Harness, NOTHING, sans_of};
-use crate::table::{Table, challenge};
 
 fn lose_link(bot: &mut Harness) {
     bot.input(Input::Disconnected("reset".into()));
@@ -16,10 +16,10 @@ fn lose_link(bot: &mut Harness) {
 #[test]
 fn the_same_board_twice_gives_one_move() {
     let mut bot = Harness::playing("", "");
-    bot.hear(&bot.table.board());
+    bot.hear(&bot.game.board());
     assert_eq!(bot.think("e4", 20), ["e2e4"]);
     let before = bot.actions.len();
-    bot.hear(&bot.table.board());
+    bot.hear(&bot.game.board());
     assert_eq!(bot.actions.len(), before);
 }
 
@@ -27,14 +27,14 @@ fn the_same_board_twice_gives_one_move() {
 fn a_refused_or_missing_move_is_replaced() {
     let mut bot = Harness::playing("", "");
     bot.think("e4", 0);
-    bot.hear(&format!("Illegal move (e2e4).\n{}", bot.table.board()));
+    bot.hear(&format!("Illegal move (e2e4).\n{}", bot.game.board()));
     assert_eq!(bot.search().1.search_moves.len(), 19);
     let [other] = &bot.think("e4", 0)[..] else { panic!() };
-    assert!(other != "e2e4" && bot.table.read_move(other).is_some());
+    assert!(other != "e2e4" && bot.game.read_move(other).is_some());
 
     let mut bot = Harness::playing("", "");
     let [any] = &bot.think("", 0)[..] else { panic!() };
-    assert!(bot.table.read_move(any).is_some());
+    assert!(bot.game.read_move(any).is_some());
 }
 
 #[test]
@@ -44,11 +44,11 @@ fn pondering_goes_on_after_a_hit_and_is_dropped_after_a_miss() {
     bot.show("e4");
     assert!(bot.search().1.ponder);
     bot.show("e5");
-    assert_eq!(bot.count(&Action::Engine(Order::PonderHit)), 1);
+    assert_eq!(bot.count(&Action::Engine(EngineCommand::PonderHit)), 1);
     assert_eq!(bot.think("Nf3 Nc6", 0)[0], "g1f3");
     bot.show("Nf3");
     bot.show("d6");
-    assert_eq!(bot.count(&Action::Engine(Order::Stop)), 1);
+    assert_eq!(bot.count(&Action::Engine(EngineCommand::Stop)), 1);
     assert_eq!(bot.think("Bb5", 0), NOTHING);
     assert_eq!(bot.think("d4", 0)[0], "d2d4");
 }
@@ -68,30 +68,30 @@ fn the_engine_gets_the_clock_less_the_margin_and_the_lag() {
 fn a_minute_lasts_two_hundred_moves_and_an_empty_clock_still_allows_a_search() {
     let (mut bot, lag) = (Harness::online("", Dialect::Lasker), Duration::from_millis(30));
     let mut clock = Duration::from_secs(60);
-    bot.table.seconds[0] = 60;
-    bot.hear(&bot.table.start());
+    bot.game.seconds[0] = 60;
+    bot.hear(&bot.game.start());
     for (ours, theirs) in [("Nf3", "Nf6"), ("Ng1", "Ng8")].into_iter().cycle().take(200) {
         let thought = bot.search().1.clock.unwrap().remaining / 22;
         clock = clock.checked_sub(thought + lag).expect("the flag fell");
-        bot.table.seconds[0] = clock.as_secs() as i32;
+        bot.game.seconds[0] = clock.as_secs() as i32;
         bot.think(ours, 0);
         bot.pass(lag);
         bot.show(ours);
         bot.show(theirs);
     }
-    bot.table.seconds[0] = 0;
+    bot.game.seconds[0] = 0;
     bot.exchange("e4", 0, "e5");
     bot.pass(lag);
-    assert_eq!(bot.count(&Action::Engine(Order::Stop)), 0);
+    assert_eq!(bot.count(&Action::Engine(EngineCommand::Stop)), 0);
 }
 
 #[test]
 fn a_slow_engine_is_stopped_and_a_hung_or_dead_one_restarted() {
     let mut bot = Harness::playing("keepalive_seconds = 999", "e4 e5");
     bot.wait(201);
-    assert_eq!(bot.count(&Action::Engine(Order::Stop)), 1);
+    assert_eq!(bot.count(&Action::Engine(EngineCommand::Stop)), 1);
     bot.wait(5);
-    assert_eq!(bot.count(&Action::Engine(Order::Restart)), 1);
+    assert_eq!(bot.count(&Action::Engine(EngineCommand::Restart)), 1);
     assert_eq!(bot.think("Nf3", 0), ["g1f3"]);
     for _ in 0..4 {
         assert_eq!(bot.exit(), None);
@@ -105,9 +105,9 @@ fn a_resumed_game_gets_its_history_and_a_repetition_is_claimed() {
     let mut bot = Harness::online("", Dialect::Lasker);
     bot.hear("1 player, who has an adjourned game with you, is online:\x07\nAnn  ");
     assert_eq!(bot.wait(0), ["match Ann"]);
-    bot.table.play_all("Nf3 Nf6 Ng1 Ng8 Nf3 Nf6");
-    assert_eq!(bot.hear(&bot.table.start()), ["moves"]);
-    bot.hear(&bot.table.move_list());
+    bot.game.play_all("Nf3 Nf6 Ng1 Ng8 Nf3 Nf6");
+    assert_eq!(bot.hear(&bot.game.start()), ["moves"]);
+    bot.hear(&bot.game.move_list());
     assert_eq!(bot.think("e4", 0), NOTHING, "this search knew no history");
     assert_eq!(bot.search().0.moves().len(), 6);
     assert_eq!(bot.exchange("Ng1", 0, "Ng8"), ["f3g1", "draw"]);
@@ -116,12 +116,12 @@ fn a_resumed_game_gets_its_history_and_a_repetition_is_claimed() {
 #[test]
 fn a_fallen_flag_is_called() {
     let mut bot = Harness::playing("", "e4 e5");
-    bot.table.seconds[1] = 10;
+    bot.game.seconds[1] = 10;
     bot.think("Nf3", 0);
     bot.show("Nf3");
     assert_eq!(bot.wait(10), NOTHING);
     assert_eq!([bot.wait(1), bot.wait(1), bot.wait(1)].concat(), ["flag", "flag"]);
-    bot.table.seconds[1] = -3;
+    bot.game.seconds[1] = -3;
     bot.show("Nc6");
     assert_eq!(bot.wait(0), ["flag"]);
 }
@@ -137,7 +137,7 @@ fn an_opponent_who_never_starts_is_left() {
 #[test]
 fn a_game_without_a_board_is_left() {
     let mut bot = Harness::online("keepalive_seconds = 999", Dialect::Lasker);
-    bot.hear(&bot.table.news("Creating unrated blitz match.}"));
+    bot.hear(&bot.game.news("Creating unrated blitz match.}"));
     bot.wait(60);
     assert_eq!(bot.count(&Action::HangUp), 1);
 }
@@ -167,7 +167,7 @@ fn offers_are_answered_by_the_policy() {
 fn a_takeback_rewinds_the_record() {
     let mut bot = Harness::playing("", "");
     bot.exchange("e4", 35, "e5");
-    let earlier = bot.table.board();
+    let earlier = bot.game.board();
     bot.exchange("Nf3", 0, "Nc6");
     bot.hear(&earlier);
     assert_eq!([bot.think("Bb5", 0), bot.think("d4", 0)].concat(), ["d2d4"]);
@@ -189,55 +189,11 @@ fn it_resigns_only_after_enough_bad_scores_in_a_row() {
 }
 
 #[test]
-fn challenges_are_answered_by_the_rules() {
-    let rules = "seeks = [\"1 0\"]\n[challenges]\nminutes = [3, 10]\nincrement = [0, 5]\nrated = false\n\
-                 rating = [1200, 2000]\nwithout_rating = false\ncomputers = false\nblock = [\"eve\"]";
-    let mut bot = Harness::online(rules, Dialect::Freechess);
-    assert_eq!(bot.wait(0), ["seek 1 0 unrated manual"]);
-    for (text, answer) in [
-        ("Ann (1500) Bot (----) unrated blitz 5 0.", "accept Ann"),
-        ("Ann (1500) Bot (----) unrated lightning 1 0.", "accept Ann"),
-        ("Ann (2500) Bot (----) rated standard 30 0 (adjourned).", "accept Ann"),
-        ("Ann (1500) Bot (----) unrated lightning 2 0.", "decline Ann"),
-        ("Ann (1500) Bot (----) unrated blitz 5 6.", "decline Ann"),
-        ("Ann (1500) Bot (----) rated blitz 5 0.", "decline Ann"),
-        ("Ann (2001) Bot (----) unrated blitz 5 0.", "decline Ann"),
-        ("Ann (++++) Bot (----) unrated blitz 5 0.", "decline Ann"),
-        ("Ann (1500) Bot (----) unrated blitz 5 0.\n--** Ann is a computer **--", "decline Ann"),
-        ("Ann (1500) Bot (----) unrated wild 5 0 Loaded from wild/fr.", "decline Ann"),
-        ("Eve (1500) Bot (----) unrated blitz 5 0.", "decline Eve"),
-    ] {
-        assert_eq!(bot.hear(&challenge(text)), [answer], "{text}");
-    }
-}
-
-#[test]
-fn on_lasker_an_equal_seek_is_challenged() {
-    let mut bot = Harness::online("seeks = [\"5 0\"]", Dialect::Lasker);
-    assert_eq!(bot.wait(0), ["seek 5 0 unrated", "sought"]);
-    let list = "  0    0 Bot   5   0 unrated blitz\n  1    0 Eve   5   1 unrated blitz\n  \
-                2    0 Eve   5   0 unrated shogi\n  3 1500 Ann   5   0 unrated blitz";
-    assert_eq!(bot.hear(list), ["match Ann 5 0 unrated"]);
-}
-
-#[test]
-fn rematches_stop_at_the_limit_of_games_in_a_row() {
-    let mut bot = Harness::playing("rematch = true\n[challenges]\ngames_in_a_row = 2", "");
-    assert_eq!(bot.end("Ann resigns} 1-0"), ["match Ann 5 0 unrated"]);
-    bot.hear(&bot.table.start());
-    assert_eq!(bot.end("Ann resigns} 1-0"), NOTHING);
-    let again = challenge("Ann (1500) Bot (----) unrated blitz 5 0.");
-    assert_eq!(bot.hear(&again), ["decline Ann"]);
-    bot.wait(1800);
-    assert_eq!(bot.hear(&again), ["accept Ann"]);
-}
-
-#[test]
 fn a_variant_is_left_and_the_games_of_others_are_ignored() {
     let mut bot = Harness::online("games = 1", Dialect::Freechess);
-    assert_eq!(bot.hear(&bot.table.start().replace("blitz", "atomic")), ["abort", "resign"]);
+    assert_eq!(bot.hear(&bot.game.start().replace("blitz", "atomic")), ["abort", "resign"]);
     bot.end("Game aborted on move 1} *");
-    bot.hear(&bot.table.start());
+    bot.hear(&bot.game.start());
     bot.hear("{Game 7 (Eve vs. Ann) Eve resigns} 0-1\n{Game 8 (Eve vs. Ann) Creating rated blitz match.}");
     assert!(bot.saved().is_empty());
     assert_eq!(bot.end("Ann resigns} 1-0"), ["quit"]);
@@ -248,7 +204,7 @@ fn a_variant_is_left_and_the_games_of_others_are_ignored() {
 fn a_board_that_does_not_follow_loses_no_moves() {
     let mut bot = Harness::playing("", "");
     bot.exchange("e4", 0, "e5");
-    bot.table = Table::new(Dialect::Lasker, Color::White);
+    bot.game = MockGame::new(Dialect::Lasker, Color::White);
     assert_eq!(bot.show("d4 d5 c4 e6"), ["moves"]);
     assert_eq!(sans_of(bot.saved()[0]), ["e4", "e5"]);
 }
@@ -304,4 +260,46 @@ fn a_name_in_use_is_fatal_unless_it_may_be_our_own_lost_session() {
     returning.wait(1);
     returning.hear(sorry);
     assert_eq!((returning.exit(), returning.count(&Action::HangUp)), (None, 2));
+}
+
+#[test]
+fn barred_guests_end_the_first_login_and_only_delay_a_later_one() {
+    let barred = "Due to abuse problems, guest connections have been prevented.";
+    let mut first = Harness::connected("");
+    first.receive(b"login: ");
+    first.hear(barred);
+    assert_eq!(first.exit(), Some(Err(format!("the server refuses guests: {barred}"))));
+
+    let mut returning = Harness::online("", Dialect::Freechess);
+    lose_link(&mut returning);
+    returning.wait(1);
+    returning.hear(barred);
+    assert!(returning.exit().is_none() && returning.log().pop().unwrap().contains(barred));
+}
+
+#[test]
+fn a_login_that_fails_in_unknown_words_is_logged_with_them() {
+    let mut bot = Harness::connected("");
+    bot.receive(b"Welcome\n\rlogin: ");
+    bot.hear("We are full.");
+    lose_link(&mut bot);
+    assert_eq!(bot.log().pop(), Some("No connection: reset (it said: We are full.). Trying again in 1 s"));
+}
+
+#[test]
+fn a_lost_link_is_saved_with_the_result_that_the_server_gives_it() {
+    let forfeit = "Game 7: A disconnection will be considered a forfeit.";
+    for (notice, sans, result, termination) in [
+        ("", "e4 e5", "*", "unterminated"),
+        (forfeit, "e4", "*", "unterminated"),
+        (forfeit, "e4 e5", "0-1", "abandoned"),
+        (forfeit, "e4 f6 d4 g5 Qh5", "1-0", "normal"),
+    ] {
+        let mut bot = Harness::playing("games = 1", sans);
+        bot.hear(notice);
+        lose_link(&mut bot);
+        let game = bot.saved()[0];
+        assert_eq!((&*game.result.to_string(), game.tags.get("Termination")), (result, Some(termination)));
+        assert_eq!(bot.exit().is_some(), result != "*");
+    }
 }

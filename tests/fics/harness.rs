@@ -2,13 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use bratec::internals::front::fics::bot::{Action, Bot, Input, Order};
+use bratec::internals::front::fics::bot::{Action, Bot, EngineCommand, Input};
 use bratec::internals::front::fics::protocol::{Decoder, Dialect};
 use bratec::internals::notation::pgn::PgnGame;
 use bratec::{Event, Game, Limits, Line, Score};
 use shakmaty::Color;
 
-use crate::table::{Table, dialect_line, on_the_wire};
+use crate::game::{MockGame, dialect_line, on_the_wire};
 
 pub const NOTHING: [&str; 0] = [];
 
@@ -16,23 +16,23 @@ pub struct Harness {
     bot: Bot,
     decoder: Decoder,
     now: Instant,
-    pub table: Table,
+    pub game: MockGame,
     pub actions: Vec<Action>,
 }
 
 impl Harness {
     pub fn connected(config: &str) -> Self {
         let now = Instant::now();
-        let (bot, table) =
-            (Bot::new(config.parse().unwrap(), now), Table::new(Dialect::Lasker, Color::White));
-        let mut harness = Self { bot, decoder: Decoder::default(), now, table, actions: Vec::new() };
+        let (bot, game) =
+            (Bot::new(config.parse().unwrap(), now), MockGame::new(Dialect::Lasker, Color::White));
+        let mut harness = Self { bot, decoder: Decoder::default(), now, game, actions: Vec::new() };
         harness.input(Input::Tick);
         harness
     }
 
     pub fn online(config: &str, dialect: Dialect) -> Self {
         let mut harness = Self::connected(config);
-        harness.table.dialect = dialect;
+        harness.game.dialect = dialect;
         harness.hear("**** Starting FICS session as Bot(U) ****");
         harness.hear(dialect_line(dialect));
         harness
@@ -41,8 +41,8 @@ impl Harness {
     /// With White, in a game that has come so far.
     pub fn playing(config: &str, sans: &str) -> Self {
         let mut harness = Self::online(config, Dialect::Lasker);
-        harness.table.play_all(sans);
-        harness.hear(&harness.table.start());
+        harness.game.play_all(sans);
+        harness.hear(&harness.game.start());
         harness
     }
 
@@ -79,8 +79,8 @@ impl Harness {
 
     /// The server shows a move, by either side.
     pub fn show(&mut self, san: &str) -> Vec<String> {
-        self.table.play_all(san);
-        self.hear(&self.table.board())
+        self.game.play_all(san);
+        self.hear(&self.game.board())
     }
 
     /// The engine ends its search with a line of moves.
@@ -101,16 +101,23 @@ impl Harness {
     }
 
     pub fn end(&mut self, text: &str) -> Vec<String> {
-        self.hear(&self.table.news(text))
+        self.hear(&self.game.news(text))
     }
 
     /// The last search that was started.
     pub fn search(&self) -> (&Game, &Limits) {
         let search = self.actions.iter().rev().find_map(|action| match action {
-            Action::Engine(Order::Go { game, limits, .. }) => Some((&**game, &**limits)),
+            Action::Engine(EngineCommand::Go { game, limits, .. }) => Some((&**game, &**limits)),
             _ => None,
         });
         search.expect("no search was started")
+    }
+
+    pub fn log(&self) -> Vec<&str> {
+        self.actions
+            .iter()
+            .filter_map(|a| if let Action::Log(text) = a { Some(&**text) } else { None })
+            .collect()
     }
 
     pub fn count(&self, action: &Action) -> usize {

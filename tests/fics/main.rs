@@ -4,11 +4,12 @@
 mod common;
 mod configuration;
 mod decisions;
+mod game;
 mod harness;
+mod lobby;
 mod protocol;
 mod recordings;
 #[cfg(unix)]
 mod server;
 #[cfg(unix)]
 mod sessions;
-mod table;

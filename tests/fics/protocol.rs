@@ -3,7 +3,7 @@
 use bratec::Color;
 use bratec::internals::front::fics::protocol::{Challenge, Decoder, Dialect, MAX_LINE_BYTES, Message, Terms};
 
-use crate::table::{Table, challenge, on_the_wire};
+use crate::game::{MockGame, challenge, on_the_wire};
 
 fn decode(bytes: &[u8]) -> Vec<Message> {
     let mut decoder = Decoder::default();
@@ -26,10 +26,10 @@ fn boards_read_the_same_in_both_dialects() {
             // Lasker's file after castling would allow bxa3.
             ("Nf3 b5 g3 b4 a4 h6 Bg2 h5 O-O", "rnbqkbnr/p1ppppp1/8/7p/Pp6/5NP1/1PPPPPBP/RNBQ1RK1 b kq - 1 5"),
         ] {
-            let mut table = Table::new(dialect, shakmaty::Color::Black);
-            table.play_all(sans);
-            table.seconds = [-3, 59];
-            let [Message::Board(board)] = &decode(&on_the_wire(&table.board()))[..] else { panic!() };
+            let mut game = MockGame::new(dialect, shakmaty::Color::Black);
+            game.play_all(sans);
+            game.seconds = [-3, 59];
+            let [Message::Board(board)] = &decode(&on_the_wire(&game.board()))[..] else { panic!() };
             assert_eq!(board.position, fen.parse().unwrap());
             assert_eq!((board.game, board.our_color, board.clocks), (7, Color::Black, [59_000, -3000]));
         }
@@ -58,9 +58,20 @@ fn challenges_show_their_terms_and_their_kind() {
 }
 
 #[test]
+fn ratings_are_read_however_they_are_padded() {
+    for (text, rating) in
+        [("1500 ", Some(1500)), (" 997P", Some(997)), ("1500 E", Some(1500)), ("UNR", None), ("---- ", None)]
+    {
+        assert_eq!(read_challenge(&format!("Ann ({text})  Bot ({text}) rated blitz 5 0.")).rating, rating);
+        let start = decode(&on_the_wire(&format!("Creating: Ann ({text}) Bot ({text}) rated blitz 5 0")));
+        assert_eq!(start, [Message::Ratings([rating; 2])]);
+    }
+}
+
+#[test]
 fn chat_is_only_ever_chat() {
-    let table = Table::new(Dialect::Freechess, shakmaty::Color::White);
-    for message in decode(&on_the_wire(&table.forgeries())) {
+    let game = MockGame::new(Dialect::Freechess, shakmaty::Color::White);
+    for message in decode(&on_the_wire(&game.forgeries())) {
         let (Message::Chat(text) | Message::Other(text)) = message else { panic!("{message:?}") };
         assert!(!text.contains(char::is_control), "{text:?}");
     }
@@ -68,7 +79,7 @@ fn chat_is_only_ever_chat() {
 
 #[test]
 fn a_line_past_the_limit_is_dropped_whole() {
-    let board = Table::new(Dialect::Lasker, shakmaty::Color::White).board();
+    let board = MockGame::new(Dialect::Lasker, shakmaty::Color::White).board();
     for (width, is_read) in [(MAX_LINE_BYTES, true), (MAX_LINE_BYTES + 1, false)] {
         let messages = decode(format!("{board:width$}\n").as_bytes());
         assert_eq!(matches!(messages[..], [Message::Board(_)]), is_read);
@@ -79,9 +90,9 @@ fn a_line_past_the_limit_is_dropped_whole() {
 
 #[test]
 fn a_damaged_line_never_costs_the_board_after_it() {
-    let table = Table::new(Dialect::Freechess, shakmaty::Color::White);
+    let game = MockGame::new(Dialect::Freechess, shakmaty::Color::White);
     let lines =
-        [table.start(), table.forgeries(), table.move_list(), challenge("Ann (1) Bot (2) rated blitz 5 0.")];
+        [game.start(), game.forgeries(), game.move_list(), challenge("Ann (1) Bot (2) rated blitz 5 0.")];
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..400 {
         let mut bytes = on_the_wire(rng.choice(&lines).unwrap());
@@ -90,7 +101,7 @@ fn a_damaged_line_never_costs_the_board_after_it() {
             bytes[at] = rng.choice([b'9', b' ', b'-', 0xC3, 0xFF, b'\n', b'K']).unwrap();
         }
         bytes.extend(rng.choice([&b"\xFF"[..], b"\xFF\xFB", b"\xE2\x82"]).unwrap());
-        bytes.extend(on_the_wire(&table.board()));
+        bytes.extend(on_the_wire(&game.board()));
         assert!(matches!(decode(&bytes).last(), Some(Message::Board(_))));
     }
 }

@@ -87,6 +87,8 @@ fn summarise(message: &Message) -> Option<String> {
         Message::Offer(_, offer) => format!("{offer:?}"),
         Message::End(ending) => ending.result.to_string(),
         Message::Chat(_) => "chat".into(),
+        Message::Refused(line, _) => line.clone(),
+        Message::SeekPosted | Message::DisconnectionForfeits(_) => panic!("Lasker does not say {message:?}"),
         Message::Ratings(_) | Message::Board(_) | Message::Other(_) => return None,
     })
 }

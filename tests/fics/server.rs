@@ -13,13 +13,13 @@ use bratec::internals::notation::pgn::{self, PgnGame};
 use shakmaty::{Move, Position};
 use tempfile::TempDir;
 
-use crate::table::{Table, dialect_line, on_the_wire};
+use crate::game::{MockGame, dialect_line, on_the_wire};
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 pub const PASSWORD: &str = "open-sesame";
 
 fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TIMEOUT;
     loop {
         match attempt() {
             Some(value) => return value,
@@ -68,7 +68,7 @@ impl Server {
         let (stream, _) = eventually("a connection", || self.listener.accept().ok());
         stream.set_nonblocking(false).unwrap();
         stream.set_nodelay(true).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         let mut session = Session(BufReader::new(stream));
         session.write(b"Welcome\n\rlogin: ");
         if session.read() == "guest" {
@@ -88,6 +88,7 @@ impl Server {
         let mut session = self.greet();
         session.say("**** Starting FICS session as Bot(U) ****");
         session.expect("set style 12");
+        session.expect("set noescape 0");
         session.expect("iset nowrap 1");
         session.say(dialect_line(dialect));
         session.expect("seek 5 0 unrated");
@@ -144,22 +145,22 @@ impl Session {
 
     /// Plays on to the end of the game or to so many plies. Every board comes twice, with forged chat
     /// between, and a command that is no legal move fails the test.
-    pub fn play(&mut self, table: &mut Table, plies: usize, mut reply: impl FnMut(&Table) -> Move) {
-        self.say(&table.start());
-        while table.moves.len() < plies && !table.position.is_game_over() {
-            let mv = if table.is_bots_turn() { self.read_move(table) } else { reply(table) };
-            table.play(mv);
-            self.say(&format!("{0}\n{1}\n{0}", table.board(), table.forgeries()));
+    pub fn play(&mut self, game: &mut MockGame, plies: usize, mut reply: impl FnMut(&MockGame) -> Move) {
+        self.say(&game.start());
+        while game.moves.len() < plies && !game.position.is_game_over() {
+            let mv = if game.is_bots_turn() { self.read_move(game) } else { reply(game) };
+            game.play(mv);
+            self.say(&format!("{0}\n{1}\n{0}", game.board(), game.forgeries()));
         }
     }
 
-    fn read_move(&mut self, table: &Table) -> Move {
+    fn read_move(&mut self, game: &MockGame) -> Move {
         loop {
             match self.read().as_str() {
-                "moves" => self.say(&table.move_list()),
+                "moves" => self.say(&game.move_list()),
                 "sought" | "draw" => {}
                 command => {
-                    return table.read_move(command).unwrap_or_else(|| panic!("'{command}' is no move"));
+                    return game.read_move(command).unwrap_or_else(|| panic!("'{command}' is no move"));
                 }
             }
         }

@@ -3,9 +3,9 @@
 use bratec::internals::front::fics::protocol::Dialect;
 use shakmaty::{CastlingMode, Color, Move, Position};
 
+use crate::game::MockGame;
 use crate::harness::sans_of;
 use crate::server::{PASSWORD, Server};
-use crate::table::Table;
 
 const DIALECTS: [Dialect; 2] = [Dialect::Freechess, Dialect::Lasker];
 
@@ -16,10 +16,10 @@ const SPECIAL_PLIES: usize = 22;
 
 /// A UCI engine that knows only that game.
 fn scripted_engine() -> String {
-    let mut table = Table::new(Dialect::Lasker, Color::White);
-    table.play_all(SPECIAL_MOVES);
+    let mut game = MockGame::new(Dialect::Lasker, Color::White);
+    game.play_all(SPECIAL_MOVES);
     let moves: String =
-        table.moves.iter().map(|mv| format!(" {}", mv.to_uci(CastlingMode::Standard))).collect();
+        game.moves.iter().map(|mv| format!(" {}", mv.to_uci(CastlingMode::Standard))).collect();
     format!(
         r#"#!/bin/sh
 while read -r line; do
@@ -36,12 +36,12 @@ done
     )
 }
 
-fn scripted_reply(table: &Table) -> Move {
-    table.parse(SPECIAL_MOVES.split(' ').nth(table.moves.len()).unwrap())
+fn scripted_reply(game: &MockGame) -> Move {
+    game.parse(SPECIAL_MOVES.split(' ').nth(game.moves.len()).unwrap())
 }
 
-fn random_reply(table: &Table) -> Move {
-    fastrand::Rng::with_seed(table.moves.len() as u64).choice(table.position.legal_moves()).unwrap()
+fn random_reply(game: &MockGame) -> Move {
+    fastrand::Rng::with_seed(game.moves.len() as u64).choice(game.position.legal_moves()).unwrap()
 }
 
 #[test]
@@ -52,9 +52,9 @@ fn a_relayed_engine_plays_every_special_move_with_both_colours() {
         for (color, result, then) in
             [(Color::White, "1-0", "seek 5 0 unrated"), (Color::Black, "0-1", "quit")]
         {
-            let mut table = Table::new(dialect, color);
-            session.play(&mut table, SPECIAL_PLIES, scripted_reply);
-            session.say(&table.news(&format!("Ann resigns [White \"Eve\"]}} {result}")));
+            let mut game = MockGame::new(dialect, color);
+            session.play(&mut game, SPECIAL_PLIES, scripted_reply);
+            session.say(&game.news(&format!("Ann resigns [White \"Eve\"]}} {result}")));
             session.expect(then);
         }
         drop(session);
@@ -70,9 +70,9 @@ fn a_relayed_engine_plays_every_special_move_with_both_colours() {
 fn bratec_resumes_after_a_drop_and_plays_on_to_mate() {
     for dialect in DIALECTS {
         let mut server = Server::start("games = 1\nuser = \"Bot\"\n[play]\ndepth = 4", &[]);
-        let mut table = Table::new(dialect, Color::White);
+        let mut game = MockGame::new(dialect, Color::White);
         let mut session = server.log_in(dialect);
-        session.play(&mut table, 5, random_reply);
+        session.play(&mut game, 5, random_reply);
         // The answer shows that the bot has read all that came before.
         session.say("Ann offers you a draw.");
         session.expect("decline Ann");
@@ -81,16 +81,16 @@ fn bratec_resumes_after_a_drop_and_plays_on_to_mate() {
         let mut session = server.log_in(dialect);
         session.say("Notification: Ann, who has an adjourned game with you, has arrived.");
         session.expect("match Ann");
-        session.play(&mut table, 400, random_reply);
-        assert!(table.position.is_checkmate() && !table.is_bots_turn());
-        session.say(&table.news("Ann checkmated} 1-0"));
+        session.play(&mut game, 400, random_reply);
+        assert!(game.position.is_checkmate() && !game.is_bots_turn());
+        session.say(&game.news("Ann checkmated} 1-0"));
         session.expect("quit");
         drop(session);
 
         assert_eq!(server.exit_code(), Some(0));
         let games = server.games();
         let saved: Vec<_> = games.iter().map(|game| (game.result.to_string(), sans_of(game))).collect();
-        assert_eq!(saved, [("*".into(), table.sans[..5].to_vec()), ("1-0".into(), table.sans.clone())]);
+        assert_eq!(saved, [("*".into(), game.sans[..5].to_vec()), ("1-0".into(), game.sans.clone())]);
         assert!(games[1].to_string().contains("[%eval #1,"));
         assert!(!server.log().contains(PASSWORD));
     }
@@ -116,7 +116,7 @@ fn the_link_runs_through_a_helper_and_two_signals_end_a_game() {
         "#!/usr/bin/env bash\nexec 3<>\"/dev/tcp/$1/$2\"\necho helper ran >&2\ncat <&3 &\nexec cat >&3\n";
     let mut server = Server::start("via = \"./seal\"\n[play]\ndepth = 1", &[("seal", helper)]);
     let mut session = server.log_in(Dialect::Freechess);
-    session.play(&mut Table::new(Dialect::Freechess, Color::White), 3, random_reply);
+    session.play(&mut MockGame::new(Dialect::Freechess, Color::White), 3, random_reply);
     server.interrupt("Logging out after this game");
     session.say("Ann offers you a draw.");
     session.expect("decline Ann");

@@ -44,11 +44,11 @@ pub struct Config {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ChallengeRules {
-    pub minutes: Span,
-    pub increment: Span,
+    pub minutes: Bounds,
+    pub increment: Bounds,
     pub rated: bool,
     pub unrated: bool,
-    pub rating: Span,
+    pub rating: Bounds,
     pub without_rating: bool,
     pub computers: bool,
     pub block: Vec<String>,
@@ -106,16 +106,28 @@ impl Default for Config {
 impl Default for ChallengeRules {
     fn default() -> Self {
         Self {
-            minutes: Span::ANY,
-            increment: Span::ANY,
+            minutes: Bounds::ANY,
+            increment: Bounds::ANY,
             rated: true,
             unrated: true,
-            rating: Span::ANY,
+            rating: Bounds::ANY,
             without_rating: true,
             computers: true,
             block: Vec::new(),
             games_in_a_row: None,
         }
+    }
+}
+
+impl ChallengeRules {
+    pub fn block(&self, name: &str) -> bool {
+        self.block.iter().any(|blocked| blocked.eq_ignore_ascii_case(name))
+    }
+
+    /// Whether it matters who the opponent is.
+    pub fn select_opponents(&self) -> bool {
+        let take_any_player = self.rating == Bounds::ANY && self.without_rating && self.computers;
+        !take_any_player || !self.block.is_empty() || self.games_in_a_row.is_some()
     }
 }
 
@@ -196,9 +208,9 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
 /// The least and the greatest value allowed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "Vec<u32>")]
-pub struct Span(u32, u32);
+pub struct Bounds(u32, u32);
 
-impl Span {
+impl Bounds {
     pub const ANY: Self = Self(0, u32::MAX);
 
     pub fn contains(self, value: u32) -> bool {
@@ -206,7 +218,7 @@ impl Span {
     }
 }
 
-impl TryFrom<Vec<u32>> for Span {
+impl TryFrom<Vec<u32>> for Bounds {
     type Error = &'static str;
 
     fn try_from(ends: Vec<u32>) -> Result<Self, Self::Error> {

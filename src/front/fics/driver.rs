@@ -7,12 +7,12 @@ use anyhow::anyhow;
 use crossbeam::channel::{never, select};
 
 use super::archive::Archive;
-use super::bot::{Action, Bot, Input, Order};
+use super::bot::{Action, Bot, EngineCommand, Input};
 use super::config::Config;
 use super::link::Link;
 use super::log;
 use super::password::Password;
-use super::protocol::Decoder;
+use super::protocol::{Decoder, Message};
 use crate::client::{ClientError, Searcher};
 use crate::engine::start_searcher;
 use crate::process;
@@ -67,7 +67,11 @@ impl Driver {
         let reads = self.link.as_ref().map_or_else(never, |link| link.reads.clone());
         select! {
             recv(reads) -> read => self.inputs.extend(read.ok().map(|read| match read {
-                Ok(bytes) => Input::Received(self.decoder.decode(&bytes)),
+                Ok(bytes) => {
+                    let mut messages = self.decoder.decode(&bytes);
+                    messages.retain(|it| !matches!(it, Message::Other(line) if self.password.is_in(line)));
+                    Input::Received(messages)
+                }
                 Err(error) => Input::Disconnected(error.to_string()),
             })),
             recv(self.engine.events()) -> event => {
@@ -96,7 +100,7 @@ impl Driver {
                 let password = self.password.reveal()?.to_owned();
                 self.send(&password);
             }
-            Action::Engine(order) => self.instruct(order)?,
+            Action::Engine(command) => self.instruct(command)?,
             Action::Save(mut game) => {
                 game.tags.set_date(SystemTime::now());
                 self.archive.iter().for_each(|archive| archive.save(&game));
@@ -121,17 +125,17 @@ impl Driver {
         }
     }
 
-    fn instruct(&mut self, order: Order) -> Result<(), ClientError> {
-        match order {
-            Order::Go { game, limits, is_new_game } => {
+    fn instruct(&mut self, command: EngineCommand) -> Result<(), ClientError> {
+        match command {
+            EngineCommand::Go { game, limits, is_new_game } => {
                 let ready = if is_new_game { self.engine.new_game() } else { Ok(()) };
                 if ready.and_then(|()| self.engine.go(&game, &limits)).is_err() {
                     self.inputs.push_back(Input::EngineDied);
                 }
             }
-            Order::Stop => self.engine.stop(),
-            Order::PonderHit => self.engine.ponder_hit(),
-            Order::Restart => self.engine = start_engine(&self.config)?,
+            EngineCommand::Stop => self.engine.stop(),
+            EngineCommand::PonderHit => self.engine.ponder_hit(),
+            EngineCommand::Restart => self.engine = start_engine(&self.config)?,
         }
         Ok(())
     }

@@ -15,8 +15,8 @@ use super::config::Config;
 use super::password;
 use crate::process::Child;
 
-const SOCKET_PATIENCE: Duration = Duration::from_secs(15);
-const FAREWELL_PATIENCE: Duration = Duration::from_secs(2);
+const SOCKET_TIMEOUT: Duration = Duration::from_secs(15);
+const LOGOUT_TIMEOUT: Duration = Duration::from_secs(2);
 /// How many reads may wait for the bot. A flood beyond that is left with the sender.
 const BACKLOG: usize = 16;
 
@@ -57,7 +57,7 @@ impl Link {
 
     /// Gives the server a moment to read our last words and hang up.
     pub fn linger(self) {
-        let deadline = Instant::now() + FAREWELL_PATIENCE;
+        let deadline = Instant::now() + LOGOUT_TIMEOUT;
         while Instant::now() < deadline && matches!(self.reads.recv_deadline(deadline), Ok(Ok(_))) {}
     }
 }
@@ -84,11 +84,11 @@ fn start_socket(address: (String, u16), reads: Reads) -> Transport {
 fn connect(address: &(String, u16)) -> io::Result<TcpStream> {
     let mut attempt = Err(io::Error::other("the host has no address"));
     for address in address.to_socket_addrs()? {
-        attempt = attempt.or_else(|_| TcpStream::connect_timeout(&address, SOCKET_PATIENCE));
+        attempt = attempt.or_else(|_| TcpStream::connect_timeout(&address, SOCKET_TIMEOUT));
     }
     let stream = attempt?;
     stream.set_nodelay(true)?;
-    stream.set_write_timeout(Some(SOCKET_PATIENCE))?;
+    stream.set_write_timeout(Some(SOCKET_TIMEOUT))?;
     Ok(stream)
 }
 

@@ -23,6 +23,11 @@ impl Password {
         password.transpose().map(Self)
     }
 
+    /// Some servers echo the password.
+    pub fn is_in(&self, line: &str) -> bool {
+        self.0.as_ref().is_some_and(|password| line.contains(password))
+    }
+
     /// Asks on the terminal, once, if it is still unknown.
     pub fn reveal(&mut self) -> anyhow::Result<&str> {
         let password = match self.0.take() {

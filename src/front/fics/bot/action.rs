@@ -30,7 +30,7 @@ pub enum Action {
     HangUp,
     Send(String),
     SendPassword,
-    Engine(Order),
+    Engine(EngineCommand),
     Save(Box<PgnGame>),
     Log(String),
     /// A line for the verbose log.
@@ -39,7 +39,7 @@ pub enum Action {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Order {
+pub enum EngineCommand {
     Go { game: Box<Game>, limits: Box<Limits>, is_new_game: bool },
     Stop,
     PonderHit,
@@ -47,13 +47,13 @@ pub enum Order {
 }
 
 /// The handling of one input: what every part of the bot needs to know, and what they have decided.
-pub(super) struct Step<'a> {
+pub(super) struct Context<'a> {
     pub now: Instant,
     pub config: &'a Config,
     pub actions: Vec<Action>,
 }
 
-impl Step<'_> {
+impl Context<'_> {
     pub fn act(&mut self, action: Action) {
         self.actions.push(action);
     }

@@ -1,21 +1,21 @@
 //! Finding games: seeks, challenges, rematches and adjourned games.
 
-use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use super::Step;
-use crate::front::fics::config::{ChallengeRules, Config, Span};
-use crate::front::fics::protocol::{Challenge, Dialect, Terms};
+use super::Context;
+use super::adjourned::AdjournedGames;
+use super::seeks::Seeks;
+use crate::front::fics::config::Config;
+use crate::front::fics::protocol::{Challenge, Dialect, Refusal, Terms};
 
 /// How long seeks wait for the server to show its dialect.
-const DIALECT_PATIENCE: Duration = Duration::from_secs(2);
+const DIALECT_TIMEOUT: Duration = Duration::from_secs(2);
 /// How long seeks wait for an adjourned game to be resumed.
-const RESUME_PATIENCE: Duration = Duration::from_secs(10);
-/// Seeks are posted again after so long, in case the server has dropped them.
-const SEEK_LIFE: Duration = Duration::from_mins(15);
+const RESUME_TIMEOUT: Duration = Duration::from_secs(10);
 /// After such a pause, games no longer count as in a row.
 const STREAK_LIFE: Duration = Duration::from_mins(30);
-const MAX_ADJOURNED: usize = 20;
+/// Only one of the challenges that we accept becomes a game, so the latest few are enough to remember.
+const MAX_ACCEPTED: usize = 20;
 
 struct Streak {
     opponent: String,
@@ -25,86 +25,88 @@ struct Streak {
 
 #[derive(Default)]
 pub struct Lobby {
+    pub seeks: Seeks,
     dialect: Option<Dialect>,
-    seek_at: Option<Instant>,
-    has_seeks: bool,
-    /// Those to be asked, when we are free, to resume a game.
-    adjourned: BTreeSet<String>,
+    adjourned: AdjournedGames,
+    /// Whose challenges to a new game we have accepted since the last game began.
+    accepted: Vec<String>,
     streak: Option<Streak>,
 }
 
 impl Lobby {
     pub fn enter(&mut self, now: Instant) {
-        *self = Self { seek_at: Some(now + DIALECT_PATIENCE), streak: self.streak.take(), ..Self::default() };
+        *self = Self {
+            seeks: Seeks::due_at(now + DIALECT_TIMEOUT),
+            streak: self.streak.take(),
+            ..Self::default()
+        };
     }
 
     pub fn learn_dialect(&mut self, dialect: Dialect, now: Instant) {
         self.dialect = Some(dialect);
-        self.seek_at = self.seek_at.map(|at| if at <= now + DIALECT_PATIENCE { now } else { at });
+        self.seeks.bring_forward(now + DIALECT_TIMEOUT, now);
     }
 
-    pub fn note_adjourned(&mut self, names: Vec<String>, rules: &ChallengeRules) {
-        let room = MAX_ADJOURNED - self.adjourned.len();
-        self.adjourned.extend(names.into_iter().filter(|name| !is_blocked(name, rules)).take(room));
+    pub fn note_adjourned(&mut self, names: Vec<String>, context: &Context) {
+        for name in names.into_iter().filter(|name| !context.config.challenges.block(name)) {
+            self.adjourned.add(name, context.now);
+        }
     }
 
     /// Looks for a game. Called only while we have none.
-    pub fn tick(&mut self, step: &mut Step) {
-        while let Some(name) = self.adjourned.pop_first() {
-            step.log(format!("Asking {name} to resume the adjourned game"));
-            step.send(format!("match {name}"));
-            self.seek_at = Some(step.now + RESUME_PATIENCE);
+    pub fn tick(&mut self, context: &mut Context) {
+        if self.adjourned.ask(context) {
+            self.seeks.postpone(context.now + RESUME_TIMEOUT);
         }
-        if !step.config.seeks.is_empty() && self.seek_at.is_some_and(|at| at <= step.now) {
-            self.post_seeks(step);
-        }
+        self.seeks.tick(self.dialect, context);
     }
 
-    fn post_seeks(&mut self, step: &mut Step) {
-        if self.has_seeks {
-            step.send("unseek");
+    pub fn note_refusal(&mut self, line: &str, refusal: &Refusal, context: &mut Context) {
+        if let Refusal::Unavailable(name) = refusal {
+            self.adjourned.remove(name);
         }
-        // Whoever takes a manual seek has to challenge us, so the rules apply. Lasker has none.
-        let is_manual =
-            self.dialect == Some(Dialect::Freechess) && selects_opponents(&step.config.challenges);
-        for seek in &step.config.seeks {
-            step.log(format!("Seeking {seek}"));
-            step.send(format!("seek {seek}{}", if is_manual { " manual" } else { "" }));
-        }
-        if self.dialect == Some(Dialect::Lasker) {
-            step.send("sought");
-        }
-        (self.has_seeks, self.seek_at) = (true, Some(step.now + SEEK_LIFE));
+        context.log(match self.seeks.refuse(refusal) {
+            Some(seek) => format!("The server refuses the seek {seek}: {line}"),
+            None => format!("Server: {line}"),
+        });
     }
 
     /// Lasker does not pair equal seeks as freechess.org does, so we challenge their owners.
-    pub fn answer_seek(&self, seek: &Challenge, step: &mut Step) {
+    pub fn answer_seek(&self, seek: &Challenge, context: &mut Context) {
         // The list does not say who is a computer.
         let seek = Challenge { is_computer: true, ..seek.clone() };
-        let ours = step.config.seeks.iter().find(|ours| ours.terms == seek.terms);
-        if let Some(ours) = ours.filter(|_| self.objection(&seek, step).is_none()) {
-            step.log(format!("Challenging {}, who seeks {} too", seek.name, seek.terms));
-            step.send(format!("match {} {ours}", seek.name));
+        let ours = context.config.seeks.iter().find(|ours| ours.terms == seek.terms);
+        if let Some(ours) = ours.filter(|_| self.objection(&seek, context).is_none()) {
+            context.log(format!("Challenging {}, who seeks {} too", seek.name, seek.terms));
+            context.send(format!("match {} {ours}", seek.name));
         }
     }
 
-    pub fn answer_challenge(&self, challenge: &Challenge, is_free: bool, step: &mut Step) {
+    pub fn answer_challenge(&mut self, challenge: &Challenge, is_free: bool, context: &mut Context) {
         let Challenge { name, terms, .. } = challenge;
-        let objection = if is_free { self.objection(challenge, step) } else { Some("a game is on") };
-        step.send(format!("{} {name}", if objection.is_none() { "accept" } else { "decline" }));
-        step.log(match objection {
+        let objection = if is_free { self.objection(challenge, context) } else { Some("a game is on") };
+        context.send(format!("{} {name}", if objection.is_none() { "accept" } else { "decline" }));
+        if objection.is_none() {
+            self.accepted.retain(|earlier| earlier != name);
+            self.accepted.splice(..0, (!challenge.is_adjourned).then(|| name.clone()));
+            self.accepted.truncate(MAX_ACCEPTED);
+        }
+        context.log(match objection {
             None => format!("Accepting {terms} from {name}"),
+            Some(reason) if challenge.is_unreadable => format!("Declining a challenge from {name}: {reason}"),
             Some(reason) => format!("Declining {terms} from {name}: {reason}"),
         });
     }
 
-    fn objection(&self, challenge: &Challenge, step: &Step) -> Option<&'static str> {
-        let rules = &step.config.challenges;
+    fn objection(&self, challenge: &Challenge, context: &Context) -> Option<&'static str> {
+        let rules = &context.config.challenges;
         let rating_fits =
             challenge.rating.map_or(rules.without_rating, |rating| rules.rating.contains(rating));
-        if challenge.is_variant {
+        if challenge.is_unreadable {
+            Some("its terms cannot be read")
+        } else if challenge.is_variant {
             Some("it is not ordinary chess")
-        } else if is_blocked(&challenge.name, rules) {
+        } else if rules.block(&challenge.name) {
             Some("the player is blocked")
         } else if challenge.is_adjourned {
             None
@@ -112,10 +114,10 @@ impl Lobby {
             Some("the player is a computer")
         } else if !rating_fits {
             Some("the rating is out of range")
-        } else if self.has_had_enough_of(&challenge.name, step) {
+        } else if self.has_had_enough_of(&challenge.name, context) {
             Some("enough games in a row")
         } else {
-            objection_to_terms(challenge.terms, step.config)
+            objection_to_terms(challenge.terms, context.config)
         }
     }
 
@@ -124,34 +126,36 @@ impl Lobby {
         streak.map_or(0, |streak| streak.games)
     }
 
-    fn has_had_enough_of(&self, opponent: &str, step: &Step) -> bool {
-        let most = step.config.challenges.games_in_a_row;
-        most.is_some_and(|most| self.games_in_a_row(opponent, step.now) >= most.get())
+    fn has_had_enough_of(&self, opponent: &str, context: &Context) -> bool {
+        let most = context.config.challenges.games_in_a_row;
+        most.is_some_and(|most| self.games_in_a_row(opponent, context.now) >= most.get())
     }
 
     /// A game begins, and the server withdraws our seeks. They are posted again when we are free.
-    pub fn leave_for_game(&mut self, opponent: &str, now: Instant) {
+    /// Says whether the game comes from a challenge that we accepted.
+    pub fn leave_for_game(&mut self, opponent: &str, now: Instant) -> bool {
         self.adjourned.remove(opponent);
-        (self.has_seeks, self.seek_at) = (false, Some(now));
+        self.seeks = Seeks::due_at(now);
         // The pause ends here, however long the game takes.
         self.streak = self.streak.take().filter(|streak| now < streak.until);
+        self.accepted.drain(..).any(|name| name == opponent)
     }
 
     /// Counts a finished game, and offers another like it if that is wanted.
-    pub fn return_from_game(&mut self, opponent: &str, terms: Terms, step: &mut Step) {
+    pub fn return_from_game(&mut self, opponent: &str, terms: Terms, context: &mut Context) {
         let earlier = self.streak.take().filter(|streak| streak.opponent == opponent);
         let games = earlier.map_or(0, |streak| streak.games) + 1;
-        self.streak = Some(Streak { opponent: opponent.into(), games, until: step.now + STREAK_LIFE });
+        self.streak = Some(Streak { opponent: opponent.into(), games, until: context.now + STREAK_LIFE });
         let is_welcome =
-            !self.has_had_enough_of(opponent, step) && !is_blocked(opponent, &step.config.challenges);
-        if step.config.rematch && is_welcome {
-            step.log(format!("Offering {opponent} a rematch"));
-            step.send(format!("match {opponent} {terms}"));
+            !self.has_had_enough_of(opponent, context) && !context.config.challenges.block(opponent);
+        if context.config.rematch && is_welcome {
+            context.log(format!("Offering {opponent} a rematch"));
+            context.send(format!("match {opponent} {terms}"));
         }
     }
 }
 
-fn objection_to_terms(terms: Terms, config: &Config) -> Option<&'static str> {
+pub fn objection_to_terms(terms: Terms, config: &Config) -> Option<&'static str> {
     let rules = &config.challenges;
     if config.seeks.iter().any(|seek| seek.terms == terms) {
         None
@@ -162,13 +166,4 @@ fn objection_to_terms(terms: Terms, config: &Config) -> Option<&'static str> {
     } else {
         (!rules.unrated).then_some("it is unrated")
     }
-}
-
-fn is_blocked(name: &str, rules: &ChallengeRules) -> bool {
-    rules.block.iter().any(|blocked| blocked.eq_ignore_ascii_case(name))
-}
-
-fn selects_opponents(rules: &ChallengeRules) -> bool {
-    let takes_any_player = rules.rating == Span::ANY && rules.without_rating && rules.computers;
-    !takes_any_player || !rules.block.is_empty() || rules.games_in_a_row.is_some()
 }

@@ -1,33 +1,36 @@
 //! Messages to decisions. Nothing here does I/O or reads the time.
 
 mod action;
+mod adjourned;
 mod clocks;
 mod connection;
+mod engine;
 mod lobby;
 mod play;
 mod policy;
 mod record;
+mod reply;
 mod scoresheet;
-mod thinker;
+mod seeks;
 
 use std::mem;
 use std::time::{Duration, Instant};
 
-use action::Step;
-pub use action::{Action, Input, Order};
-use connection::{Connection, Trouble};
-use lobby::Lobby;
+use action::Context;
+pub use action::{Action, EngineCommand, Input};
+use connection::{Connection, ConnectionError};
+use engine::EngineState;
+use lobby::{Lobby, objection_to_terms};
 use play::Play;
-use thinker::Thinker;
 
 use super::config::Config;
-use super::protocol::{Announcement, Board, Ending, Login, Message};
+use super::protocol::{Board, GameEnd, GameStart, Login, Message};
 use crate::notation::pgn::GameResult;
 
 /// An engine that fails so often without giving a move is given up.
 const MAX_ENGINE_FAILURES: u32 = 3;
 /// How long a game may go without a board that we can play on.
-const BOARD_PATIENCE: Duration = Duration::from_mins(1);
+const BOARD_TIMEOUT: Duration = Duration::from_mins(1);
 
 pub struct Bot {
     config: Config,
@@ -40,9 +43,9 @@ impl Bot {
             connection: Connection::new(now),
             name: String::new(),
             lobby: Lobby::default(),
-            seat: Seat::Free,
+            game: GameState::Free,
             ratings: [None; 2],
-            thinker: Thinker::default(),
+            engine: EngineState::default(),
             engine_failures: 0,
             finished_games: 0,
             is_leaving: false,
@@ -52,18 +55,27 @@ impl Bot {
 
     /// What to do about an input, in order. Nothing after an [`Action::Exit`] counts.
     pub fn handle(&mut self, input: Input, now: Instant) -> Vec<Action> {
-        let mut step = Step { now, config: &self.config, actions: Vec::new() };
-        if let Err(trouble) = self.state.handle(input, &mut step) {
-            self.state.give_up_connection(trouble, &mut step);
+        let mut context = Context { now, config: &self.config, actions: Vec::new() };
+        if let Err(error) = self.state.handle(input, &mut context) {
+            self.state.give_up_connection(error, &mut context);
         }
-        step.actions
+        context.actions
     }
 }
 
-enum Seat {
+enum GameState {
     Free,
-    /// The first board is yet to come, or the game is a variant that we have refused.
-    Announced(Announcement, Instant),
+    /// The first board is yet to come.
+    Announced {
+        game: GameStart,
+        since: Instant,
+        is_from_challenge: bool,
+    },
+    /// We have asked to end a game that we do not want.
+    Refused {
+        game: GameStart,
+        since: Instant,
+    },
     Playing(Box<Play>),
 }
 
@@ -72,10 +84,10 @@ struct State {
     /// As the server spells it.
     name: String,
     lobby: Lobby,
-    seat: Seat,
+    game: GameState,
     /// Those of the game about to start.
     ratings: [Option<u32>; 2],
-    thinker: Thinker,
+    engine: EngineState,
     engine_failures: u32,
     finished_games: u32,
     /// Whether to log out as soon as we are free.
@@ -83,182 +95,230 @@ struct State {
 }
 
 impl State {
-    fn handle(&mut self, input: Input, step: &mut Step) -> Result<(), Trouble> {
+    fn handle(&mut self, input: Input, context: &mut Context) -> Result<(), ConnectionError> {
         match input {
             Input::Received(messages) => {
-                self.connection.hear(step.now);
-                messages.into_iter().try_for_each(|message| self.read(message, step))?;
+                self.connection.hear(context.now);
+                messages.into_iter().try_for_each(|message| self.read(message, context))?;
             }
             Input::Engine(event) => {
-                if let (Some(answer), Seat::Playing(play)) = (self.thinker.hear(event, step), &mut self.seat)
+                if let (Some(answer), GameState::Playing(play)) =
+                    (self.engine.hear(event, context), &mut self.game)
                 {
                     self.engine_failures = 0;
-                    play.make_move(answer, step);
+                    play.make_move(answer, context);
                 }
             }
-            Input::EngineDied => self.restart_engine("has exited", step)?,
-            Input::Interrupt if self.is_leaving || self.is_free() => self.log_out(step),
+            Input::EngineDied => self.restart_engine("has exited", context)?,
+            Input::Interrupt if self.is_leaving || self.is_free() => self.log_out(context),
             Input::Interrupt => {
-                step.log("Logging out after this game; interrupt again to leave at once");
+                context.log("Logging out after this game; interrupt again to leave at once");
                 self.is_leaving = true;
             }
-            Input::Tick => self.tick(step)?,
-            Input::Disconnected(reason) => return Err(Trouble::Passing(reason)),
-            Input::Failed(cause) => return Err(Trouble::Fatal(cause)),
+            Input::Tick => self.tick(context)?,
+            Input::Disconnected(reason) => return Err(ConnectionError::Transient(reason)),
+            Input::Failed(cause) => return Err(ConnectionError::Fatal(cause)),
         }
         Ok(())
     }
 
     fn is_free(&self) -> bool {
-        matches!(self.seat, Seat::Free)
+        matches!(self.game, GameState::Free)
     }
 
-    fn tick(&mut self, step: &mut Step) -> Result<(), Trouble> {
-        self.connection.tick(step)?;
-        if self.thinker.has_hung(step.now) {
-            self.restart_engine("does not answer", step)?;
+    fn tick(&mut self, context: &mut Context) -> Result<(), ConnectionError> {
+        self.connection.tick(context)?;
+        if self.engine.has_hung(context.now) {
+            self.restart_engine("does not answer", context)?;
         }
-        match &mut self.seat {
-            Seat::Playing(play) => play.tick(&mut self.thinker, step)?,
-            Seat::Announced(_, since) if step.now - *since >= BOARD_PATIENCE => {
-                return Err(Trouble::Passing("left a game without a playable board".into()));
+        match &mut self.game {
+            GameState::Playing(play) => play.tick(&mut self.engine, context)?,
+            GameState::Announced { since, .. } | GameState::Refused { since, .. }
+                if context.now - *since >= BOARD_TIMEOUT =>
+            {
+                return Err(ConnectionError::Transient("left a game without a playable board".into()));
             }
-            Seat::Free if self.connection.is_online() => self.lobby.tick(step),
+            GameState::Free if self.connection.is_online() => self.lobby.tick(context),
             _ => {}
         }
         Ok(())
     }
 
-    fn read(&mut self, message: Message, step: &mut Step) -> Result<(), Trouble> {
+    fn read(&mut self, message: Message, context: &mut Context) -> Result<(), ConnectionError> {
         let is_free = self.is_free();
-        match (message, &mut self.seat) {
+        match (message, &mut self.game) {
             (Message::Login(login), _) => {
-                self.connection.log_in(&login, step)?;
+                self.connection.log_in(&login, context)?;
                 if let Login::Done(name) = login {
                     self.name = name;
-                    self.lobby.enter(step.now);
+                    self.lobby.enter(context.now);
                 }
             }
             (Message::Displaced, _) => {
-                return Err(Trouble::Fatal(format!("{} has logged in from somewhere else", self.name)));
+                return Err(ConnectionError::Fatal(format!(
+                    "{} has logged in from somewhere else",
+                    self.name
+                )));
             }
-            (Message::Dialect(dialect), _) => self.lobby.learn_dialect(dialect, step.now),
-            (Message::Challenge(challenge), _) => self.lobby.answer_challenge(&challenge, is_free, step),
-            (Message::Seek(seek), Seat::Free) if seek.name != self.name => {
-                self.lobby.answer_seek(&seek, step)
+            (Message::Dialect(dialect), _) => self.lobby.learn_dialect(dialect, context.now),
+            (Message::Challenge(challenge), _) => self.lobby.answer_challenge(&challenge, is_free, context),
+            (Message::Seek(seek), _) if seek.name == self.name => {
+                self.lobby.seeks.confirm_listed(seek.terms, context)
             }
-            (Message::AdjournedOpponents(names), _) => {
-                self.lobby.note_adjourned(names, &step.config.challenges)
-            }
+            (Message::Seek(seek), GameState::Free) => self.lobby.answer_seek(&seek, context),
+            (Message::SeekPosted, _) => self.lobby.seeks.confirm(context),
+            (Message::Refused(line, refusal), _) => self.lobby.note_refusal(&line, &refusal, context),
+            (Message::AdjournedOpponents(names), _) => self.lobby.note_adjourned(names, context),
             (Message::Ratings(ratings), _) => self.ratings = ratings,
-            (Message::Start(announcement), _) => self.sit_down(announcement, step),
-            (Message::Board(board), _) => self.see(*board, step),
-            (Message::MoveList(moves), Seat::Playing(play)) => play.recall(&moves, &mut self.thinker, step),
-            (Message::MoveRefused, Seat::Playing(play)) => play.try_another_move(&mut self.thinker, step),
-            (Message::Offer(name, offer), Seat::Playing(play)) if name == play.opponent() => {
-                play.answer(offer, step);
+            (Message::Start(announcement), _) => self.start_game(announcement, context),
+            (Message::DisconnectionForfeits(game), GameState::Playing(play)) => {
+                play.disconnection_forfeits |= game == play.announcement.pairing.number;
             }
-            (Message::End(ending), _) => self.finish(&ending, step),
-            (Message::Chat(line), _) => step.log(line),
-            (Message::Other(line), _) if !self.connection.may_echo_password() => {
-                step.act(Action::Trace(format!("< {line}")));
+            (Message::Board(board), _) => self.see(*board, context),
+            (Message::MoveList(moves), GameState::Playing(play)) => {
+                play.recall(&moves, &mut self.engine, context)
+            }
+            (Message::MoveRefused, GameState::Playing(play)) => {
+                play.try_another_move(&mut self.engine, context)
+            }
+            (Message::Offer(name, offer), GameState::Playing(play)) if name == play.opponent() => {
+                play.answer(offer, context);
+            }
+            (Message::End(ending), _) => self.finish(&ending, context),
+            (Message::Chat(line), _) => context.log(line),
+            (Message::Other(line), _) => {
+                self.connection.note_unknown(&line);
+                self.lobby.seeks.note_unknown(&line);
+                context.act(Action::Trace(format!("< {line}")));
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn announcement(&self) -> Option<&Announcement> {
-        match &self.seat {
-            Seat::Free => None,
-            Seat::Announced(announcement, _) => Some(announcement),
-            Seat::Playing(play) => Some(&play.announcement),
+    fn announcement(&self) -> Option<&GameStart> {
+        match &self.game {
+            GameState::Free => None,
+            GameState::Announced { game, .. } | GameState::Refused { game, .. } => Some(game),
+            GameState::Playing(play) => Some(&play.announcement),
         }
     }
 
-    fn sit_down(&mut self, announcement: Announcement, step: &mut Step) {
+    fn start_game(&mut self, announcement: GameStart, context: &mut Context) {
         let names = &announcement.pairing.names;
         let Some(ours) = names.iter().position(|name| name.eq_ignore_ascii_case(&self.name)) else { return };
         // Lasker announces a resumed game twice.
         if self.announcement() == Some(&announcement) {
             return;
         }
-        self.stand_up("Another game began", GameResult::Unknown, step);
-        self.lobby.leave_for_game(&names[1 - ours], step.now);
-        if !announcement.is_chess() {
-            step.log(format!("Leaving a game of {}, which is not ordinary chess", announcement.kind));
-            // Only freechess.org aborts without consent.
-            step.send("abort");
-            step.send("resign");
-        }
-        self.seat = Seat::Announced(announcement, step.now);
+        self.end_game("Another game began", GameResult::Unknown, context);
+        let is_from_challenge = self.lobby.leave_for_game(&names[1 - ours], context.now);
+        self.game = if announcement.is_chess() {
+            GameState::Announced { game: announcement, since: context.now, is_from_challenge }
+        } else {
+            context.log(format!("Leaving a game of {}, which is not ordinary chess", announcement.kind));
+            refuse(announcement, context)
+        };
     }
 
-    fn see(&mut self, board: Board, step: &mut Step) {
-        match &mut self.seat {
-            Seat::Announced(game, _) if game.pairing.number == board.game && game.is_chess() => {
-                let play =
-                    Play::begin(game.clone(), mem::take(&mut self.ratings), board, &mut self.thinker, step);
-                self.seat = Seat::Playing(play.into());
+    fn see(&mut self, board: Board, context: &mut Context) {
+        match &mut self.game {
+            GameState::Announced { game, is_from_challenge, .. } if game.pairing.number == board.game => {
+                // A challenge can be updated while our `accept` is on its way, which then takes the new terms.
+                let is_new = *is_from_challenge && board.position.fullmove_number() == 1;
+                let (game, terms) = (game.clone(), board.terms(game.is_rated));
+                self.game = if let Some(reason) = objection_to_terms(terms, context.config).filter(|_| is_new)
+                {
+                    context.log(format!("Leaving a game whose terms were changed to {terms}: {reason}"));
+                    refuse(game, context)
+                } else {
+                    GameState::Playing(
+                        Play::begin(game, mem::take(&mut self.ratings), board, &mut self.engine, context)
+                            .into(),
+                    )
+                };
             }
-            Seat::Playing(play) if play.announcement.pairing.number == board.game => {
-                play.see(board, &mut self.thinker, step);
+            GameState::Playing(play) if play.announcement.pairing.number == board.game => {
+                play.see(board, &mut self.engine, context);
             }
             _ => {}
         }
     }
 
-    fn finish(&mut self, ending: &Ending, step: &mut Step) {
+    fn finish(&mut self, ending: &GameEnd, context: &mut Context) {
         if self.announcement().is_none_or(|game| game.pairing != ending.pairing) {
             return;
         }
-        let play = self.stand_up(&ending.reason, ending.result, step);
+        let play = self.end_game(&ending.reason, ending.result, context);
         let finished = play.filter(|_| ending.result != GameResult::Unknown);
-        self.finished_games += u32::from(finished.is_some());
-        if self.is_leaving || step.config.games.is_some_and(|games| self.finished_games >= games.get()) {
-            self.log_out(step);
+        if self.is_leaving {
+            self.log_out(context);
         } else if let Some(play) = finished {
-            self.lobby.return_from_game(play.opponent(), play.terms(), step);
+            self.lobby.return_from_game(play.opponent(), play.terms(), context);
         }
     }
 
     /// Saves and returns the game in progress, if there is one.
-    fn stand_up(&mut self, reason: &str, result: GameResult, step: &mut Step) -> Option<Box<Play>> {
-        let Seat::Playing(play) = mem::replace(&mut self.seat, Seat::Free) else { return None };
-        self.thinker.abandon(step);
-        play.save(reason, result, step);
+    fn end_game(&mut self, reason: &str, result: GameResult, context: &mut Context) -> Option<Box<Play>> {
+        let GameState::Playing(play) = mem::replace(&mut self.game, GameState::Free) else { return None };
+        self.engine.abandon(context);
+        play.save(reason, result, context);
+        self.finished_games += u32::from(result != GameResult::Unknown);
+        self.is_leaving |= context.config.games.is_some_and(|games| self.finished_games >= games.get());
         Some(play)
     }
 
-    fn restart_engine(&mut self, fault: &str, step: &mut Step) -> Result<(), Trouble> {
+    /// Leaves the game in progress, if there is one, without having heard its end.
+    fn break_off(&mut self, cause: &str, context: &mut Context) {
+        let (reason, result) = match &self.game {
+            GameState::Playing(play) => play.ending_on_leaving(cause),
+            _ => (cause.into(), GameResult::Unknown),
+        };
+        self.end_game(&reason, result, context);
+    }
+
+    fn restart_engine(&mut self, fault: &str, context: &mut Context) -> Result<(), ConnectionError> {
         self.engine_failures += 1;
         if self.engine_failures > MAX_ENGINE_FAILURES {
-            return Err(Trouble::Fatal(format!("the engine {fault}, and restarting it does not help")));
+            return Err(ConnectionError::Fatal(format!(
+                "the engine {fault}, and restarting it does not help"
+            )));
         }
-        step.log(format!("The engine {fault}; restarting it"));
-        step.act(Action::Engine(Order::Restart));
-        self.thinker = Thinker::default();
-        self.thinker.new_game();
-        if let Seat::Playing(play) = &mut self.seat {
-            play.think_again(&mut self.thinker, step);
+        context.log(format!("The engine {fault}; restarting it"));
+        context.act(Action::Engine(EngineCommand::Restart));
+        self.engine = EngineState::default();
+        self.engine.new_game();
+        if let GameState::Playing(play) = &mut self.game {
+            play.think_again(&mut self.engine, context);
         }
         Ok(())
     }
 
-    fn log_out(&mut self, step: &mut Step) {
-        self.stand_up("The bot was stopped", GameResult::Unknown, step);
-        step.log(format!("Logging out; finished games: {}", self.finished_games));
-        step.act(if self.connection.is_online() { Action::Send("quit".into()) } else { Action::HangUp });
-        step.act(Action::Exit(Ok(())));
+    fn log_out(&mut self, context: &mut Context) {
+        self.break_off("The bot was stopped", context);
+        context.log(format!("Logging out; finished games: {}", self.finished_games));
+        context.act(if self.connection.is_online() { Action::Send("quit".into()) } else { Action::HangUp });
+        context.act(Action::Exit(Ok(())));
     }
 
-    fn give_up_connection(&mut self, trouble: Trouble, step: &mut Step) {
-        let (Trouble::Passing(reason) | Trouble::Fatal(reason)) = &trouble;
-        self.stand_up(&format!("Broken off: {reason}"), GameResult::Unknown, step);
-        match trouble {
-            Trouble::Passing(reason) if !self.is_leaving => self.connection.retry_later(&reason, step),
-            Trouble::Passing(_) => step.actions.extend([Action::HangUp, Action::Exit(Ok(()))]),
-            Trouble::Fatal(cause) => step.actions.extend([Action::HangUp, Action::Exit(Err(cause))]),
+    fn give_up_connection(&mut self, error: ConnectionError, context: &mut Context) {
+        let (ConnectionError::Transient(reason) | ConnectionError::Fatal(reason)) = &error;
+        self.break_off(&format!("Broken off: {reason}"), context);
+        match error {
+            ConnectionError::Transient(reason) if !self.is_leaving => {
+                self.connection.retry_later(&reason, context)
+            }
+            ConnectionError::Transient(_) => context.actions.extend([Action::HangUp, Action::Exit(Ok(()))]),
+            ConnectionError::Fatal(cause) => {
+                context.actions.extend([Action::HangUp, Action::Exit(Err(cause))])
+            }
         }
     }
+}
+
+fn refuse(game: GameStart, context: &mut Context) -> GameState {
+    // Only freechess.org aborts without consent.
+    context.send("abort");
+    context.send("resign");
+    GameState::Refused { game, since: context.now }
 }

@@ -2,13 +2,13 @@
 
 use super::clocks::Clocks;
 use crate::chess::Color;
-use crate::front::fics::protocol::Announcement;
+use crate::front::fics::protocol::GameStart;
 use crate::notation::pgn::{GameResult, PgnGame, Tags};
 
 pub fn write_heading(
     tags: &mut Tags,
     site: &str,
-    game: &Announcement,
+    game: &GameStart,
     ratings: [Option<u32>; 2],
     clocks: &Clocks,
 ) {

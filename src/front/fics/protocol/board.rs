@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Terms;
 use crate::chess::{Bitboard, Color, Piece, Position, Setup, Square};
 
 /// A board of a game that we are playing.
@@ -60,6 +61,14 @@ impl Board {
             increment: Duration::from_secs(increment.parse::<u16>().ok()?.into()),
             clocks: [clock(white_clock)?, clock(black_clock)?],
         })
+    }
+
+    pub fn terms(&self, is_rated: bool) -> Terms {
+        Terms {
+            minutes: (self.base.as_secs() / 60) as u32,
+            increment: self.increment.as_secs() as u32,
+            is_rated,
+        }
     }
 
     /// The time on a side's clock, or zero after its flag has fallen.

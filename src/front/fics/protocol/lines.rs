@@ -10,7 +10,7 @@ pub const MAX_LINE_BYTES: usize = 4096;
 const INTERPRET_AS_COMMAND: u8 = 0xFF;
 const BELL: u8 = 0x07;
 
-pub enum Piece {
+pub enum Frame {
     Line(String),
     Prompt(Login),
     Overlong,
@@ -32,7 +32,7 @@ pub struct Framer {
 
 impl Framer {
     /// Takes one byte, so that where a read ends cannot matter.
-    pub fn push(&mut self, byte: u8, expects_login: bool) -> Option<Piece> {
+    pub fn push(&mut self, byte: u8, expects_login: bool) -> Option<Frame> {
         // A line end always counts, or a stray byte in a tell could swallow the board after it.
         match (mem::take(&mut self.telnet), byte) {
             (_, b'\n') => return Some(self.end_line()),
@@ -52,15 +52,15 @@ impl Framer {
             _ => return None,
         };
         self.line.clear();
-        prompt.map(Piece::Prompt)
+        prompt.map(Frame::Prompt)
     }
 
-    fn end_line(&mut self) -> Piece {
+    fn end_line(&mut self) -> Frame {
         let line = mem::take(&mut self.line);
         if line.len() > MAX_LINE_BYTES {
-            return Piece::Overlong;
+            return Frame::Overlong;
         }
         let text = String::from_utf8_lossy(&line);
-        Piece::Line(text.trim_end().replace('\t', " ").replace(char::is_control, "\u{FFFD}"))
+        Frame::Line(text.trim_end().replace('\t', " ").replace(char::is_control, "\u{FFFD}"))
     }
 }

@@ -4,7 +4,8 @@ use std::fmt;
 
 use regex_lite::Captures;
 
-use super::{Board, groups};
+use super::challenge::{is_played_as_chess, parse_rating};
+use super::{Board, Challenge, Refusal, groups};
 use crate::notation::pgn::GameResult;
 
 /// Names in messages are letters only, and no text holds a control character.
@@ -17,17 +18,23 @@ pub enum Message {
     Challenge(Challenge),
     /// A seek in Lasker's list, read as the challenge that it stands for.
     Seek(Challenge),
+    /// The seek that we sent last is posted. Lasker lists it instead.
+    SeekPosted,
+    /// The line that says so, and what it means.
+    Refused(String, Refusal),
     /// These players are online and have an adjourned game with us.
     AdjournedOpponents(Vec<String>),
     /// White's and Black's rating in the game about to start.
     Ratings([Option<u32>; 2]),
-    Start(Announcement),
+    Start(GameStart),
+    /// Whoever loses the link loses this game, which is not adjourned.
+    DisconnectionForfeits(u32),
     Board(Box<Board>),
     /// The answer to `moves`, in SAN.
     MoveList(Vec<String>),
     MoveRefused,
     Offer(String, Offer),
-    End(Ending),
+    End(GameEnd),
     /// A line that a person addressed to us.
     Chat(String),
     Other(String),
@@ -41,6 +48,8 @@ pub enum Login {
     AskReturn,
     WrongPassword,
     NameInUse,
+    /// Guests are barred for now, in these words.
+    GuestsBarred(String),
     /// The name will never be let in, for this reason.
     Refused(String),
     /// The session has begun under this name.
@@ -53,24 +62,6 @@ pub enum Dialect {
     Lasker,
 }
 
-/// The time control, and whether the game is rated.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Terms {
-    pub minutes: u32,
-    pub increment: u32,
-    pub is_rated: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Challenge {
-    pub name: String,
-    pub rating: Option<u32>,
-    pub terms: Terms,
-    pub is_variant: bool,
-    pub is_adjourned: bool,
-    pub is_computer: bool,
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pairing {
     pub number: u32,
@@ -79,7 +70,7 @@ pub struct Pairing {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Announcement {
+pub struct GameStart {
     pub pairing: Pairing,
     pub is_rated: bool,
     /// Such as `blitz` or `crazyhouse`.
@@ -87,7 +78,7 @@ pub struct Announcement {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Ending {
+pub struct GameEnd {
     pub pairing: Pairing,
     pub reason: String,
     pub result: GameResult,
@@ -108,26 +99,26 @@ impl Message {
     pub(super) fn parse(line: &str) -> Option<Self> {
         Some(if let Some(board) = Board::parse(line) {
             Self::Board(board.into())
-        } else if groups!(r"NAME(?:\([-+\d ]+\)|\(C\)|\[\d+\])* (?:tells you|says|kibitzes):.*", line)
-            .is_some()
-        {
+        } else if groups!(r"NAME(?:\([^()]*\)|\[\d+\])* (?:tells you|says|kibitzes):.*", line).is_some() {
             Self::Chat(line.into())
         } else if let Some(game) = groups!(r"\{Game (\d+) \(NAME vs\. NAME\) ([^}]*)\} ?(\S*)", line) {
             return Self::parse_game_news(&game);
-        } else if let Some(ratings) = groups!(r"Creating: NAME RATING NAME RATING .*", line) {
+        } else if let Some(ratings) = groups!(r"Creating: NAME +RATING +NAME +RATING .*", line) {
             Self::Ratings([parse_rating(&ratings[2]), parse_rating(&ratings[4])])
         } else if let Some(offer) = groups!(r"NAME (?:offers you|would like to|requests to) ([^:]*)", line) {
             Self::Offer(offer[1].into(), Offer::parse(&offer[2])?)
         } else if groups!(r"Illegal move(?: \(\S*\))?\..*", line).is_some() {
             Self::MoveRefused
-        } else if let Some(row) = groups!(r" *\d+ +(\d+) NAME +(\d+) +(\d+) (\w+) +(\w+)", line) {
-            Self::Seek(Challenge {
-                name: row[2].into(),
-                rating: parse_rating(&row[1]),
-                terms: Terms::parse(&row[3], &row[4], &row[5])?,
-                is_variant: !is_ordinary(&row[6]),
-                ..Challenge::default()
-            })
+        } else if let Some(seek) = Challenge::parse_seek(line) {
+            Self::Seek(seek)
+        } else if line.starts_with("Your seek has been posted") {
+            Self::SeekPosted
+        } else if let Some(refusal) = Refusal::parse(line) {
+            Self::Refused(line.into(), refusal)
+        } else if let Some(game) =
+            groups!(r"Game (\d+): A disconnection will be considered a forfeit\.", line)
+        {
+            Self::DisconnectionForfeits(game[1].parse().ok()?)
         } else if let Some(news) = groups!(r"Notification: NAME, who has an adjourned game .*arrived\.", line)
         {
             Self::AdjournedOpponents(vec![news[1].into()])
@@ -145,10 +136,10 @@ impl Message {
     fn parse_game_news(game: &Captures) -> Option<Self> {
         let pairing = Pairing { number: game[1].parse().ok()?, names: [game[2].into(), game[3].into()] };
         if let Some(result) = GameResult::from_text(&game[5]) {
-            return Some(Self::End(Ending { pairing, reason: game[4].into(), result }));
+            return Some(Self::End(GameEnd { pairing, reason: game[4].into(), result }));
         }
         let start = groups!(r"(?:Creating|Continuing) (rated|unrated) (.+) match\.", &game[4])?;
-        Some(Self::Start(Announcement { pairing, is_rated: &start[1] == "rated", kind: start[2].into() }))
+        Some(Self::Start(GameStart { pairing, is_rated: &start[1] == "rated", kind: start[2].into() }))
     }
 }
 
@@ -158,6 +149,8 @@ impl Login {
             Self::Done(session[1].into())
         } else if line == "**** Invalid password! ****" {
             Self::WrongPassword
+        } else if line.contains("guest connections have been prevented") {
+            Self::GuestsBarred(line.trim().into())
         } else if groups!(r"\*+ Sorry NAME is already logged in \*+", line).is_some() {
             Self::NameInUse
         } else {
@@ -167,48 +160,7 @@ impl Login {
     }
 }
 
-impl Challenge {
-    pub(super) fn parse(line: &str) -> Option<Self> {
-        let challenge = groups!(
-            r"Challenge: NAME RATING (?:\[\w+\] )?NAME RATING (\w+) ([^ .]+)(?: (\d+) (\d+))?(.*)",
-            line
-        )?;
-        let number = |index| challenge.get(index).map_or("0", |digits| digits.as_str());
-        let is_adjourned = challenge[9].contains("(adjourned)");
-        let is_variant = match challenge[9].split_once("Loaded from ") {
-            // Lasker calls every adjourned game wild, and gives its true kind here.
-            Some((_, source)) => !is_adjourned || !source.split('/').next().is_some_and(is_played_as_chess),
-            None => !is_ordinary(&challenge[6]),
-        };
-        Some(Self {
-            name: challenge[1].into(),
-            rating: parse_rating(&challenge[2]),
-            terms: Terms::parse(number(7), number(8), &challenge[5])?,
-            is_variant,
-            is_adjourned,
-            is_computer: line.contains(&format!("Challenge: {}(C)", &challenge[1])),
-        })
-    }
-}
-
-impl Terms {
-    fn parse(minutes: &str, increment: &str, rated: &str) -> Option<Self> {
-        Some(Self {
-            minutes: minutes.parse().ok()?,
-            increment: increment.parse().ok()?,
-            is_rated: rated == "rated",
-        })
-    }
-}
-
-impl fmt::Display for Terms {
-    /// As `seek` and `match` take them.
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} {}", self.minutes, self.increment, if self.is_rated { "rated" } else { "unrated" })
-    }
-}
-
-impl Announcement {
+impl GameStart {
     pub fn is_chess(&self) -> bool {
         is_played_as_chess(&self.kind)
     }
@@ -239,18 +191,4 @@ impl fmt::Display for Offer {
             Self::SwitchSides => "a switch of sides",
         })
     }
-}
-
-/// Players without a rating show `++++`, `----` or 0.
-fn parse_rating(text: &str) -> Option<u32> {
-    text.parse().ok().filter(|&rating| rating > 0)
-}
-
-fn is_ordinary(kind: &str) -> bool {
-    matches!(kind, "lightning" | "blitz" | "standard" | "untimed")
-}
-
-/// Lasker calls a game from a seek non-standard, because it gives the sides different increments.
-fn is_played_as_chess(kind: &str) -> bool {
-    is_ordinary(kind) || matches!(kind, "non-standard" | "nonstandard")
 }

@@ -4,13 +4,17 @@
 //! before chat, so chat can never pass for anything else.
 
 mod board;
+mod challenge;
 mod lines;
 mod message;
+mod refusal;
 
 pub use board::Board;
+pub use challenge::{Challenge, Terms};
 pub use lines::MAX_LINE_BYTES;
-use lines::{Framer, Piece};
-pub use message::{Announcement, Challenge, Dialect, Ending, Login, Message, Offer, Pairing, Terms};
+use lines::{Frame, Framer};
+pub use message::{Dialect, GameEnd, GameStart, Login, Message, Offer, Pairing};
+pub use refusal::Refusal;
 
 /// The groups of a pattern that covers the whole of a line. `NAME` stands for a player's name, which is a
 /// group, with any marks such as `(C)` after it; `RATING` is a group too.
@@ -24,9 +28,8 @@ macro_rules! groups {
 use groups;
 
 fn compile(pattern: &str) -> regex_lite::Regex {
-    let pattern = pattern
-        .replace("NAME", r"([A-Za-z]{1,20})(?:\([A-Z*]{1,3}\))*")
-        .replace("RATING", r"\( *([-+\d]+)[A-Z]?\)");
+    let pattern =
+        pattern.replace("NAME", r"([A-Za-z]{1,20})(?:\([A-Z*]{1,3}\))*").replace("RATING", r"\(([^()]*)\)");
     regex_lite::Regex::new(&format!("^(?:{pattern})$")).expect("the patterns are fixed")
 }
 
@@ -58,9 +61,9 @@ impl Decoder {
 
     fn push(&mut self, byte: u8) -> Option<Message> {
         match self.framer.push(byte, !self.is_logged_in)? {
-            Piece::Prompt(prompt) => Some(Message::Login(prompt)),
-            Piece::Line(line) => self.unwrap_line(line),
-            Piece::Overlong => {
+            Frame::Prompt(prompt) => Some(Message::Login(prompt)),
+            Frame::Line(line) => self.unwrap_line(line),
+            Frame::Overlong => {
                 self.unfinished = None;
                 Some(Message::Other(format!("(a line of more than {MAX_LINE_BYTES} bytes was dropped)")))
             }
@@ -103,7 +106,7 @@ impl Decoder {
     /// Whether the line opens a block or adds to it.
     fn extend_block(&mut self, line: &str) -> bool {
         if line.starts_with("Challenge: ") {
-            self.block = Challenge::parse(line).map(Block::Challenge);
+            self.block = Challenge::parse(line).or_else(|| Challenge::unreadable(line)).map(Block::Challenge);
             return self.block.is_some();
         } else if groups!(r"Move +NAME +NAME", line).is_some() {
             self.block = Some(Block::MoveList(Vec::new()));

@@ -3,17 +3,17 @@
 use std::mem;
 use std::time::{Duration, Instant};
 
-use super::{Action, Order, Step};
+use super::{Action, Context, EngineCommand};
 use crate::chess::{Game, Move};
 use crate::search::{Event, Limits, Line};
 
 /// An engine that takes longer to obey `stop` has hung.
-const STOP_PATIENCE: Duration = Duration::from_secs(5);
+const STOP_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// The result of a search for our move.
-pub struct Answer {
+pub struct SearchResult {
     pub best: Option<Move>,
-    pub expected_reply: Option<Move>,
+    pub ponder_move: Option<Move>,
     pub line: Option<Line>,
 }
 
@@ -30,7 +30,7 @@ enum Task {
 }
 
 #[derive(Default)]
-pub struct Thinker {
+pub struct EngineState {
     task: Task,
     /// Not every engine takes a new search before it has answered the last.
     queued: Option<(Game, Limits)>,
@@ -38,74 +38,78 @@ pub struct Thinker {
     line: Option<Line>,
 }
 
-impl Thinker {
+impl EngineState {
     pub fn new_game(&mut self) {
         self.is_new_game = true;
     }
 
     /// Searches this instead of anything else.
-    pub fn search(&mut self, game: Game, limits: Limits, step: &mut Step) {
-        self.abandon(step);
+    pub fn search(&mut self, game: Game, limits: Limits, context: &mut Context) {
+        self.abandon(context);
         self.queued = Some((game, limits));
-        self.start_queued(step);
+        self.start_queued(context);
     }
 
-    fn start_queued(&mut self, step: &mut Step) {
+    fn start_queued(&mut self, context: &mut Context) {
         if let Some((game, limits)) = self.queued.take_if(|_| self.task == Task::Idle) {
             self.task = if limits.ponder { Task::Pondering } else { Task::Thinking };
             self.line = None;
             let is_new_game = mem::take(&mut self.is_new_game);
-            step.act(Action::Engine(Order::Go { game: game.into(), limits: limits.into(), is_new_game }));
+            context.act(Action::Engine(EngineCommand::Go {
+                game: game.into(),
+                limits: limits.into(),
+                is_new_game,
+            }));
         }
     }
 
     /// Turns a ponder search into the search for our move, if there is one.
-    pub fn ponder_hit(&mut self, step: &mut Step) -> bool {
+    pub fn ponder_hit(&mut self, context: &mut Context) -> bool {
         let is_pondering = self.task == Task::Pondering;
         if is_pondering {
             self.task = Task::Thinking;
-            step.act(Action::Engine(Order::PonderHit));
+            context.act(Action::Engine(EngineCommand::PonderHit));
         }
         is_pondering
     }
 
     /// Demands the move now.
-    pub fn hurry(&mut self, step: &mut Step) {
+    pub fn hurry(&mut self, context: &mut Context) {
         if self.task == Task::Thinking {
-            self.task = Task::Hurried(step.now);
-            step.act(Action::Engine(Order::Stop));
+            self.task = Task::Hurried(context.now);
+            context.act(Action::Engine(EngineCommand::Stop));
         }
     }
 
-    pub fn abandon(&mut self, step: &mut Step) {
+    pub fn abandon(&mut self, context: &mut Context) {
         self.queued = None;
         self.task = match self.task {
             Task::Idle => Task::Idle,
             Task::Hurried(since) | Task::Abandoned(since) => Task::Abandoned(since),
             Task::Pondering | Task::Thinking => {
-                step.act(Action::Engine(Order::Stop));
-                Task::Abandoned(step.now)
+                context.act(Action::Engine(EngineCommand::Stop));
+                Task::Abandoned(context.now)
             }
         };
     }
 
     pub fn has_hung(&self, now: Instant) -> bool {
-        matches!(self.task, Task::Hurried(since) | Task::Abandoned(since) if now - since >= STOP_PATIENCE)
+        matches!(self.task, Task::Hurried(since) | Task::Abandoned(since) if now - since >= STOP_TIMEOUT)
     }
 
-    pub fn hear(&mut self, event: Event, step: &mut Step) -> Option<Answer> {
+    pub fn hear(&mut self, event: Event, context: &mut Context) -> Option<SearchResult> {
         match event {
             Event::Line(line) if line.rank <= 1 => self.line = Some(line),
             Event::Notice(text) => {
                 // Between searches it is about the options. During one, many engines chatter.
                 let action = if self.task == Task::Idle { Action::Log } else { Action::Trace };
-                step.act(action(format!("Engine: {}", text.replace(char::is_control, " "))));
+                context.act(action(format!("Engine: {}", text.replace(char::is_control, " "))));
             }
             Event::BestMove { best, ponder } => {
                 if let Task::Thinking | Task::Hurried(_) = mem::take(&mut self.task) {
-                    return Some(Answer { best, expected_reply: ponder, line: self.line.take() });
+                    return Some(SearchResult { best, ponder_move: ponder, line: self.line.take() });
                 }
-                self.start_queued(step);
+                self.start_queued(context);
             }
             _ => {}
         }

@@ -5,7 +5,7 @@ use shakmaty::san::San;
 use shakmaty::{CastlingMode, CastlingSide, Chess, Color, File, Move, Position, Rank, Square};
 
 /// Game 7, between Bot and Ann.
-pub struct Table {
+pub struct MockGame {
     pub dialect: Dialect,
     pub bot: Color,
     pub position: Chess,
@@ -15,7 +15,7 @@ pub struct Table {
     pub seconds: [i32; 2],
 }
 
-impl Table {
+impl MockGame {
     pub fn new(dialect: Dialect, bot: Color) -> Self {
         Self { dialect, bot, position: Chess::new(), moves: Vec::new(), sans: Vec::new(), seconds: [300; 2] }
     }

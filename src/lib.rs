@@ -11,9 +11,9 @@ mod memory;
 mod notation;
 mod process;
 mod search;
-mod storage;
 mod tablebase;
 
+use bratec_io::storage;
 pub use chess::{Color, Game, Move, Outcome, Piece, PieceKind, Position, SetupError, Square};
 pub use engine::{Engine, EngineOption, OptionError, OptionKind};
 pub use notation::fen::FenError;

@@ -1,13 +1,12 @@
 //! Making a book from games.
 
-use std::io::Read;
-
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Candidate, Entry, Selection, key};
 use crate::chess::{Color, Position};
 use crate::notation::pgn::{GameResult, Nag, PgnError, PgnGame, Scanner, Transcript, Variation};
+use crate::notation::text::Source;
 
 /// Games are parsed in parallel, about this much text at a time.
 const BATCH_BYTES: usize = 256 << 10;
@@ -68,7 +67,7 @@ impl Builder {
     }
 
     /// Adds the games of a PGN text, and hands each bad one to `skip`.
-    pub fn add_pgn(&mut self, source: impl Read + Send, mut skip: impl FnMut(PgnError) + Send) {
+    pub fn add_pgn<'a>(&mut self, source: impl Into<Source<'a>>, mut skip: impl FnMut(PgnError) + Send) {
         let (filter, mut scanner) = (self.filter, Scanner::new(source));
         let plies = if filter.checks_whole_games { usize::MAX } else { filter.max_plies };
         let sift = |game: Result<Transcript, PgnError>| Ok(filter.sightings(&game?.parse_opening(plies)?));

@@ -1,36 +1,62 @@
-//! The files that commands are given.
+//! The files that commands are given. `docs/files.md` has the rules.
+//!
+//! A command reads text through [`Decoding::open`]. It calls [`check_outputs`] before its work and [`save`]
+//! after it, or [`prepare_append`] for a file that it adds to.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use bratec_io::encoding;
 use same_file::Handle;
 
-use crate::storage;
+use super::messages::{printable, warn};
+use crate::notation::text::{Encoding, Source, Warnings};
+use crate::storage::{self, Backup};
 
 const STANDARD_INPUT: &str = "-";
+
+/// The `--encoding` flag, for every command that reads text files.
+#[derive(Clone, Copy, Default, clap::Args)]
+pub struct Decoding {
+    #[arg(long, value_name = "NAME", value_parser = encoding::parse_label, help = encoding::HELP)]
+    encoding: Option<&'static Encoding>,
+}
+
+impl Decoding {
+    /// An input for the PGN and EPD readers, whose warnings go to standard error.
+    pub fn open(self, path: &Path) -> anyhow::Result<Source<'static>> {
+        let name = input_name(path);
+        let warnings = Warnings::to(move |line, message| warn(format_args!("{name}:{line}: {message}")));
+        Ok(Source { bytes: open_input(path)?, encoding: self.encoding, warnings })
+    }
+}
 
 pub fn open_input(path: &Path) -> anyhow::Result<Box<dyn Read + Send>> {
     if path == STANDARD_INPUT {
         return Ok(Box::new(io::stdin()));
     }
-    Ok(Box::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?))
+    Ok(Box::new(File::open(path).with_context(|| format!("cannot read {}", input_name(path)))?))
 }
 
 /// What messages call an input.
 pub fn input_name(path: &Path) -> String {
-    if path == STANDARD_INPUT { "stdin".into() } else { path.display().to_string() }
+    if path == STANDARD_INPUT { "stdin".into() } else { printable(path.display()) }
 }
 
-/// What a file holds, as far as its first bytes tell.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What an output holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
     Games,
     Results,
     SavedHash,
     TrainingData,
     Network,
+    Book,
+    Positions,
+    Page,
+    Log,
     Other,
 }
 
@@ -50,13 +76,57 @@ impl Content {
         // What cannot be read is not recognised.
         let _ = File::open(path).and_then(|file| file.take(64).read_to_end(&mut head));
         let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head).trim_ascii_start();
-        let is_named_pgn = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pgn"));
         for (content, start, name) in Self::KNOWN.into_iter().filter(|known| known.0 != self) {
-            let by_name = content == Self::Games && is_named_pgn && !head.is_empty();
+            let by_name = content == Self::Games && is_named_pgn(path) && !head.is_empty();
             ensure!(!by_name && !head.starts_with(start.as_bytes()), "it holds {name}");
         }
         Ok(())
     }
+}
+
+fn is_named_pgn(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"))
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", printable(path.display()))
+}
+
+/// Replaces a file in one step. Unless the old one is empty, or this command's own output of the same
+/// `content` and unchanged since, it is first kept under a free name, and the user is told.
+pub fn save(
+    path: &Path,
+    content: Content,
+    write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+) -> anyhow::Result<()> {
+    let backup = storage::write_output(path, &format!("{content:?}"), write);
+    if let Some(backup) = backup.with_context(|| cannot_write(path))? {
+        warn(backup);
+    }
+    Ok(())
+}
+
+/// Readies a file to have [`Content::Games`] or a [`Content::Log`] added. One that the addition would
+/// ruin is refused, and any text that does not already end in that content is backed up.
+pub fn prepare_append(path: &Path, content: Content) -> anyhow::Result<Option<Backup>> {
+    const TAIL_BYTES: u64 = 1 << 16;
+    if storage::is_stream(path) || !path.exists() {
+        return Ok(None);
+    }
+    content.check_replaces(path)?;
+    let (mut file, mut tail) = (File::options().read(true).append(true).open(path)?, Vec::new());
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL_BYTES)))?;
+    file.read_to_end(&mut tail)?;
+    let holds = |mark: &str| memchr::memmem::find(&tail, mark.as_bytes()).is_some();
+    let is_own = match content {
+        Content::Log => holds("Z > ") || holds("Z < "),
+        _ => holds("[Event "),
+    };
+    if is_own || tail.is_empty() {
+        return Ok(None);
+    }
+    ensure!(!tail.contains(&0), "it is not text in UTF-8");
+    Ok((!is_named_pgn(path)).then(|| storage::back_up(path)).transpose()?)
 }
 
 /// Refuses, before any long work, an output that has no place, or that would replace an input, another
@@ -68,7 +138,7 @@ pub fn check_outputs<'a>(
     let mut taken = Vec::new();
     for (output, content) in outputs {
         let checked = check_output(output, content, inputs, &mut taken);
-        checked.with_context(|| format!("cannot write {}", output.display()))?;
+        checked.with_context(|| cannot_write(output))?;
     }
     Ok(())
 }

@@ -54,7 +54,7 @@ pub fn generate_openings(arguments: &Arguments) -> Outcome {
 /// Every line must be a position, and there must be one.
 pub fn read_book(path: &Path) -> anyhow::Result<Vec<Position>> {
     let mut positions = Vec::new();
-    for (line, record) in epd::read(files::open_input(path)?) {
+    for (line, record) in epd::read(files::Decoding::default().open(path)?) {
         match record {
             Ok(record) => positions.push(record.position),
             Err(error) => bail!("{}:{line}: {error}", path.display()),

@@ -8,6 +8,7 @@ mod san;
 pub mod text;
 mod uci;
 
+use bratec_io::terminal::is_direction_control;
 use once_cell::sync::Lazy;
 
 use crate::chess::Position;
@@ -48,7 +49,8 @@ pub fn move_number(position: &Position) -> String {
 /// The start of a user's text, safe to quote in a one-line message.
 pub fn excerpt(text: &str) -> String {
     const MAX_CHARS: usize = 100;
-    let printable = text.chars().map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c });
+    let is_unsafe = |symbol: char| symbol.is_control() || is_direction_control(symbol);
+    let printable = text.chars().map(|c| if is_unsafe(c) { char::REPLACEMENT_CHARACTER } else { c });
     let ellipsis = text.chars().nth(MAX_CHARS).map(|_| '…');
     printable.take(MAX_CHARS).chain(ellipsis).collect()
 }

@@ -1,9 +1,11 @@
 //! Lines of text from files as people save them.
-//!
-//! UTF-16 and UTF-32 are recognised with or without a byte order mark. Any other line is UTF-8 if it can
-//! be, and else Windows-1252, which includes Latin-1; so files joined from several sources read too.
 
-use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
+use std::io::{self, BufRead, ErrorKind, Read};
+use std::sync::Arc;
+
+pub use bratec_io::encoding::Encoding;
+use bratec_io::encoding::{self, Decoder};
+use bratec_io::terminal::is_direction_control;
 
 /// A line that is still going after this many bytes is no text, and may be endless.
 const HOPELESS_LINE_BYTES: usize = 256 << 20;
@@ -11,9 +13,6 @@ const HOPELESS_LINE_BYTES: usize = 256 << 20;
 /// The first bytes of gzip, zip, zstd, xz, 7z and bzip2 files.
 const ARCHIVE_SIGNATURES: [&[u8]; 6] =
     [b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zX", b"7z\xbc\xaf", b"BZh9"];
-
-/// The characters that Windows-1252 has for the bytes from 0x80, where Latin-1 has control codes.
-const WINDOWS_1252: &str = "€ ‚ƒ„…†‡ˆ‰Š‹Œ Ž  ‘’“”•–—˜™š›œ žŸ";
 
 #[derive(Debug, thiserror::Error)]
 pub enum TextError {
@@ -24,11 +23,46 @@ pub enum TextError {
     Unreadable(#[from] io::Error),
 }
 
-/// The lines of a text with their numbers, from 1. LF, CRLF and CR all end a line; byte order marks
+/// Bytes to be read as text. Any reader converts into one, whose encoding is detected and whose warnings
+/// go unheard.
+pub struct Source<'a> {
+    pub bytes: Box<dyn Read + Send + 'a>,
+    pub encoding: Option<&'static Encoding>,
+    pub warnings: Warnings,
+}
+
+impl<'a, R: Read + Send + 'a> From<R> for Source<'a> {
+    fn from(bytes: R) -> Self {
+        Self { bytes: Box::new(bytes), encoding: None, warnings: Warnings::default() }
+    }
+}
+
+/// Where a reader reports what it has guessed or dropped.
+#[derive(Clone, Default)]
+pub struct Warnings(Option<Arc<Listener>>);
+
+type Listener = dyn Fn(u64, &str) + Send + Sync;
+
+impl Warnings {
+    /// `listener` hears the line's number and the message.
+    pub fn to(listener: impl Fn(u64, &str) + Send + Sync + 'static) -> Self {
+        Self(Some(Arc::new(listener)))
+    }
+
+    pub(super) fn report(&self, line: u64, message: &str) {
+        if let Some(listener) = &self.0 {
+            listener(line, message);
+        }
+    }
+}
+
+/// The lines of a text with their numbers, from 1. LF, CRLF and CR all end a line; invisible characters
 /// vanish, and control characters become blanks.
 pub struct Lines<'a> {
     /// `None` after the end or a failure.
-    source: Option<BufReader<Box<dyn Read + Send + 'a>>>,
+    source: Option<Decoder<'a>>,
+    /// `None` once the encoding has been doubted.
+    warnings: Option<Warnings>,
     max_bytes: usize,
     number: u64,
     bytes: Vec<u8>,
@@ -38,9 +72,11 @@ pub struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(source: impl Read + Send + 'a, max_bytes: usize) -> Self {
+    pub fn new(source: impl Into<Source<'a>>, max_bytes: usize) -> Self {
+        let Source { bytes, encoding, warnings } = source.into();
         Self {
-            source: Some(BufReader::with_capacity(1 << 16, Box::new(source))),
+            source: Some(Decoder::new(Unpacked { bytes, is_checked: false }, encoding)),
+            warnings: Some(warnings),
             max_bytes,
             number: 0,
             bytes: Vec::new(),
@@ -50,34 +86,27 @@ impl<'a> Lines<'a> {
     }
 
     fn next_line(&mut self) -> Result<Option<String>, TextError> {
-        if self.number == 0 {
-            self.recognise_encoding()?;
-        }
         if std::mem::take(&mut self.inside_long_line) {
             self.skip_rest_of_line()?;
         }
         match self.read_bytes()? {
             _ if self.bytes.len() > self.max_bytes => Err(TextError::LineTooLong(self.max_bytes)),
             false if self.bytes.is_empty() => Ok(None),
-            _ => Ok(Some(decode(&self.bytes))),
+            _ => Ok(Some(self.text())),
         }
     }
 
-    fn recognise_encoding(&mut self) -> io::Result<()> {
-        let Some(mut source) = self.source.take() else { return Ok(()) };
-        let mut head = Vec::new();
-        source.by_ref().take(4).read_to_end(&mut head)?;
-        if ARCHIVE_SIGNATURES.iter().any(|signature| head.starts_with(signature)) {
-            return Err(io::Error::other("the file is compressed: unpack it first"));
+    fn text(&mut self) -> String {
+        let text = String::from_utf8_lossy(&self.bytes);
+        if is_plain(&self.bytes) {
+            return text.into_owned();
         }
-        let layout = WideLayout::recognise(&head);
-        let source = Cursor::new(head).chain(source);
-        let narrow: Box<dyn Read + Send> = match layout {
-            Some(layout) => Box::new(WideText { source, layout, pending: Cursor::default() }),
-            None => Box::new(source),
-        };
-        self.source = Some(BufReader::with_capacity(1 << 16, narrow));
-        Ok(())
+        if let Some(doubt) = self.source.as_ref().and_then(|source| source.doubt(&text))
+            && let Some(warnings) = self.warnings.take()
+        {
+            warnings.report(self.number + 1, &doubt);
+        }
+        visible(&text)
     }
 
     fn skip_rest_of_line(&mut self) -> io::Result<()> {
@@ -131,90 +160,37 @@ impl Iterator for Lines<'_> {
     }
 }
 
-/// UTF-8 if it can be, and else Windows-1252. Control characters become blanks.
+/// One line by itself, as a protocol sends it. Control characters become blanks.
 pub fn decode(bytes: &[u8]) -> String {
-    let is_plain = bytes.iter().fold(true, |plain, byte| plain & (b' '..=b'~').contains(byte));
-    let printable = |symbol: char| match symbol {
-        '\u{feff}' | '\u{200b}' => None,
-        _ if symbol.is_control() => Some(' '),
-        _ => Some(symbol),
-    };
-    let widen = |&byte: &u8| match byte {
-        0x80..0xa0 => WINDOWS_1252.chars().nth(usize::from(byte - 0x80)).unwrap_or(' '),
-        _ => char::from(byte),
-    };
-    match str::from_utf8(bytes) {
-        Ok(text) if is_plain => text.to_owned(),
-        Ok(text) => text.chars().filter_map(printable).collect(),
-        Err(_) => {
-            let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-            bytes.iter().map(widen).filter_map(printable).collect()
-        }
-    }
+    str::from_utf8(bytes).map_or_else(|_| visible(&encoding::decode(bytes, None).0), visible)
 }
 
-#[derive(Clone, Copy)]
-struct WideLayout {
-    unit_bytes: usize,
-    big_endian: bool,
+fn is_plain(bytes: &[u8]) -> bool {
+    // Without an early exit, the loop is vectorised.
+    bytes.iter().fold(true, |plain, byte| plain & (b' '..=b'~').contains(byte))
 }
 
-impl WideLayout {
-    /// Knows a byte order mark, or the zeros that pad characters from Latin-1.
-    fn recognise(head: &[u8]) -> Option<Self> {
-        let (unit_bytes, big_endian) = match head {
-            [0xff, 0xfe, 0, 0] | [1..=0xff, 0, 0, 0] => (4, false),
-            [0, 0, 0xfe, 0xff] | [0, 0, 0, 1..=0xff] => (4, true),
-            [0xff, 0xfe, ..] | [1..=0xff, 0, 1..=0xff, 0] => (2, false),
-            [0xfe, 0xff, ..] | [0, 1..=0xff, 0, 1..=0xff] => (2, true),
-            _ => return None,
-        };
-        Some(Self { unit_bytes, big_endian })
-    }
+fn visible(text: &str) -> String {
+    let is_invisible =
+        |symbol| "\0\u{ad}\u{200b}\u{2060}\u{feff}".contains(symbol) || is_direction_control(symbol);
+    let symbols = text.chars().filter(|&symbol| !is_invisible(symbol));
+    symbols.map(|symbol| if symbol.is_control() { ' ' } else { symbol }).collect()
 }
 
-/// UTF-16 or UTF-32, read as UTF-8.
-struct WideText<R> {
-    source: R,
-    layout: WideLayout,
-    pending: Cursor<Vec<u8>>,
+/// Refuses an archive by its first bytes, which would else be read as a text full of faults.
+struct Unpacked<R> {
+    bytes: R,
+    is_checked: bool,
 }
 
-impl<R: Read> WideText<R> {
-    fn next_unit(&mut self) -> io::Result<Option<u32>> {
-        let bytes = &mut [0; 4][..self.layout.unit_bytes];
-        match self.source.read_exact(bytes) {
-            Err(error) if error.kind() == ErrorKind::UnexpectedEof => return Ok(None),
-            other => other?,
-        }
-        if !self.layout.big_endian {
-            bytes.reverse();
-        }
-        Ok(Some(bytes.iter().fold(0, |unit, &byte| unit << 8 | u32::from(byte))))
-    }
-
-    fn convert_some(&mut self) -> io::Result<String> {
-        let mut text = String::new();
-        while text.len() < 1 << 12
-            && let Some(unit) = self.next_unit()?
-        {
-            if let 0xd800..0xdc00 = unit {
-                let pair = [unit, self.next_unit()?.unwrap_or(unit)].map(|half| half as u16);
-                text += &String::from_utf16_lossy(&pair);
-            } else {
-                text.push(char::from_u32(unit).unwrap_or(char::REPLACEMENT_CHARACTER));
-            }
-        }
-        Ok(text)
-    }
-}
-
-impl<R: Read> Read for WideText<R> {
+impl<R: Read> Read for Unpacked<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.pending.fill_buf()?.is_empty() {
-            self.pending = Cursor::new(self.convert_some()?.into_bytes());
+        let length = self.bytes.read(buffer)?;
+        let is_first = !std::mem::replace(&mut self.is_checked, true);
+        if is_first && ARCHIVE_SIGNATURES.iter().any(|signature| buffer[..length].starts_with(signature)) {
+            return Err(io::Error::other("the file is compressed: unpack it first"));
         }
-        self.pending.read(buffer)
+        Ok(length)
     }
 }
 
@@ -237,27 +213,28 @@ mod tests {
 
     #[test]
     fn every_encoding_and_line_break_gives_the_same_lines() {
-        for mark in ["", "\u{feff}"] {
-            for line_break in ["\n", "\r\n", "\r"] {
-                let text = mark.to_owned() + &["Réti 𝄞", "", "a\tb\0"].join(line_break);
-                let encodings: [Vec<u8>; 5] = [
-                    text.bytes().collect(),
-                    text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-                    text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-                    text.chars().map(u32::from).flat_map(u32::to_le_bytes).collect(),
-                    text.chars().map(u32::from).flat_map(u32::to_be_bytes).collect(),
-                ];
-                for bytes in encodings {
-                    assert_eq!(read(&bytes[..]), ["Réti 𝄞", "", "a b "]);
-                    assert_eq!(read(Trickle(&bytes)), ["Réti 𝄞", "", "a b "]);
-                }
+        for line_break in ["\n", "\r\n", "\r"] {
+            let text = ["\u{feff}Réti 𝄞", "", "a\tb\0\u{202e}"].join(line_break);
+            let encodings: [Vec<u8>; 4] = [
+                text.bytes().collect(),
+                text.bytes().skip(3).collect(),
+                text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+                text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            ];
+            for bytes in encodings {
+                assert_eq!(read(&bytes[..]), ["Réti 𝄞", "", "a b"]);
+                assert_eq!(read(Trickle(&bytes)), ["Réti 𝄞", "", "a b"]);
             }
         }
     }
 
     #[test]
-    fn each_line_is_utf8_or_windows_1252() {
-        assert_eq!(read(&b"R\xe9ti \x96 \x8aoln \x9f\nR\xc3\xa9ti\n"[..]), ["Réti – Šoln Ÿ", "Réti"]);
+    fn the_encoding_is_doubted_once_at_the_first_line_that_shows_it() {
+        let (sender, heard) = std::sync::mpsc::channel();
+        let warnings = Warnings::to(move |line, _| sender.send(line).unwrap());
+        let source = Source { warnings, ..b"a\tb\nR\xe9ti\nGr\xfcnfeld"[..].into() };
+        assert_eq!(Lines::new(source, 20).last().unwrap().1.unwrap(), "Grünfeld");
+        assert_eq!(Vec::from_iter(heard), [2]);
     }
 
     #[test]

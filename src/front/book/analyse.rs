@@ -39,7 +39,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    files::check_outputs([(&arguments.output, files::Content::Other)], &[])?;
+    files::check_outputs([(&arguments.output, files::Content::Book)], &[])?;
     let mut engine = start_searcher(None)?;
     engine.set_option("MultiPV", &LINES.to_string())?;
     // The games not yet looked at, each with its likelihood.

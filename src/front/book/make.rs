@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::book::{Builder, Filter, Weighting};
 use crate::chess::Color;
-use crate::front::files::{self, Content};
+use crate::front::files::{self, Content, Decoding};
 use crate::front::{Outcome, messages};
 
 #[derive(clap::Args)]
@@ -40,6 +40,8 @@ pub struct Arguments {
     /// What gives a move its weight
     #[arg(long, value_enum, default_value_t = Weighting::Results)]
     weights: Weighting,
+    #[command(flatten)]
+    decoding: Decoding,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -50,7 +52,7 @@ enum Side {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    files::check_outputs([(&arguments.output, Content::Other)], &arguments.files)?;
+    files::check_outputs([(&arguments.output, Content::Book)], &arguments.files)?;
     let mut builder = Builder::new(Filter {
         max_plies: arguments.plies,
         min_games: arguments.min_games,
@@ -63,7 +65,9 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let mut skipped = 0;
     for path in &arguments.files {
         let (name, mut fatal) = (files::input_name(path), None);
-        builder.add_pgn(progress.wrap_read(files::open_input(path)?), |error| {
+        let mut source = arguments.decoding.open(path)?;
+        source.bytes = Box::new(progress.wrap_read(source.bytes));
+        builder.add_pgn(source, |error| {
             if error.is_fatal() {
                 fatal = Some(error.cause);
             } else {

@@ -4,11 +4,8 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
-
 use crate::book::{self, MergeError, Overlap};
 use crate::front::{Outcome, files};
-use crate::storage::write_atomically;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,11 +21,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    files::check_outputs([(&arguments.output, files::Content::Other)], &arguments.files)?;
+    files::check_outputs([(&arguments.output, files::Content::Book)], &arguments.files)?;
     let books = arguments.files.iter().map(|path| super::open(path)).collect::<Result<Vec<_>, _>>()?;
     let overlap = if arguments.prefer_first { Overlap::PreferFirst } else { Overlap::AddWeights };
     let (output, mut moves) = (arguments.output.display(), 0);
-    let written = write_atomically(&arguments.output, |file| {
+    files::save(&arguments.output, files::Content::Book, |file| {
         moves = book::merge(&books, overlap, file).map_err(|error| match error {
             MergeError::Input(index, cause) => {
                 io::Error::other(format!("cannot use {}: {cause}", arguments.files[index].display()))
@@ -36,8 +33,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
             MergeError::Output(cause) => cause,
         })?;
         Ok(())
-    });
-    written.with_context(|| format!("cannot write {output}"))?;
+    })?;
     super::sum_up(&arguments.output, format_args!("{output}: {moves} moves from {} books", books.len()))?;
     Ok(ExitCode::SUCCESS)
 }

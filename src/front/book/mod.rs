@@ -9,9 +9,9 @@ use std::path::Path;
 
 use anyhow::Context;
 
-use super::{Outcome, messages};
+use super::{Outcome, files, messages};
 use crate::book::{Book, Selection};
-use crate::storage::{is_stream, write_atomically};
+use crate::storage::is_stream;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -39,8 +39,7 @@ fn open(path: &Path) -> anyhow::Result<Book> {
 }
 
 fn save(selection: &Selection, path: &Path) -> anyhow::Result<()> {
-    write_atomically(path, |file| selection.write(file))
-        .with_context(|| format!("cannot write {}", path.display()))
+    files::save(path, files::Content::Book, |file| selection.write(file))
 }
 
 /// The summary must not end up in a book that was itself written to standard output.
@@ -49,5 +48,5 @@ fn sum_up(output: &Path, summary: impl std::fmt::Display) -> std::io::Result<()>
         messages::warn(summary);
         return Ok(());
     }
-    messages::print(&format!("{summary}\n"), true)
+    messages::print(&(messages::printable(summary) + "\n"), true)
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::log;
+use crate::front::files::{self, Content};
 use crate::notation::pgn::PgnGame;
 
 pub struct Archive(PathBuf);
@@ -15,7 +16,11 @@ impl Archive {
     /// Fails now, rather than after the first game, if the file cannot be written.
     pub fn open(path: &Path) -> anyhow::Result<Self> {
         let archive = Self(path.into());
-        archive.file().with_context(|| format!("cannot write to {}", path.display()))?;
+        let context = || format!("cannot write to {}", path.display());
+        if let Some(backup) = files::prepare_append(path, Content::Games).with_context(context)? {
+            log(backup);
+        }
+        archive.file().with_context(context)?;
         Ok(archive)
     }
 

@@ -3,16 +3,15 @@
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
-use crate::front::files::{input_name, open_input};
+use crate::front::files::{self, Content, Decoding, input_name};
 use crate::front::messages::warn;
 use crate::notation::pgn::{self, PgnGame};
-use crate::storage::write_atomically;
 
 /// The good games, and how many were bad. Those are reported now, so that nobody waits to hear of them.
-pub fn read_games(path: &Path) -> Result<(Vec<PgnGame>, usize)> {
-    let (name, source) = (input_name(path), open_input(path)?);
+pub fn read_games(path: &Path, decoding: Decoding) -> Result<(Vec<PgnGame>, usize)> {
+    let (name, source) = (input_name(path), decoding.open(path)?);
     let (mut games, mut skipped) = (Vec::new(), 0);
     for game in pgn::read(source) {
         match game {
@@ -29,7 +28,6 @@ pub fn read_games(path: &Path) -> Result<(Vec<PgnGame>, usize)> {
     Ok((games, skipped))
 }
 
-pub fn save(path: &Path, text: &str) -> Result<()> {
-    let saved = write_atomically(path, |file| file.write_all(text.as_bytes()));
-    saved.with_context(|| format!("cannot write {}", path.display()))
+pub fn save(path: &Path, content: Content, text: &str) -> Result<()> {
+    files::save(path, content, |file| file.write_all(text.as_bytes()))
 }

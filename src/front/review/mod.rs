@@ -29,7 +29,7 @@ use verdict::Verdict;
 
 use crate::chess::Color;
 use crate::front::arguments::{parse_option_assignment, parse_seconds};
-use crate::front::files::{Content, check_outputs};
+use crate::front::files::{Content, Decoding, check_outputs};
 use crate::front::messages::{print, warn};
 use crate::notation::excerpt;
 use crate::notation::pgn::PgnGame;
@@ -57,17 +57,19 @@ pub struct Arguments {
     /// An engine option, such as Hash=64
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option_assignment)]
     options: Vec<(String, String)>,
+    #[command(flatten)]
+    decoding: Decoding,
 }
 
 pub fn run(arguments: &Arguments) -> super::Outcome {
     let Arguments { games: input, output, html, .. } = arguments;
     let output = output.as_ref().filter(|path| *path != "-");
-    let outputs = [output.zip(Some(Content::Games)), html.as_ref().zip(Some(Content::Other))];
+    let outputs = [output.zip(Some(Content::Games)), html.as_ref().zip(Some(Content::Page))];
     check_outputs(outputs.into_iter().flatten(), std::slice::from_ref(input))?;
     let effort = arguments.nodes.map_or(Effort::Time(arguments.time), |nodes| Effort::Nodes(nodes.get()));
     let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
     let panel = Panel::new(arguments.jobs.map_or_else(cores, usize::from), effort, &arguments.options)?;
-    let (games, skipped) = files::read_games(input)?;
+    let (games, skipped) = files::read_games(input, arguments.decoding)?;
 
     let progress = progress_bar(&games);
     let (mut pgn, mut page) = (String::new(), Page::default());
@@ -87,8 +89,9 @@ pub fn run(arguments: &Arguments) -> super::Outcome {
     progress.finish_and_clear();
 
     // Both are tried, so that trouble with one file does not cost the other.
-    let saved_pgn = output.map_or(Ok(()), |path| files::save(path, &pgn));
-    let saved_page = html.as_ref().map_or(Ok(()), |path| files::save(path, &page.to_html(effort)));
+    let saved_pgn = output.map_or(Ok(()), |path| files::save(path, Content::Games, &pgn));
+    let saved_page =
+        html.as_ref().map_or(Ok(()), |path| files::save(path, Content::Page, &page.to_html(effort)));
     saved_pgn.and(saved_page)?;
     if skipped > 0 {
         warn(format_args!("Games reviewed: {}, skipped: {skipped}", games.len()));

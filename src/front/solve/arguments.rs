@@ -7,12 +7,15 @@ use std::time::Duration;
 use clap::value_parser;
 
 use crate::front::arguments::{Shard, parse_option_assignment, parse_seconds};
+use crate::front::files::Decoding;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// EPD files; - is standard input
     #[arg(required = true, value_name = "FILE")]
     pub(super) files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(super) decoding: Decoding,
 
     /// Seconds a position [default: 1]
     #[arg(long, value_name = "SECONDS", group = "limit", value_parser = parse_seconds)]

@@ -17,7 +17,6 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::Context;
 pub use arguments::Arguments;
 use attempt::Attempt;
 use crossbeam::channel;
@@ -28,16 +27,15 @@ use solver::Solver;
 use suite::{Problem, Suite};
 
 use super::Outcome;
-use super::files::{Content, check_outputs};
+use super::files::{self, Content, check_outputs};
 use super::messages::warn;
 use crate::process::{self, INTERRUPTED_STATUS};
-use crate::storage::write_atomically;
 
 /// A position, and the index of the engine that is to solve it.
 type Task<'a> = (&'a Problem, usize);
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let outputs = [(&arguments.output, Content::Results), (&arguments.failed, Content::Other)];
+    let outputs = [(&arguments.output, Content::Results), (&arguments.failed, Content::Positions)];
     let outputs = outputs.into_iter().filter_map(|(path, content)| Some((path.as_ref()?, content)));
     check_outputs(outputs, &arguments.files)?;
     let (settings, mut attempts) = if arguments.merge { merge(arguments)? } else { solve(arguments)? };
@@ -47,9 +45,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         Some(path) if is_interrupted && path.is_file() => {
             warn(format_args!("{} is left as it was, since the run is unfinished", path.display()));
         }
-        Some(path) => {
-            write_failures(path, &attempts).with_context(|| format!("cannot write {}", path.display()))?
-        }
+        Some(path) => write_failures(path, &attempts)?,
         None => {}
     }
     report::print_summaries(&settings, &attempts, arguments)?;
@@ -77,7 +73,8 @@ fn merge(arguments: &Arguments) -> anyhow::Result<(Settings, Vec<Attempt>)> {
 }
 
 fn solve(arguments: &Arguments) -> anyhow::Result<(Settings, Vec<Attempt>)> {
-    let suites = arguments.files.iter().enumerate().map(|(index, path)| Suite::load(index, path));
+    let suites =
+        arguments.files.iter().enumerate().map(|(index, path)| Suite::load(index, path, arguments.decoding));
     let suites = suites.collect::<anyhow::Result<Vec<_>>>()?;
     let solvers = solver::start_all(arguments)?;
     let settings = Settings::new(arguments, &suites, &solvers);
@@ -144,9 +141,11 @@ fn run_jobs(
 }
 
 /// Writes each line that some engine has failed on.
-fn write_failures(path: &Path, sorted: &[Attempt]) -> std::io::Result<()> {
+fn write_failures(path: &Path, sorted: &[Attempt]) -> anyhow::Result<()> {
     let positions = sorted.chunk_by(Attempt::is_same_position);
     let mut failures =
         positions.filter_map(|attempts| attempts.iter().find(|attempt| attempt.solved == Some(false)));
-    write_atomically(path, |file| failures.try_for_each(|attempt| writeln!(file, "{}", attempt.epd)))
+    files::save(path, Content::Positions, |file| {
+        failures.try_for_each(|attempt| writeln!(file, "{}", attempt.epd))
+    })
 }

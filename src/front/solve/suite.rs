@@ -32,10 +32,10 @@ pub struct Problem {
 
 impl Suite {
     /// Reads a file, and reports its bad lines.
-    pub fn load(index: usize, path: &Path) -> anyhow::Result<Self> {
+    pub fn load(index: usize, path: &Path, decoding: files::Decoding) -> anyhow::Result<Self> {
         let (mut problems, mut skipped, mut checksum) = (Vec::new(), 0, crc32fast::Hasher::new());
         let shown = files::input_name(path);
-        for (line, record) in epd::read(files::open_input(path)?) {
+        for (line, record) in epd::read(decoding.open(path)?) {
             match record {
                 Ok(record) => {
                     checksum.update(&line.to_le_bytes());

@@ -8,6 +8,7 @@ use std::time::SystemTime;
 use crossbeam::channel::{self, Receiver};
 
 use super::render::{self, LOG_OPTION};
+use crate::front::files::{self, Content};
 use crate::notation::{excerpt, text};
 
 /// Room for a game of a million moves.
@@ -48,11 +49,15 @@ pub struct Console {
 impl Console {
     /// Adds to the file from now on, or with an empty path stops logging.
     pub fn log_to(&mut self, path: &str) -> io::Result<()> {
-        let opened = (!path.is_empty()).then(|| File::options().append(true).create(true).open(path));
-        match opened.transpose() {
-            Ok(log) => {
+        let open = || {
+            let backup = files::prepare_append(path.as_ref(), Content::Log)?;
+            anyhow::Ok((File::options().append(true).create(true).open(path)?, backup))
+        };
+        match (!path.is_empty()).then(open).transpose().map(Option::unzip) {
+            Ok((log, backup)) => {
+                let told = backup.flatten().map_or(Ok(()), |backup| self.complain(backup));
                 self.log = log;
-                Ok(())
+                told
             }
             Err(error) => self
                 .complain(format_args!("{LOG_OPTION} is unchanged: cannot write {}: {error}", excerpt(path))),

@@ -4,14 +4,12 @@ mod goal;
 mod operations;
 mod position;
 
-use std::io::Read;
-
 pub use goal::Goal;
 use operations::Token;
 
 use super::MoveError;
 use super::fen::FenError;
-use super::text::{Lines, TextError};
+use super::text::{Lines, Source, TextError};
 use crate::chess::Position;
 
 pub const MAX_LINE_BYTES: usize = 64 << 10;
@@ -59,7 +57,7 @@ impl EpdError {
 }
 
 /// The records of a text with their line numbers. Blank, comment and title lines are passed over.
-pub fn read<'a>(source: impl Read + Send + 'a) -> impl Iterator<Item = (u64, Result<Record, EpdError>)> + 'a {
+pub fn read<'a>(source: impl Into<Source<'a>>) -> impl Iterator<Item = (u64, Result<Record, EpdError>)> + 'a {
     Lines::new(source, MAX_LINE_BYTES).filter_map(|(number, line)| {
         let record = line.map_err(EpdError::from).and_then(|line| parse_line(&line));
         Some((number, record.transpose()?))

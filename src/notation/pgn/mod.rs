@@ -22,15 +22,13 @@ mod tags;
 mod words;
 mod writer;
 
-use std::io::Read;
-
 pub use game::{GameResult, Nag, PgnGame, Ply, Variation};
 pub use scanner::{Scanner, Transcript};
 pub use tags::Tags;
 
 use super::MoveError;
 use super::fen::FenError;
-use super::text::TextError;
+use super::text::{Source, TextError};
 
 /// The most text in one game, and so in one line.
 pub const MAX_GAME_BYTES: usize = 8 << 20;
@@ -40,7 +38,7 @@ pub const MAX_TOKEN_BYTES: usize = 1 << 20;
 pub const MAX_NESTING: usize = 256;
 
 /// The games of a PGN text. After an error it goes on with the next game.
-pub fn read<'a>(source: impl Read + Send + 'a) -> impl Iterator<Item = Result<PgnGame, PgnError>> + 'a {
+pub fn read<'a>(source: impl Into<Source<'a>>) -> impl Iterator<Item = Result<PgnGame, PgnError>> + 'a {
     Scanner::new(source).map(|transcript| transcript?.parse())
 }
 

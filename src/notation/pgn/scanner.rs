@@ -1,14 +1,13 @@
 //! Cutting PGN text into games and tokens, with no knowledge of the board.
 
 use std::collections::VecDeque;
-use std::io::Read;
 use std::ops::Range;
 
 use super::tags::{RawTag, ends_in_escape};
 use super::words::{prose_at, word_length};
 use super::{Cause, GameResult, MAX_GAME_BYTES, MAX_TOKEN_BYTES, PgnError};
 use crate::notation::excerpt;
-use crate::notation::text::{Lines, TextError};
+use crate::notation::text::{Lines, Source, TextError};
 
 /// The tokens of one game, which [`Transcript::parse`] turns into moves.
 pub struct Transcript {
@@ -126,7 +125,7 @@ impl Iterator for Scanner<'_> {
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(source: impl Read + Send + 'a) -> Self {
+    pub fn new(source: impl Into<Source<'a>>) -> Self {
         Self {
             lines: Lines::new(source, MAX_GAME_BYTES),
             lines_ahead: VecDeque::new(),

@@ -1,11 +1,11 @@
 //! The PGN reader and writer.
 
-mod common;
-
 use std::fs::{self, File};
 
 use bratec::internals::notation::pgn::{self, GameResult, Nag, PgnGame, Variation};
 use bratec::{Color, Position};
+
+use crate::common;
 
 /// Each game's movetext as it is written back, or its error.
 fn rewritten(text: &str) -> Vec<String> {

@@ -1,11 +1,11 @@
 //! The EPD reader.
 
-mod common;
-
 use std::fs::{self, File};
 
 use bratec::Move;
 use bratec::internals::notation::epd::{self, Record};
+
+use crate::common;
 
 const BOARD: &str = "r3k2r/1P6/8/3pP3/2p5/1P3N2/8/RN2K2R";
 

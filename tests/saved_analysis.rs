@@ -1,5 +1,6 @@
 //! `Save Hash` and `Load Hash`.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
@@ -41,6 +42,29 @@ fn analysis_goes_on_where_it_stopped_in_any_table_and_after_a_new_game() {
         assert_eq!(analyse(&mut engine, 11).depth, 11);
         engine.new_game();
         assert_eq!(analyse(&mut engine, 10).nodes, before.nodes);
+    }
+}
+
+#[test]
+fn every_line_of_a_multipv_analysis_comes_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut first) = (folder.path().join("lines.hash"), Engine::new().unwrap());
+    let lines = |engine: &mut Engine, count: usize, depth| {
+        engine.set_option("MultiPV", &count.to_string()).unwrap();
+        let lines = engine.analyse(&Game::default(), &Limits::depth(depth), Duration::MAX).unwrap().lines;
+        (lines[0].nodes, Vec::from_iter(lines.iter().map(|line| (line.pv[0], line.score, line.depth))))
+    };
+    let (_, before) = lines(&mut first, 3, 8);
+    press(&mut first, "Save Hash", &path);
+    for count in 1..=4 {
+        let mut engine = Engine::new().unwrap();
+        press(&mut engine, "Load Hash", &path);
+        let (nodes, after) = lines(&mut engine, count, 8);
+        // A fourth line was never searched.
+        assert!(if count <= 3 { nodes == 0 && after == before[..count] } else { nodes > 0 }, "{after:?}");
+        let (_, deeper) = lines(&mut engine, count, 9);
+        let moves: HashSet<_> = deeper.iter().filter(|line| line.2 == 9).map(|line| line.0).collect();
+        assert_eq!(moves.len(), count);
     }
 }
 

@@ -52,7 +52,11 @@ fn a_disk_that_fills_in_mid_write_leaves_no_half_record() {
     // The limit is one block of 512 bytes.
     let collection = format!("{GAME:480}");
     fs::write(folder.path().join("games.pgn"), &collection).unwrap();
-    shell(&folder, "ulimit -f 1; echo e4 | $0 play --pgn games.pgn").output().unwrap();
+    assert_fails(
+        &folder,
+        "ulimit -f 1; echo e4 | $0 play --pgn games.pgn",
+        "is printed above, but not saved: cannot write games.pgn",
+    );
     assert_eq!(fs::read_to_string(folder.path().join("games.pgn")).unwrap(), collection);
 
     let solve = format!("exec $0 solve {} --nodes 10 --output run", "suite.epd ".repeat(9));

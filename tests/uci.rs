@@ -112,7 +112,7 @@ fn bad_input_is_named_and_play_goes_on() {
     input.extend(
         b"position fen 8/8/8/8/8/8/8/8 w - - 0 1\nposition startpos moves e2e4 e2e4\nposition\n\
           setoption name Hash value -5\nsetoption name Hash value 1048576\nsetoption name Nonsense value 1\n\
-          setoption name Parallel Search value both\nsetoption name EvalFile value Cargo.toml\ngo depth deep\n",
+          setoption name Parallel Search value both\nsetoption name EvalFile value Cargo.toml\nposition startpos\ngo depth deep\n",
     );
     let lines = dialogue(input);
     let causes = [
@@ -132,6 +132,28 @@ fn bad_input_is_named_and_play_goes_on() {
         assert!(notice.contains(cause), "{notice}");
     }
     assert_eq!(starting(&lines, "bestmove").len(), 1);
+}
+
+#[test]
+fn after_a_refused_position_there_is_no_move_until_a_good_one() {
+    for bad in ["fen 8/8/8/8/8/8/8/8 w - - 0 1", "startpos e2e4"] {
+        let good = "position fen 7k/8/6K1/8/8/8/8/R7 w\ngo depth 2\n";
+        let lines = dialogue(format!("{good}position {bad}\ngo depth 2\nucinewgame\ngo wtime 9000\n{good}"));
+        assert_eq!(starting(&lines, "bestmove "), ["a1a8", "0000", "0000", "a1a8"]);
+    }
+    for (go, signal) in [("go infinite", "stop"), ("go ponder wtime 9000", "ponderhit")] {
+        let lines = dialogue(format!("position fen\n{go}\nisready\n{signal}\n"));
+        assert_eq!(lines[lines.len() - 2..], ["readyok", "bestmove 0000"]);
+    }
+}
+
+#[test]
+fn a_book_move_comes_with_a_score_and_a_variation() {
+    let lines = dialogue("setoption name OwnBook value true\ngo wtime 600000 btime 600000\n");
+    let [notice, .., info, answer] = &lines[..] else { panic!("{lines:?}") };
+    let best = answer.split(' ').nth(1).unwrap();
+    assert_eq!(notice, "info string book move");
+    assert!(info.contains(" score cp ") && info.contains(&format!(" pv {best}")), "{lines:?}");
 }
 
 #[test]

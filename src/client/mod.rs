@@ -1,9 +1,9 @@
 //! Drives another UCI engine as a child process, behind the same interface as Bratec's own engine.
 
-mod dialogue;
-mod offer;
+mod option;
 mod process;
 mod progress;
+mod protocol;
 
 use std::time::{Duration, Instant};
 

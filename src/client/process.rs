@@ -7,16 +7,16 @@ use std::time::{Duration, Instant};
 
 use crossbeam::channel::{self, Receiver, RecvTimeoutError, Sender};
 
-use super::offer::Offer;
-use super::{ClientError, Searcher, dialogue};
+use super::option::DeclaredOption;
+use super::{ClientError, Searcher, protocol};
 use crate::chess::{Game, Position};
 use crate::notation::{CastlingStyle, excerpt};
 use crate::process::Child;
 use crate::search::{Event, Limits};
 
-const START_PATIENCE: Duration = Duration::from_secs(15);
-const READY_PATIENCE: Duration = Duration::from_secs(60);
-const EXIT_PATIENCE: Duration = Duration::from_millis(500);
+const START_TIMEOUT: Duration = Duration::from_secs(15);
+const READY_TIMEOUT: Duration = Duration::from_secs(60);
+const EXIT_TIMEOUT: Duration = Duration::from_millis(500);
 /// A longer line of output is read in pieces, which mean nothing.
 const MAX_LINE_BYTES: u64 = 1 << 16;
 
@@ -24,7 +24,7 @@ const MAX_LINE_BYTES: u64 = 1 << 16;
 pub struct Client {
     child: Child,
     name: String,
-    options: Vec<Offer>,
+    options: Vec<DeclaredOption>,
     style: CastlingStyle,
     /// Tells the listener the position of each search, against which it checks the moves.
     roots: Sender<Position>,
@@ -49,11 +49,11 @@ impl Client {
         let style = CastlingStyle::Standard;
         let mut client = Self { child, name, options: Vec::new(), style, roots, events, replies };
 
-        for line in client.ask("uci", "uciok", START_PATIENCE)? {
+        for line in client.ask("uci", "uciok", START_TIMEOUT)? {
             if let Some(name) = line.strip_prefix("id name ") {
                 client.name = excerpt(name.trim());
             } else if line.starts_with("option") {
-                client.options.extend(Offer::parse(&line));
+                client.options.extend(DeclaredOption::parse(&line));
             }
         }
         Ok(client)
@@ -65,9 +65,9 @@ impl Client {
     }
 
     /// Sends a command, and returns the replies that come before `answer`.
-    fn ask(&mut self, command: &str, answer: &str, patience: Duration) -> Result<Vec<String>, ClientError> {
+    fn ask(&mut self, command: &str, answer: &str, timeout: Duration) -> Result<Vec<String>, ClientError> {
         self.send(command)?;
-        let deadline = Instant::now() + patience;
+        let deadline = Instant::now() + timeout;
         let mut lines = Vec::new();
         while Instant::now() < deadline {
             match self.replies.recv_deadline(deadline) {
@@ -80,7 +80,7 @@ impl Client {
         Err(ClientError::Silent(self.name.clone()))
     }
 
-    fn offered(&self, name: &str) -> Option<&Offer> {
+    fn offered(&self, name: &str) -> Option<&DeclaredOption> {
         self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name))
     }
 }
@@ -96,12 +96,12 @@ impl Searcher for Client {
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), ClientError> {
         let unknown = || ClientError::BadOption(format!("{} has no option '{}'", self.name, excerpt(name)));
-        let offer = self.offered(name).ok_or_else(unknown)?;
-        let name = offer.name.clone();
+        let option = self.offered(name).ok_or_else(unknown)?;
+        let name = option.name.clone();
         if value.contains(char::is_control) {
             return Err(ClientError::BadOption(format!("the value of {name} holds a control character")));
         }
-        let value = offer.accept(value).map(String::from).map_err(|expected| {
+        let value = option.accept(value).map(String::from).map_err(|expected| {
             ClientError::BadOption(format!(
                 "{name} of {} takes {expected}, not '{}'",
                 self.name,
@@ -118,7 +118,7 @@ impl Searcher for Client {
     }
 
     fn new_game(&mut self) -> Result<(), ClientError> {
-        self.ask("ucinewgame\nisready", "readyok", READY_PATIENCE).map(drop)
+        self.ask("ucinewgame\nisready", "readyok", READY_TIMEOUT).map(drop)
     }
 
     fn go(&mut self, game: &Game, limits: &Limits) -> Result<(), ClientError> {
@@ -126,7 +126,7 @@ impl Searcher for Client {
             self.set_option("UCI_Chess960", "true")?;
         }
         self.roots.send(*game.position()).map_err(|_| ClientError::Exited(self.name.clone()))?;
-        self.send(&dialogue::search_commands(game, limits, self.style))
+        self.send(&protocol::search_commands(game, limits, self.style))
     }
 
     // If one of these two cannot be sent the engine is dead, which its event channel shows.
@@ -147,7 +147,7 @@ impl Searcher for Client {
 impl Drop for Client {
     fn drop(&mut self) {
         // The listener hangs up when the engine's output closes. One that stays is killed.
-        let _ = self.ask("stop\nquit", "", EXIT_PATIENCE);
+        let _ = self.ask("stop\nquit", "", EXIT_TIMEOUT);
     }
 }
 
@@ -159,7 +159,7 @@ fn listen(
     replies: &Sender<String>,
 ) -> Option<()> {
     let mut output = BufReader::new(output);
-    let (mut bytes, mut root, mut heard) = (Vec::new(), None, dialogue::Heard::default());
+    let (mut bytes, mut root, mut info) = (Vec::new(), None, protocol::SearchInfo::default());
     loop {
         bytes.clear();
         (&mut output).take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).ok().filter(|&read| read > 0)?;
@@ -169,13 +169,13 @@ fn listen(
         root = root.or_else(|| roots.try_recv().ok());
         match (command, &root) {
             ("info", Some(position)) => {
-                if let Some(event) = dialogue::parse_info(rest, position, &mut heard) {
+                if let Some(event) = protocol::parse_info(rest, position, &mut info) {
                     events.send(event).ok()?;
                 }
             }
             ("bestmove", Some(position)) => {
-                events.send(dialogue::parse_best_move(rest, position)).ok()?;
-                (root, heard) = Default::default();
+                events.send(protocol::parse_best_move(rest, position)).ok()?;
+                (root, info) = Default::default();
             }
             ("id" | "option" | "uciok" | "readyok", _) => replies.send(line.into()).ok()?,
             _ => {}

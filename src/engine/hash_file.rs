@@ -1,4 +1,4 @@
-//! The options that save and load the table. `docs/saved-analysis.md` explains them.
+//! The options that save and load the transposition table. `docs/saved-analysis.md` explains them.
 
 use std::path::{Path, PathBuf};
 
@@ -22,14 +22,14 @@ pub fn options() -> [EngineOption; 3] {
     ]
 }
 
-/// Clears the tables, unless they have just been loaded: GUIs announce a new game before any analysis.
+/// Clears the transposition table and the histories, unless a hash file has just been loaded: GUIs announce a new game before any analysis.
 pub fn start_new_game(pool: &mut Pool) {
     if pool.tt().origin() != Origin::FreshFile {
         pool.clear();
     }
 }
 
-/// Makes a change that empties the table. A file that was loaded but not yet taken up is loaded again,
+/// Makes a change that empties the transposition table. A file that was loaded but not yet taken up is loaded again,
 /// since GUIs set their options in any order.
 pub fn keeping_file(engine: &Engine, change: impl FnOnce(&mut Pool) + Send + 'static) {
     let (path, events) = (engine.config.loaded_hash_file.clone(), engine.event_sender.clone());

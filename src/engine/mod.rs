@@ -6,7 +6,7 @@ mod opponent;
 mod option;
 mod options;
 mod searcher;
-mod tables;
+mod tablebases;
 
 use std::collections::VecDeque;
 use std::io;
@@ -26,7 +26,7 @@ use crate::memory;
 use crate::notation::CastlingStyle;
 use crate::search::{Control, Event, Limits, Pool, Request, STACK_BYTES, Settings, TranspositionTable};
 
-/// Room for the histories, the network and the other tables that are made on first use.
+/// Room for the histories, the network and whatever else is made on first use.
 const WORKING_BYTES: usize = 32 << 20;
 
 /// Work for the leading search thread, which does its tasks in the order given.
@@ -62,7 +62,7 @@ impl Engine {
     /// An engine with every option at its default. Fails only if the system refuses a thread or 64 MB.
     pub fn new() -> io::Result<Self> {
         let config = Config::default();
-        let table = TranspositionTable::new(config.hash_megabytes)?;
+        let tt = TranspositionTable::new(config.hash_megabytes)?;
         memory::check_room(STACK_BYTES + WORKING_BYTES)?;
         let (tasks, inbox) = channel::unbounded::<Task>();
         let leader =
@@ -70,7 +70,7 @@ impl Engine {
                 // Slow first uses happen here, before any clock runs.
                 Network::shipped();
                 endgames::prepare();
-                let mut pool = Pool::new(table);
+                let mut pool = Pool::new(tt);
                 for task in inbox {
                     // The panic has been reported, and the tasks after it are still awaited.
                     let _ = panic::catch_unwind(AssertUnwindSafe(|| task(&mut pool)));
@@ -110,10 +110,9 @@ impl Engine {
     /// that would never end is stopped.
     pub fn go(&mut self, game: &Game, limits: &Limits) {
         self.stop_endless_searches();
-        let Some(limits) = &self.consult_book(game.position(), limits) else { return };
+        let limits = &self.consult_book(game.position(), limits);
         let must_wait = self.unanswered().next().is_some();
-        let control = Arc::new(Control::new(limits));
-        self.searches.push_back(Arc::downgrade(&control));
+        let control = self.new_control(limits);
         let events = self.event_sender.clone();
         let settings =
             self.config.opponent.shape(self.config.search_settings(), limits, self.config.analyses);
@@ -156,6 +155,12 @@ impl Engine {
         }
     }
 
+    fn new_control(&mut self, limits: &Limits) -> Arc<Control> {
+        let control = Arc::new(Control::new(limits));
+        self.searches.push_back(Arc::downgrade(&control));
+        control
+    }
+
     fn unanswered(&mut self) -> impl Iterator<Item = Arc<Control>> {
         while self.searches.front().is_some_and(|search| search.strong_count() == 0) {
             self.searches.pop_front();
@@ -179,6 +184,17 @@ impl Engine {
 #[doc(hidden)]
 impl Engine {
     pub const NAME: &str = concat!("Bratec ", env!("CARGO_PKG_VERSION"));
+
+    /// Answers with no move, at the moment when a search with these limits could.
+    pub fn go_without_position(&mut self, limits: &Limits) {
+        self.stop_endless_searches();
+        let (control, events) = (self.new_control(limits), self.event_sender.clone());
+        self.enqueue(move |_| {
+            control.wait_for_signal();
+            drop(control);
+            let _ = events.send(Event::BestMove { best: None, ponder: None });
+        });
+    }
 
     /// Stops the searches that wait for a signal, and lets those with a limit go on.
     pub fn stop_endless_searches(&mut self) {

@@ -10,6 +10,8 @@ use crate::notation::excerpt;
 use crate::search::{Event, Limits};
 
 const SHIPPED: &[u8] = include_bytes!("../../books/bratec.bin");
+/// Takes about a millisecond.
+const SCORING_DEPTH: u32 = 5;
 
 pub(super) struct Opening {
     is_on: bool,
@@ -56,19 +58,14 @@ fn set_book(engine: &mut Engine, path: &str) -> Applied {
 }
 
 impl Engine {
-    /// Answers from the book if it can, and otherwise returns the limits of the search that is needed.
-    pub(super) fn consult_book(&mut self, position: &Position, limits: &Limits) -> Option<Limits> {
-        let Some(mv) = self.book_move(position, limits) else { return Some(limits.clone()) };
-        if limits.ponder {
-            // The answer must wait for the ponder hit, which a token search sees to.
-            return Some(Limits { search_moves: vec![mv], depth: Some(1), ..limits.clone() });
-        }
+    /// The limits of the search that is needed. A book move gets a short one, as clients expect a score and
+    /// a variation with every move.
+    pub(super) fn consult_book(&mut self, position: &Position, limits: &Limits) -> Limits {
+        let Some(mv) = self.book_move(position, limits) else { return limits.clone() };
         let events = self.event_sender.clone();
-        self.enqueue(move |_| {
-            let _ = events.send(Event::Notice("book move".into()));
-            let _ = events.send(Event::BestMove { best: Some(mv), ponder: None });
-        });
-        None
+        self.enqueue(move |_| drop(events.send(Event::Notice("book move".into()))));
+        let depth = limits.depth.map_or(SCORING_DEPTH, |depth| depth.min(SCORING_DEPTH));
+        Limits { search_moves: vec![mv], depth: Some(depth), ..limits.clone() }
     }
 
     /// The book's move, if this search is a move in a game and the book has one.

@@ -97,7 +97,7 @@ pub(super) static OPTIONS: Lazy<Vec<EngineOption>> = Lazy::new(|| {
         .chain(super::opening::options())
         .chain(hash_file::options())
         .chain(super::opponent::options())
-        .chain(super::tables::options())
+        .chain(super::tablebases::options())
         .chain(tunables())
         .collect()
 });
@@ -110,21 +110,21 @@ fn set_hash(engine: &mut Engine, megabytes: i64) -> Applied {
     let refusal = |cause: &dyn std::fmt::Display| {
         format!("{megabytes} MB cannot be had ({cause}); keeping {present} MB")
     };
-    // Only a table that has been made is counted as in use.
+    // Only a transposition table that has been made is counted as in use.
     engine.wait_until_ready();
     // The system may promise more than it has, and kill the process when the table is first touched.
     if let Some(free) = memory::free_megabytes().filter(|&free| megabytes > present + free) {
         return Err(refusal(&format_args!("{free} MB are free")));
     }
-    let table = match TranspositionTable::new(megabytes)
-        .and_then(|table| memory::check_room(WORKING_BYTES).map(|()| table))
+    let tt = match TranspositionTable::new(megabytes)
+        .and_then(|tt| memory::check_room(WORKING_BYTES).map(|()| tt))
     {
         Err(error) if megabytes > present => return Err(refusal(&error)),
-        table => table.ok(),
+        tt => tt.ok(),
     };
     engine.config.hash_megabytes = megabytes;
-    hash_file::keeping_file(engine, move |pool| match table {
-        Some(table) => pool.replace_tt(table),
+    hash_file::keeping_file(engine, move |pool| match tt {
+        Some(tt) => pool.replace_tt(tt),
         // There is no room for both tables, so a tiny one bridges the gap.
         None => {
             [1, megabytes].into_iter().flat_map(TranspositionTable::new).for_each(|it| pool.replace_tt(it))
@@ -153,7 +153,7 @@ fn set_network(engine: &mut Engine, path: &str) -> Applied {
     Ok(())
 }
 
-/// The table holds static evaluations, which another evaluator must not inherit.
+/// The transposition table holds static evaluations, which another evaluator must not inherit.
 fn change_evaluation(engine: &mut Engine, change: impl FnOnce(&mut Config)) {
     let before = engine.network();
     change(&mut engine.config);

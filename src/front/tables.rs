@@ -9,8 +9,8 @@ use indicatif::ProgressBar;
 
 use super::Outcome;
 use crate::chess::{Game, Position};
-use crate::tablebase::inventory::{Inventory, Scrutiny, Section};
-use crate::tablebase::{Material, RankedMove, Tablebases, Verdict};
+use crate::tablebase::inventory::{CheckLevel, Inventory, Section};
+use crate::tablebase::{Material, ProbeResult, RankedMove, Tablebases};
 
 /// A longer list of missing tables is cut, unless the user asks for all.
 const MAX_LISTED: usize = 12;
@@ -75,24 +75,24 @@ fn probe(arguments: &Probe) -> Outcome {
     }
 
     let folders = arguments.path.join(";");
-    let mut tables = Tablebases::default();
-    tables.set_fifty_move_rule(!arguments.ignore_fifty_moves);
+    let mut tablebases = Tablebases::default();
+    tablebases.set_fifty_move_rule(!arguments.ignore_fifty_moves);
     let mut warnings = Vec::new();
     for set_path in [Tablebases::set_syzygy_path, Tablebases::set_gaviota_path] {
-        let mut lines = set_path(&mut tables, &folders);
+        let mut lines = set_path(&mut tablebases, &folders);
         // The last line only counts the tables.
         lines.pop();
         warnings.extend(lines);
     }
-    let ranking = tables.rank_root_moves(&game, &position.legal_moves());
-    let report = ranking.map(|ranking| describe_moves(&tables, &position, ranking.moves));
-    warnings.extend(tables.take_warnings());
+    let ranking = tablebases.rank_root_moves(&game, &position.legal_moves());
+    let report = ranking.map(|ranking| describe_moves(&tablebases, &position, ranking.moves));
+    warnings.extend(tablebases.take_warnings());
     warnings.sort();
     warnings.dedup();
     for warning in &warnings {
         writeln!(io::stderr(), "bratec: {warning}")?;
     }
-    let ending = Material::of(&position).as_filed();
+    let ending = Material::of(&position).normalized();
     let report =
         report.with_context(|| format!("no table for {ending} in {folders}; name its folder with --path"))?;
     write!(out, "{report}")?;
@@ -100,43 +100,43 @@ fn probe(arguments: &Probe) -> Outcome {
 }
 
 /// The position's result, and a row for each move, the best first.
-fn describe_moves(tables: &Tablebases, position: &Position, mut moves: Vec<RankedMove>) -> String {
-    let dtz = |ranked: &RankedMove| tables.dtz_of_move(position, ranked.mv).filter(|&plies| plies > 0);
+fn describe_moves(tablebases: &Tablebases, position: &Position, mut moves: Vec<RankedMove>) -> String {
+    let dtz = |ranked: &RankedMove| tablebases.dtz_of_move(position, ranked.mv).filter(|&plies| plies > 0);
     moves.sort_by_cached_key(|ranked| {
-        let haste = ranked.rank.signum() * dtz(ranked).map_or(0, i32::from);
-        (Reverse(ranked.rank), ranked.verdict.is_none(), haste, position.san(ranked.mv))
+        let distance = ranked.rank.signum() * dtz(ranked).map_or(0, i32::from);
+        (Reverse(ranked.rank), ranked.result.is_none(), distance, position.san(ranked.mv))
     });
 
     let row = |san: &str, uci: &str, result: &str, dtz: &str, dtm: &str| {
         format!("{san:<8}{uci:<7}{result:<14}{dtz:>4}{dtm:>5}\n")
     };
     let distance = |plies: Option<u16>| plies.map_or("-".into(), |plies| plies.to_string());
-    let mut text = format!("{} to move: {}\n\n", position.side_to_move(), describe(moves[0].verdict));
+    let mut text = format!("{} to move: {}\n\n", position.side_to_move(), describe(moves[0].result));
     text += &row("move", "uci", "result", "dtz", "dtm");
     for ranked in &moves {
-        let dtm = tables.dtm(&position.after(ranked.mv)).and_then(|dtm| dtm.before_move().plies());
+        let dtm = tablebases.dtm(&position.after(ranked.mv)).and_then(|dtm| dtm.before_move().plies());
         let (san, uci) = (position.san(ranked.mv), ranked.mv.uci(position.castling_style()));
-        text += &row(&san, &uci, describe(ranked.verdict), &distance(dtz(ranked)), &distance(dtm));
+        text += &row(&san, &uci, describe(ranked.result), &distance(dtz(ranked)), &distance(dtm));
     }
     text
 }
 
-fn describe(verdict: Option<Verdict>) -> &'static str {
-    match verdict {
-        Some(Verdict::Win | Verdict::MateIn(_)) => "win",
-        Some(Verdict::CursedWin) => "cursed win",
-        Some(Verdict::Draw) => "draw",
-        Some(Verdict::BlessedLoss) => "blessed loss",
-        Some(Verdict::Loss | Verdict::MatedIn(_)) => "loss",
+fn describe(result: Option<ProbeResult>) -> &'static str {
+    match result {
+        Some(ProbeResult::Win | ProbeResult::MateIn(_)) => "win",
+        Some(ProbeResult::CursedWin) => "cursed win",
+        Some(ProbeResult::Draw) => "draw",
+        Some(ProbeResult::BlessedLoss) => "blessed loss",
+        Some(ProbeResult::Loss | ProbeResult::MatedIn(_)) => "loss",
         None => "unknown",
     }
 }
 
 fn check(arguments: &Check) -> Outcome {
     let folders = arguments.folders.join(";");
-    let scrutiny = if arguments.quick { Scrutiny::Quick } else { Scrutiny::Whole };
+    let level = if arguments.quick { CheckLevel::Quick } else { CheckLevel::Whole };
     let progress = ProgressBar::no_length();
-    let inventory = Inventory::take(&folders, scrutiny, |files| {
+    let inventory = Inventory::take(&folders, level, |files| {
         progress.set_length(files as u64);
         progress.inc(1);
     });

@@ -11,7 +11,7 @@ use crate::search::threads::job::Job;
 use crate::search::tree::deepening::RootMove;
 use crate::search::tree::node::{Kind, Window};
 use crate::search::tree::worker::{Searched, Worker};
-use crate::tablebase::{RankedMove, Tablebases, Verdict};
+use crate::tablebase::{ProbeResult, RankedMove, Tablebases};
 
 /// Against the clock, one report may spend this long on spelling out a mate, or longer early in the search.
 const MATING_LINE_TIME: Duration = Duration::from_millis(2);
@@ -32,13 +32,13 @@ impl TablebaseProbes {
         let ranking = tables.rank_root_moves(&request.game, &request.game.position().legal_moves());
         let needs_probes = ranking.as_ref().is_none_or(|ranking| !ranking.guarantees_progress);
         let ranked = ranking.map_or(Vec::new(), |ranking| ranking.moves);
-        let hits = ranked.iter().filter(|ranked| ranked.verdict.is_some()).count() as u64;
+        let hits = ranked.iter().filter(|ranked| ranked.result.is_some()).count() as u64;
         let in_tree = if needs_probes { tables.clone() } else { Tablebases::default() };
         Self { ranked, in_tree, hits: AtomicU64::new(hits).into() }
     }
 
     #[inline(always)]
-    pub fn probe(&self, position: &Position, depth: i32) -> Option<Verdict> {
+    pub fn probe(&self, position: &Position, depth: i32) -> Option<ProbeResult> {
         self.in_tree.probe(position, depth)
     }
 
@@ -65,27 +65,28 @@ impl TablebaseProbes {
 
     /// Whether there is nothing to think about, with the best move first: it has no rival, or a known mate.
     pub fn leaves_no_choice(&self, moves: &[RootMove]) -> bool {
-        let is_mate = matches!(self.verdict(moves[0].mv), Some(Verdict::MateIn(_) | Verdict::MatedIn(_)));
+        let is_mate =
+            matches!(self.result(moves[0].mv), Some(ProbeResult::MateIn(_) | ProbeResult::MatedIn(_)));
         is_mate || self.end_of_rivals(moves, 0) == 1
     }
 
     /// The move's score by the tables if they know better, and else by the search.
     pub fn score(&self, root_move: &RootMove) -> (Score, Bound) {
         let (searched, is_mate) = (root_move.score, root_move.score.mate_plies().is_some());
-        let known = self.verdict(root_move.mv).filter(|verdict| match verdict {
-            Verdict::Win | Verdict::CursedWin => !(is_mate && searched.is_win()),
-            Verdict::Loss | Verdict::BlessedLoss => !(is_mate && searched.is_loss()),
-            Verdict::Draw | Verdict::MateIn(_) | Verdict::MatedIn(_) => true,
+        let known = self.result(root_move.mv).filter(|result| match result {
+            ProbeResult::Win | ProbeResult::CursedWin => !(is_mate && searched.is_win()),
+            ProbeResult::Loss | ProbeResult::BlessedLoss => !(is_mate && searched.is_loss()),
+            ProbeResult::Draw | ProbeResult::MateIn(_) | ProbeResult::MatedIn(_) => true,
         });
-        known.map_or((searched, root_move.bound), |verdict| (score_of(verdict, 0), Bound::Exact))
+        known.map_or((searched, root_move.bound), |result| (score_of(result, 0), Bound::Exact))
     }
 
     pub fn knows_draw(&self, mv: Move) -> bool {
-        matches!(self.verdict(mv), Some(Verdict::CursedWin | Verdict::Draw | Verdict::BlessedLoss))
+        matches!(self.result(mv), Some(ProbeResult::CursedWin | ProbeResult::Draw | ProbeResult::BlessedLoss))
     }
 
-    fn verdict(&self, mv: Move) -> Option<Verdict> {
-        self.find(mv)?.verdict
+    fn result(&self, mv: Move) -> Option<ProbeResult> {
+        self.find(mv)?.result
     }
 
     fn find(&self, mv: Move) -> Option<&RankedMove> {
@@ -107,7 +108,7 @@ impl Worker<'_> {
     #[inline(never)]
     pub fn search_tablebase_node<K: Kind>(
         &mut self,
-        verdict: Verdict,
+        result: ProbeResult,
         position: &Position,
         window: Window,
         depth: i32,
@@ -117,10 +118,10 @@ impl Worker<'_> {
         if K::IS_PV {
             self.stack.variation_mut().clear();
         }
-        let score = score_of(verdict, self.stack.ply());
-        let (floor, ceiling) = match verdict {
-            Verdict::Win => (score - material_discount(position, true), Score::INFINITE),
-            Verdict::Loss => (-Score::INFINITE, score + material_discount(position, false)),
+        let score = score_of(result, self.stack.ply());
+        let (floor, ceiling) = match result {
+            ProbeResult::Win => (score - material_discount(position, true), Score::INFINITE),
+            ProbeResult::Loss => (-Score::INFINITE, score + material_discount(position, false)),
             _ => return Ok(score),
         };
         if floor >= window.beta {
@@ -137,7 +138,7 @@ impl Worker<'_> {
     pub fn variation_of(&self, root_move: &RootMove) -> Vec<Move> {
         let (tablebase, request) = (&self.job.tablebase, &self.job.request);
         let mut variation = root_move.variation.clone();
-        if matches!(tablebase.verdict(root_move.mv), Some(Verdict::MateIn(_) | Verdict::MatedIn(_))) {
+        if matches!(tablebase.result(root_move.mv), Some(ProbeResult::MateIn(_) | ProbeResult::MatedIn(_))) {
             variation.truncate(1);
         }
         if let Some(plies) = tablebase.score(root_move).0.mate_plies() {
@@ -152,16 +153,16 @@ impl Worker<'_> {
     }
 }
 
-fn score_of(verdict: Verdict, ply: usize) -> Score {
-    match verdict {
-        Verdict::MateIn(plies) => Score::mate_in(ply + usize::from(plies)),
-        Verdict::Win => Score::tablebase_win_in(ply),
+fn score_of(result: ProbeResult, ply: usize) -> Score {
+    match result {
+        ProbeResult::MateIn(plies) => Score::mate_in(ply + usize::from(plies)),
+        ProbeResult::Win => Score::tablebase_win_in(ply),
         // The opponent may yet go wrong.
-        Verdict::CursedWin => Score::DRAW + 1,
-        Verdict::Draw => Score::DRAW,
-        Verdict::BlessedLoss => Score::DRAW - 1,
-        Verdict::Loss => -Score::tablebase_win_in(ply),
-        Verdict::MatedIn(plies) => Score::mated_in(ply + usize::from(plies)),
+        ProbeResult::CursedWin => Score::DRAW + 1,
+        ProbeResult::Draw => Score::DRAW,
+        ProbeResult::BlessedLoss => Score::DRAW - 1,
+        ProbeResult::Loss => -Score::tablebase_win_in(ply),
+        ProbeResult::MatedIn(plies) => Score::mated_in(ply + usize::from(plies)),
     }
 }
 

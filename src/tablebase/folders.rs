@@ -5,8 +5,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Damage, Material, gaviota, syzygy};
-use crate::memory::{Mmap, map_file};
+use super::{Material, TableError, gaviota, syzygy};
+use crate::memory::MappedFile;
 use crate::notation::excerpt;
 
 /// The kinds of file that hold tables.
@@ -50,23 +50,23 @@ pub struct TableFile {
 
 impl TableFile {
     /// The length in bytes, which is not zero.
-    pub fn size(&self) -> Result<u64, Damage> {
+    pub fn size(&self) -> Result<u64, TableError> {
         let metadata = fs::metadata(&self.path)?;
         match metadata.len() {
             // Opening a pipe would hang.
-            _ if !metadata.is_file() => Err(Damage::NotAFile),
-            0 => Err(Damage::Empty),
+            _ if !metadata.is_file() => Err(TableError::NotAFile),
+            0 => Err(TableError::Empty),
             size => Ok(size),
         }
     }
 
-    pub fn map(&self) -> Result<Mmap, Damage> {
+    pub fn map(&self) -> Result<MappedFile, TableError> {
         self.size()?;
-        Ok(map_file(&File::open(&self.path)?)?)
+        Ok(MappedFile::new(&File::open(&self.path)?)?)
     }
 
     /// The line that tells the user that this file is not used.
-    pub fn warning(&self, damage: &Damage) -> String {
+    pub fn warning(&self, damage: &TableError) -> String {
         format!("{} is left out: {damage}", self.path.display())
     }
 }

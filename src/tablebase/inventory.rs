@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::Material;
 use super::folders::{Format, TableFile, find_tables};
 use super::gaviota::GaviotaTable;
-use super::shelf::{Damage, Table};
+use super::registry::{EndgameTable, TableError};
 use super::syzygy::SyzygyTable;
 
 const KINDS: [(&str, &[Format]); 3] = [
@@ -16,7 +16,7 @@ const KINDS: [(&str, &[Format]); 3] = [
 
 /// How thoroughly files are read.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scrutiny {
+pub enum CheckLevel {
     /// Lengths and headers.
     Quick,
     /// Every byte.
@@ -41,10 +41,10 @@ pub struct Inventory {
 
 impl Inventory {
     /// Examines the files in parallel, and tells `progress` of each with the number of all.
-    pub fn take(folders: &str, scrutiny: Scrutiny, progress: impl Fn(usize) + Sync) -> Self {
+    pub fn take(folders: &str, level: CheckLevel, progress: impl Fn(usize) + Sync) -> Self {
         let mut problems = Vec::new();
         let files = find_tables(folders, &[Format::SYZYGY, Format::GAVIOTA].concat(), &mut problems);
-        let examined = files.par_iter().map(|file| (file, find_damage(file, scrutiny)));
+        let examined = files.par_iter().map(|file| (file, find_damage(file, level)));
         let examined: Vec<_> = examined.inspect(|_| progress(files.len())).collect();
         problems.extend(examined.iter().filter_map(|(file, damage)| Some(file.warning(damage.as_ref()?))));
 
@@ -70,12 +70,12 @@ impl Inventory {
     }
 }
 
-fn find_damage(file: &TableFile, scrutiny: Scrutiny) -> Option<Damage> {
-    fn examine<T: Table>(file: &TableFile, scrutiny: Scrutiny) -> Option<Damage> {
-        if scrutiny == Scrutiny::Whole { T::open_verified(file) } else { T::open(file) }.err()
+fn find_damage(file: &TableFile, level: CheckLevel) -> Option<TableError> {
+    fn examine<T: EndgameTable>(file: &TableFile, level: CheckLevel) -> Option<TableError> {
+        if level == CheckLevel::Whole { T::open_verified(file) } else { T::open(file) }.err()
     }
     match file.format.is_syzygy() {
-        true => examine::<SyzygyTable>(file, scrutiny),
-        false => examine::<GaviotaTable>(file, scrutiny),
+        true => examine::<SyzygyTable>(file, level),
+        false => examine::<GaviotaTable>(file, level),
     }
 }

@@ -1,4 +1,4 @@
-//! Which men are on the board: the key under which a table is filed.
+//! Which men are on the board: the key of an endgame table.
 
 use std::fmt;
 
@@ -10,9 +10,9 @@ const STRONGEST_FIRST: [PieceKind; 5] = [Queen, Rook, Bishop, Knight, Pawn];
 
 /// The men of one side other than the king. Of two sides, the greater is named first in a file name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Army(u32);
+struct SideMaterial(u32);
 
-impl Army {
+impl SideMaterial {
     /// Four bits count each kind, and the top four count all men. So more men compare as greater, and
     /// then stronger ones.
     const TOTAL_SHIFT: u32 = 28;
@@ -33,7 +33,7 @@ impl Army {
 
 /// The men of both sides.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Material([Army; 2]);
+pub struct Material([SideMaterial; 2]);
 
 impl Material {
     #[inline]
@@ -54,16 +54,16 @@ impl Material {
             let kinds = sides[color].chars().map(PieceKind::from_letter);
             kinds.map(move |kind| Some(Piece::new(color, kind.filter(|&kind| kind != King)?)))
         });
-        pieces.collect::<Option<Self>>().filter(|&material| material == material.as_filed())
+        pieces.collect::<Option<Self>>().filter(|&material| material == material.normalized())
     }
 
-    /// Every ending of so many men, kings included, as it is filed.
+    /// Every ending of so many men, kings included, normalized.
     pub fn all(men: usize) -> Vec<Self> {
         let mut endings = vec![Self::default()];
         for _ in 2..men {
             let additions = || Piece::ALL.into_iter().filter(|piece| piece.kind() != King);
             let grown = endings.iter().flat_map(|ending| additions().map(|piece| ending.with(piece)));
-            endings = grown.map(Self::as_filed).collect();
+            endings = grown.map(Self::normalized).collect();
             endings.sort_unstable_by(|a, b| b.cmp(a));
             endings.dedup();
         }
@@ -78,7 +78,7 @@ impl Material {
 
     /// The same ending with the stronger side as White.
     #[inline]
-    pub fn as_filed(self) -> Self {
+    pub fn normalized(self) -> Self {
         let [white, black] = self.0;
         Self([white.max(black), white.min(black)])
     }

@@ -8,8 +8,8 @@ pub mod folders;
 pub mod gaviota;
 pub mod inventory;
 mod material;
+mod registry;
 mod root;
-mod shelf;
 mod symmetry;
 pub mod syzygy;
 
@@ -17,8 +17,8 @@ use std::sync::Arc;
 
 pub use gaviota::Dtm;
 pub use material::Material;
+pub use registry::TableError;
 pub use root::{RankedMove, Ranking};
-pub use shelf::Damage;
 pub use syzygy::Wdl;
 
 use crate::chess::Position;
@@ -28,7 +28,7 @@ use syzygy::Syzygy;
 
 /// What best play leads to, for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum ProbeResult {
     Win,
     Loss,
     Draw,
@@ -82,8 +82,8 @@ impl Tablebases {
     pub fn set_syzygy_path(&mut self, folders: &str) -> Vec<String> {
         let mut lines = Vec::new();
         let syzygy = Syzygy::new(find_tables(folders, &Format::SYZYGY, &mut lines), syzygy::VERIFIED_BYTES);
-        let found = format!("{} WDL and {} DTZ", syzygy.results.count(), syzygy.distances.count());
-        self.syzygy_men = syzygy.results.max_men();
+        let found = format!("{} WDL and {} DTZ", syzygy.wdl_tables.count(), syzygy.dtz_tables.count());
+        self.syzygy_men = syzygy.wdl_tables.max_men();
         self.syzygy = Some(Arc::new(syzygy));
         self.update_max_men();
         lines.extend(self.take_warnings());
@@ -133,15 +133,15 @@ impl Tablebases {
 
     /// A line for each file that has proved damaged since the last call.
     pub fn take_warnings(&self) -> Vec<String> {
-        let shelves = self.syzygy.iter().flat_map(|syzygy| [&syzygy.results, &syzygy.distances]);
+        let registries = self.syzygy.iter().flat_map(|syzygy| [&syzygy.wdl_tables, &syzygy.dtz_tables]);
         let gaviota = self.gaviota.iter().flat_map(|gaviota| gaviota.tables.take_warnings());
-        shelves.flat_map(|shelf| shelf.take_warnings()).chain(gaviota).collect()
+        registries.flat_map(|registry| registry.take_warnings()).chain(gaviota).collect()
     }
 
-    /// The verdict on a node of the tree with `depth` left. Only positions just after a capture or pawn
+    /// The result of a node of the tree with `depth` left. Only positions just after a capture or pawn
     /// move get one: a search enters the tables that way, and their results assume a fresh clock.
     #[inline]
-    pub fn probe(&self, position: &Position, depth: i32) -> Option<Verdict> {
+    pub fn probe(&self, position: &Position, depth: i32) -> Option<ProbeResult> {
         if self.max_men == 0 || position.halfmove_clock() != 0 {
             return None;
         }
@@ -149,16 +149,16 @@ impl Tablebases {
         if men > self.max_men || (men == self.max_men && depth < self.probe_depth) {
             return None;
         }
-        self.verdict_on_fresh_clock(position)
+        self.probe_on_fresh_clock(position)
     }
 
-    fn verdict_on_fresh_clock(&self, position: &Position) -> Option<Verdict> {
-        let result = self.wdl(position).map(|wdl| self.verdict_of(wdl));
+    fn probe_on_fresh_clock(&self, position: &Position) -> Option<ProbeResult> {
+        let result = self.wdl(position).map(|wdl| self.result_of(wdl));
         // Syzygy answers much faster, so Gaviota is asked only where there may be a mate to count.
-        if matches!(result, Some(Verdict::Draw | Verdict::CursedWin | Verdict::BlessedLoss)) {
+        if matches!(result, Some(ProbeResult::Draw | ProbeResult::CursedWin | ProbeResult::BlessedLoss)) {
             return result;
         }
-        self.dtm(position).and_then(|dtm| self.certain_verdict(dtm, 0)).or(result)
+        self.dtm(position).and_then(|dtm| self.certain_result(dtm, 0)).or(result)
     }
 
     /// The Syzygy result, as if the clock were fresh.
@@ -185,24 +185,24 @@ impl Tablebases {
         self.gaviota.as_ref().filter(|_| fits(position, self.gaviota_men))
     }
 
-    fn verdict_of(&self, wdl: Wdl) -> Verdict {
+    fn result_of(&self, wdl: Wdl) -> ProbeResult {
         match wdl {
-            Wdl::BlessedLoss if self.fifty_move_rule => Verdict::BlessedLoss,
-            Wdl::CursedWin if self.fifty_move_rule => Verdict::CursedWin,
-            Wdl::Loss | Wdl::BlessedLoss => Verdict::Loss,
-            Wdl::Draw => Verdict::Draw,
-            Wdl::Win | Wdl::CursedWin => Verdict::Win,
+            Wdl::BlessedLoss if self.fifty_move_rule => ProbeResult::BlessedLoss,
+            Wdl::CursedWin if self.fifty_move_rule => ProbeResult::CursedWin,
+            Wdl::Loss | Wdl::BlessedLoss => ProbeResult::Loss,
+            Wdl::Draw => ProbeResult::Draw,
+            Wdl::Win | Wdl::CursedWin => ProbeResult::Win,
         }
     }
 
     /// `None` for a mate that the fifty-move rule might prevent, with `clock` plies gone before it starts.
-    fn certain_verdict(&self, dtm: Dtm, clock: i32) -> Option<Verdict> {
+    fn certain_result(&self, dtm: Dtm, clock: i32) -> Option<ProbeResult> {
         let in_time =
             |plies| !self.fifty_move_rule || clock + i32::from(plies) <= Position::FIFTY_MOVES.into();
         match dtm {
-            Dtm::Draw => Some(Verdict::Draw),
-            Dtm::MateIn(plies) => in_time(plies).then_some(Verdict::MateIn(plies)),
-            Dtm::MatedIn(plies) => in_time(plies).then_some(Verdict::MatedIn(plies)),
+            Dtm::Draw => Some(ProbeResult::Draw),
+            Dtm::MateIn(plies) => in_time(plies).then_some(ProbeResult::MateIn(plies)),
+            Dtm::MatedIn(plies) => in_time(plies).then_some(ProbeResult::MatedIn(plies)),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Ranks the moves at the root, so that the search chooses only among those that keep the best result.
 
-use super::{Dtm, Material, Tablebases, Verdict, Wdl};
+use super::{Dtm, Material, ProbeResult, Tablebases, Wdl};
 use crate::chess::PieceKind::Pawn;
 use crate::chess::{Game, Move, Position};
 
@@ -28,16 +28,16 @@ pub struct RankedMove {
     /// Higher is better. Equal ranks leave the choice to the search.
     pub rank: i32,
     /// Mates count from before the move. `None` if the move leads to a table that is missing.
-    pub verdict: Option<Verdict>,
+    pub result: Option<ProbeResult>,
     /// Whether a distance, and not just a result, stands behind the rank.
-    is_measured: bool,
+    has_distance: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Ranking {
     /// In the order in which they were given.
     pub moves: Vec<RankedMove>,
-    /// Whether always playing a move of the best rank achieves its verdict. If so, the search should not
+    /// Whether always playing a move of the best rank achieves its result. If so, the search should not
     /// probe: it would only head for the nearest capture.
     pub guarantees_progress: bool,
 }
@@ -47,25 +47,24 @@ impl Tablebases {
     pub fn rank_root_moves(&self, game: &Game, moves: &[Move]) -> Option<Ranking> {
         let position = game.position();
         let material = Material::of(position);
-        if !self.syzygy_for(position).is_some_and(|syzygy| syzygy.results.has(material))
+        if !self.syzygy_for(position).is_some_and(|syzygy| syzygy.wdl_tables.has(material))
             && !self.gaviota_for(position).is_some_and(|gaviota| gaviota.tables.has(material))
         {
             return None;
         }
-        let root = Root { tables: self, position, repeated: repeated_keys(game) };
+        let root = Root { tablebases: self, position, repeated: repeated_keys(game) };
         let mut moves: Vec<_> = moves.iter().map(|&mv| root.rank(mv)).collect();
-        let best =
-            *moves.iter().filter(|ranked| ranked.verdict.is_some()).max_by_key(|ranked| ranked.rank)?;
+        let best = *moves.iter().filter(|ranked| ranked.result.is_some()).max_by_key(|ranked| ranked.rank)?;
 
-        let mut guarantees_progress = best.is_measured;
+        let mut guarantees_progress = best.has_distance;
         if !root.surely_advances(&best) {
             // The way forwards may be through the missing table, as when a pawn has to promote.
-            for unknown in moves.iter_mut().filter(|ranked| ranked.verdict.is_none()) {
+            for unknown in moves.iter_mut().filter(|ranked| ranked.result.is_none()) {
                 unknown.rank = unknown.rank.max(best.rank);
                 guarantees_progress = false;
             }
         }
-        guarantees_progress &= moves.iter().all(|ranked| ranked.rank < best.rank || ranked.is_measured);
+        guarantees_progress &= moves.iter().all(|ranked| ranked.rank < best.rank || ranked.has_distance);
         Some(Ranking { moves, guarantees_progress })
     }
 
@@ -97,87 +96,88 @@ fn repeated_keys(game: &Game) -> Vec<u64> {
 }
 
 struct Root<'a> {
-    tables: &'a Tablebases,
+    tablebases: &'a Tablebases,
     position: &'a Position,
     repeated: Vec<u64>,
 }
 
-/// A move's standing for the side that wins or hopes to.
+/// A move's rank for the side that wins or hopes to.
 #[derive(Clone, Copy)]
-struct Standing {
+struct MoveRank {
     rank: i32,
-    verdict: Verdict,
-    is_measured: bool,
+    result: ProbeResult,
+    has_distance: bool,
 }
 
-impl Standing {
-    const DRAW: Self = Self { rank: band::DRAW, verdict: Verdict::Draw, is_measured: true };
+impl MoveRank {
+    const DRAW: Self = Self { rank: band::DRAW, result: ProbeResult::Draw, has_distance: true };
 
     /// The same for the side that loses, unless `is_winner`.
     fn for_mover(self, is_winner: bool) -> Self {
-        let verdict = match self.verdict {
+        let result = match self.result {
             _ if is_winner => return self,
-            Verdict::CursedWin => Verdict::BlessedLoss,
-            Verdict::MateIn(plies) => Verdict::MatedIn(plies),
-            _ => Verdict::Loss,
+            ProbeResult::CursedWin => ProbeResult::BlessedLoss,
+            ProbeResult::MateIn(plies) => ProbeResult::MatedIn(plies),
+            _ => ProbeResult::Loss,
         };
-        Self { rank: -self.rank, verdict, ..self }
+        Self { rank: -self.rank, result, ..self }
     }
 }
 
 impl Root<'_> {
     fn rank(&self, mv: Move) -> RankedMove {
-        let standing = self.standing(&self.position.after(mv));
+        let move_rank = self.move_rank(&self.position.after(mv));
         RankedMove {
             mv,
-            rank: standing.map_or(band::DRAW, |standing| standing.rank),
-            verdict: standing.map(|standing| standing.verdict),
-            is_measured: standing.is_some_and(|standing| standing.is_measured),
+            rank: move_rank.map_or(band::DRAW, |move_rank| move_rank.rank),
+            result: move_rank.map(|move_rank| move_rank.result),
+            has_distance: move_rank.is_some_and(|move_rank| move_rank.has_distance),
         }
     }
 
-    fn standing(&self, next: &Position) -> Option<Standing> {
+    fn move_rank(&self, next: &Position) -> Option<MoveRank> {
         if self.repeated.contains(&next.key()) {
-            return Some(Standing::DRAW);
+            return Some(MoveRank::DRAW);
         }
         let dtm = match next.count_legal_moves() {
             0 if next.in_check() => Some(Dtm::MateIn(1)),
             0 => Some(Dtm::Draw),
-            _ if self.tables.fifty_move_rule && next.is_fifty_move_draw() => Some(Dtm::Draw),
-            _ => self.tables.dtm(next).map(Dtm::before_move),
+            _ if self.tablebases.fifty_move_rule && next.is_fifty_move_draw() => Some(Dtm::Draw),
+            _ => self.tablebases.dtm(next).map(Dtm::before_move),
         };
-        let standing = dtm
+        let move_rank = dtm
             .and_then(|dtm| self.by_certain_mate(next, dtm))
             .or_else(|| self.by_syzygy(next))
             .or_else(|| self.by_late_mate(next, dtm?))?;
-        let is_spoilt = standing.rank > band::DRAW && self.defender_forces_repetition(next, REPETITION_MOVES);
-        Some(if is_spoilt { Standing::DRAW } else { standing })
+        let is_spoilt =
+            move_rank.rank > band::DRAW && self.defender_forces_repetition(next, REPETITION_MOVES);
+        Some(if is_spoilt { MoveRank::DRAW } else { move_rank })
     }
 
-    fn by_certain_mate(&self, next: &Position, dtm: Dtm) -> Option<Standing> {
+    fn by_certain_mate(&self, next: &Position, dtm: Dtm) -> Option<MoveRank> {
         // The distance includes the move to `next`, and so does the clock.
-        self.tables.certain_verdict(dtm, i32::from(next.halfmove_clock()) - 1)?;
-        let Some(plies) = dtm.plies() else { return Some(Standing::DRAW) };
-        let mate = Standing {
+        self.tablebases.certain_result(dtm, i32::from(next.halfmove_clock()) - 1)?;
+        let Some(plies) = dtm.plies() else { return Some(MoveRank::DRAW) };
+        let mate = MoveRank {
             rank: band::MATE - i32::from(plies),
-            verdict: Verdict::MateIn(plies),
-            is_measured: true,
+            result: ProbeResult::MateIn(plies),
+            has_distance: true,
         };
         Some(mate.for_mover(dtm == Dtm::MateIn(plies)))
     }
 
-    fn by_syzygy(&self, next: &Position) -> Option<Standing> {
-        let syzygy = self.tables.syzygy_for(next)?;
+    fn by_syzygy(&self, next: &Position) -> Option<MoveRank> {
+        let syzygy = self.tablebases.syzygy_for(next)?;
         let reply = syzygy.wdl(next)?;
         if reply == Wdl::Draw {
-            return Some(Standing::DRAW);
+            return Some(MoveRank::DRAW);
         }
         let is_winner = reply < Wdl::Draw;
         let dtz = syzygy.dtz_of_move(next, reply).map(i32::from);
         // What the clock will show with the zeroing move counted.
         let clock_at_reset = (i32::from(next.halfmove_clock()) - 1).max(0) + dtz.unwrap_or(0);
         let is_late = matches!(reply, Wdl::CursedWin | Wdl::BlessedLoss) || clock_at_reset > FIFTY_MOVES;
-        let is_cursed = is_late && self.tables.fifty_move_rule;
+        let is_cursed = is_late && self.tablebases.fifty_move_rule;
 
         // With time to spare the search may choose. The last ply is kept in hand since tables round. A
         // winner who has begun to repeat must advance, and a loser with hope of the draw must stall.
@@ -187,26 +187,29 @@ impl Root<'_> {
                 false => clock_at_reset < FIFTY_MOVES / 2,
             };
         let delay = if is_free { 0 } else { dtz.unwrap_or(FIFTY_MOVES * if is_late { 2 } else { 1 }) };
-        let (band, verdict) =
-            if is_cursed { (band::CURSED_WIN, Verdict::CursedWin) } else { (band::WIN, Verdict::Win) };
-        Some(Standing { rank: band - delay, verdict, is_measured: dtz.is_some() }.for_mover(is_winner))
+        let (band, result) = if is_cursed {
+            (band::CURSED_WIN, ProbeResult::CursedWin)
+        } else {
+            (band::WIN, ProbeResult::Win)
+        };
+        Some(MoveRank { rank: band - delay, result, has_distance: dtz.is_some() }.for_mover(is_winner))
     }
 
     /// A mate that is too long for the clock still comes if a capture or pawn move resets it in time,
     /// which Gaviota's tables do not tell.
-    fn by_late_mate(&self, next: &Position, dtm: Dtm) -> Option<Standing> {
+    fn by_late_mate(&self, next: &Position, dtm: Dtm) -> Option<MoveRank> {
         let plies = dtm.plies()?;
         let is_winner = dtm == Dtm::MateIn(plies);
         let loser = if is_winner { next.side_to_move() } else { !next.side_to_move() };
         let can_reset = next.by_kind(Pawn).any() || next.by_color(loser).several();
-        let (rank, verdict) = if FIFTY_MOVES - i32::from(next.halfmove_clock()) <= SEARCH_HORIZON {
-            (band::CURSED_WIN, Verdict::CursedWin)
+        let (rank, result) = if FIFTY_MOVES - i32::from(next.halfmove_clock()) <= SEARCH_HORIZON {
+            (band::CURSED_WIN, ProbeResult::CursedWin)
         } else if can_reset {
-            (band::LIKELY_WIN - i32::from(plies), Verdict::Win)
+            (band::LIKELY_WIN - i32::from(plies), ProbeResult::Win)
         } else {
-            (band::CURSED_WIN - i32::from(plies), Verdict::CursedWin)
+            (band::CURSED_WIN - i32::from(plies), ProbeResult::CursedWin)
         };
-        Some(Standing { rank, verdict, is_measured: false }.for_mover(is_winner))
+        Some(MoveRank { rank, result, has_distance: false }.for_mover(is_winner))
     }
 
     /// Whether the side to move, though lost by the tables, can reach a position for the third time.
@@ -225,20 +228,20 @@ impl Root<'_> {
     }
 
     fn may_be_lost(&self, position: &Position) -> bool {
-        match self.tables.wdl(position) {
+        match self.tablebases.wdl(position) {
             Some(wdl) => wdl < Wdl::Draw,
-            None => !matches!(self.tables.dtm(position), Some(Dtm::Draw | Dtm::MateIn(_))),
+            None => !matches!(self.tablebases.dtm(position), Some(Dtm::Draw | Dtm::MateIn(_))),
         }
     }
 
     /// Whether a move wins and brings the end nearer, whatever the missing tables might hold.
     fn surely_advances(&self, best: &RankedMove) -> bool {
         let resets_clock = self.position.after(best.mv).halfmove_clock() == 0;
-        match best.verdict {
-            Some(Verdict::MateIn(plies)) => {
-                resets_clock || plies == 1 || self.tables.dtm(self.position) == Some(Dtm::MateIn(plies))
+        match best.result {
+            Some(ProbeResult::MateIn(plies)) => {
+                resets_clock || plies == 1 || self.tablebases.dtm(self.position) == Some(Dtm::MateIn(plies))
             }
-            Some(Verdict::Win) => resets_clock,
+            Some(ProbeResult::Win) => resets_clock,
             _ => false,
         }
     }

@@ -9,10 +9,13 @@ use crate::harness::{Harness, sans_of};
 const RECORDINGS: [(&str, [&str; 2]); 9] = [
     (
         "01-login-guest",
-        ["AskName AskReturn Done Lasker", "AskName Refused AskName Refused AskName AskReturn Done"],
+        ["AskName AskReturn Done Lasker Command", "AskName Refused AskName Refused AskName AskReturn Done"],
     ),
     ("02-seek-and-game", ["seek seek seek start refused 16-moves chat 1-0", "start refused chat 1-0"]),
-    ("03-match-and-mate", ["challenge start 0-1", "challenge challenge challenge start 0-1"]),
+    (
+        "03-match-and-mate",
+        ["Unavailable challenge start 0-1", "challenge challenge challenge Command start 0-1 Command"],
+    ),
     (
         "04-offers",
         [
@@ -24,7 +27,7 @@ const RECORDINGS: [(&str, [&str; 2]); 9] = [
     (
         "05-promotion",
         [
-            "start 0-1 start 0-1 start 0-1 start 0-1",
+            "start Command 0-1 start 0-1 start 0-1 start 0-1",
             "challenge start 0-1 challenge start 0-1 challenge start 0-1 challenge start 0-1",
         ],
     ),
@@ -40,7 +43,7 @@ const RECORDINGS: [(&str, [&str; 2]); 9] = [
     (
         "09-registered-adjourn",
         [
-            "AskName AskPassword WrongPassword AskName AskPassword Done seek challenge start * resume start start \
+            "AskName AskPassword WrongPassword AskName AskPassword Done seek challenge start * Command resume start start \
              6-moves AskName AskPassword Done RegHuman start start 0-1 Displaced",
             "AskName AskPassword Done start Adjourn * start start * RegBot resume start start 0-1",
         ],
@@ -87,7 +90,7 @@ fn summarise(message: &Message) -> Option<String> {
         Message::Offer(_, offer) => format!("{offer:?}"),
         Message::End(ending) => ending.result.to_string(),
         Message::Chat(_) => "chat".into(),
-        Message::Refused(line, _) => line.clone(),
+        Message::Refused(_, refusal) => format!("{refusal:?}").split('(').next()?.into(),
         Message::SeekPosted | Message::DisconnectionForfeits(_) => panic!("Lasker does not say {message:?}"),
         Message::Ratings(_) | Message::Board(_) | Message::Other(_) => return None,
     })

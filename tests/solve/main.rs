@@ -21,13 +21,13 @@ const SUITE: &str = r#"A small suite
 "#;
 
 /// A folder with the suite in it, in which commands run.
-struct Desk(tempfile::TempDir);
+struct Folder(tempfile::TempDir);
 
-impl Desk {
+impl Folder {
     fn new() -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        desk.write("suite.epd", SUITE);
-        desk
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("suite.epd", SUITE);
+        folder
     }
 
     fn write(&self, name: &str, text: &str) {
@@ -73,8 +73,8 @@ fn timeless(lines: &[Value]) -> Vec<Value> {
 
 #[test]
 fn each_kind_of_goal_is_judged_and_summed_up() {
-    let desk = Desk::new();
-    let lines = desk.json("suite.epd --nodes 5000 --failed failed.epd", 0);
+    let folder = Folder::new();
+    let lines = folder.json("suite.epd --nodes 5000 --failed failed.epd", 0);
     let verdicts: Value = lines[..6].iter().map(|line| line["solved"].clone()).collect();
     assert_eq!(verdicts, json!([true, false, true, true, false, null]));
     assert_eq!(
@@ -84,15 +84,15 @@ fn each_kind_of_goal_is_judged_and_summed_up() {
     assert_eq!(pick(&lines[6], "fen positions solved unjudged skipped"), json!([null, 6, 3, 1, 0]));
     assert_eq!(lines[6]["themes"], json!([{"name": "Greed", "points": 13, "max_points": 20}]));
     let failed: Vec<_> = [2, 5].map(|index| SUITE.lines().nth(index).unwrap()).into();
-    assert_eq!(desk.read("failed.epd").lines().collect::<Vec<_>>(), failed);
+    assert_eq!(folder.read("failed.epd").lines().collect::<Vec<_>>(), failed);
 }
 
 #[test]
 fn bad_lines_are_named_and_the_rest_is_solved() {
-    let desk = Desk::new();
-    desk.write("suite.epd", &SUITE.replace("am Ra8", "am Qa8"));
-    let mut command = desk.command("- --depth 3");
-    let output = command.stdin(fs::File::open(desk.0.path().join("suite.epd")).unwrap()).output().unwrap();
+    let folder = Folder::new();
+    folder.write("suite.epd", &SUITE.replace("am Ra8", "am Qa8"));
+    let mut command = folder.command("- --depth 3");
+    let output = command.stdin(fs::File::open(folder.0.path().join("suite.epd")).unwrap()).output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert_eq!(String::from_utf8(output.stderr).unwrap(), "stdin:3: am: 'Qa8' is illegal here\n");
     let text = String::from_utf8(output.stdout).unwrap().split_whitespace().collect::<Vec<_>>().join(" ");
@@ -101,8 +101,8 @@ fn bad_lines_are_named_and_the_rest_is_solved() {
 
 #[test]
 fn usage_errors_name_their_cause_and_harm_no_file() {
-    let desk = Desk::new();
-    desk.write("prose.txt", "Nothing to solve here.\n");
+    let folder = Folder::new();
+    folder.write("prose.txt", "Nothing to solve here.\n");
     for (arguments, cause) in [
         ("absent.epd", "cannot read absent.epd"),
         ("prose.txt", "prose.txt has no positions"),
@@ -117,38 +117,41 @@ fn usage_errors_name_their_cause_and_harm_no_file() {
         ("suite.epd --output prose.txt", "prose.txt exists"),
         ("suite.epd --output prose.txt --resume", "no result file"),
     ] {
-        desk.refuses(arguments, cause);
+        folder.refuses(arguments, cause);
     }
-    let suite = fs::File::open(desk.0.path().join("suite.epd")).unwrap();
-    let through_stdin = desk.command("- --failed suite.epd").stdin(suite).output().unwrap();
+    let suite = fs::File::open(folder.0.path().join("suite.epd")).unwrap();
+    let through_stdin = folder.command("- --failed suite.epd").stdin(suite).output().unwrap();
     assert!(String::from_utf8(through_stdin.stderr).unwrap().contains("it is also an input"));
-    assert_eq!((desk.read("suite.epd").as_str(), desk.read("prose.txt").len()), (SUITE, 23));
+    assert_eq!((folder.read("suite.epd").as_str(), folder.read("prose.txt").len()), (SUITE, 23));
 }
 
 #[test]
 fn a_long_mate_that_is_not_found_leaves_half_of_the_limit_to_find_a_move() {
-    let desk = Desk::new();
-    desk.write("one.epd", "rnb1kbnr/ppp1pppp/8/3q4/4P3/8/PPP2PPP/RNBQKBNR w KQkq - dm 20");
-    let output = desk.run("one.epd --nodes 80000", 0);
+    let folder = Folder::new();
+    folder.write("one.epd", "rnb1kbnr/ppp1pppp/8/3q4/4P3/8/PPP2PPP/RNBQKBNR w KQkq - dm 20");
+    let output = folder.run("one.epd --nodes 80000", 0);
     assert_eq!(String::from_utf8(output.stderr).unwrap(), "");
-    let line = &desk.json("one.epd --nodes 80000", 0)[0];
+    let line = &folder.json("one.epd --nodes 80000", 0)[0];
     assert!(line["depth"].as_u64().unwrap() > 8 && line["nodes"] == 80_000, "{line}");
 }
 
 #[test]
 fn stopping_early_ends_a_position_that_is_right() {
-    let desk = Desk::new();
-    desk.write("one.epd", "rnb1kbnr/ppp1pppp/8/3q4/4P3/8/PPP2PPP/RNBQKBNR w KQkq - bm exd5 Qxd5");
-    assert_eq!(pick(&desk.json("one.epd --depth 60 --stop-early=2", 0)[0], "solved depth"), json!([true, 7]));
+    let folder = Folder::new();
+    folder.write("one.epd", "rnb1kbnr/ppp1pppp/8/3q4/4P3/8/PPP2PPP/RNBQKBNR w KQkq - bm exd5 Qxd5");
+    assert_eq!(
+        pick(&folder.json("one.epd --depth 60 --stop-early=2", 0)[0], "solved depth"),
+        json!([true, 7])
+    );
 }
 
 #[test]
 fn a_rating_needs_the_official_limit_or_is_called_an_estimate() {
-    let desk = Desk::new();
-    desk.write("bt2630.epd", &"7k/8/8/8/8/8/6q1/7K w - - am Kxg2\n".repeat(30));
+    let folder = Folder::new();
+    folder.write("bt2630.epd", &"7k/8/8/8/8/8/6q1/7K w - - am Kxg2\n".repeat(30));
     let rating =
-        |more| pick(&desk.json(&format!("bt2630.epd --hash 1 {more}"), 0)[30], "rating rating_is_estimate");
-    desk.refuses("bt2630.epd --depth 2 --estimate-rating", "cannot be used with");
+        |more| pick(&folder.json(&format!("bt2630.epd --hash 1 {more}"), 0)[30], "rating rating_is_estimate");
+    folder.refuses("bt2630.epd --depth 2 --estimate-rating", "cannot be used with");
     assert_eq!(rating("--time 0.001"), json!([null, false]));
     assert_eq!(rating("--time 0.001 --estimate-rating"), json!([1730, true]));
 }
@@ -156,9 +159,9 @@ fn a_rating_needs_the_official_limit_or_is_called_an_estimate() {
 #[test]
 #[ignore = "needs BRATEC_TEST_DATA and Stockfish"]
 fn stockfish_runs_beside_bratec() {
-    let desk = Desk::new();
-    desk.write("bk.epd", &fs::read_to_string(common::test_data("suites/bk.epd")).unwrap());
-    let lines = desk.json("bk.epd --nodes 5000 --engine self --engine /usr/games/stockfish", 0);
+    let folder = Folder::new();
+    folder.write("bk.epd", &fs::read_to_string(common::test_data("suites/bk.epd")).unwrap());
+    let lines = folder.json("bk.epd --nodes 5000 --engine self --engine /usr/games/stockfish", 0);
     for (summary, name) in lines[48..].iter().zip(["Bratec", "Stockfish"]) {
         assert!(summary["engine"].as_str().unwrap().starts_with(name));
         assert!(summary["solved"].as_u64().unwrap() >= 5 && summary["errors"] == 0, "{summary}");
@@ -168,7 +171,7 @@ fn stockfish_runs_beside_bratec() {
 
 #[test]
 fn a_mate_does_not_count_towards_the_mean_depth() {
-    let lines = Desk::new().json("suite.epd --nodes 5000", 0);
+    let lines = Folder::new().json("suite.epd --nodes 5000", 0);
     let (summary, attempts) = lines.split_last().unwrap();
     let depth = |line: &Value| line["depth"].as_f64().unwrap();
     let unmated: Vec<_> = attempts.iter().filter(|line| line["mate"].is_null()).map(depth).collect();
@@ -178,8 +181,8 @@ fn a_mate_does_not_count_towards_the_mean_depth() {
 
 #[test]
 fn a_shard_is_neither_replaced_by_failures_nor_merged_alone_without_a_word() {
-    let desk = Desk::new();
-    desk.run("suite.epd --nodes 10 --shard 1/2 --output run", 0);
-    desk.refuses("suite.epd --nodes 10 --failed run", "it holds the results of a run");
-    assert!(String::from_utf8(desk.run("--merge run", 0).stderr).unwrap().contains("only 3 of 6 results"));
+    let folder = Folder::new();
+    folder.run("suite.epd --nodes 10 --shard 1/2 --output run", 0);
+    folder.refuses("suite.epd --nodes 10 --failed run", "it holds the results of a run");
+    assert!(String::from_utf8(folder.run("--merge run", 0).stderr).unwrap().contains("only 3 of 6 results"));
 }

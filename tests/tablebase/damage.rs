@@ -17,9 +17,9 @@ fn text(path: &Path) -> &str {
 }
 
 fn set_both_paths(folders: &str) -> (Tablebases, Vec<String>) {
-    let mut tables = Tablebases::default();
-    let lines = [tables.set_syzygy_path(folders), tables.set_gaviota_path(folders)].concat();
-    (tables, lines)
+    let mut tablebases = Tablebases::default();
+    let lines = [tablebases.set_syzygy_path(folders), tablebases.set_gaviota_path(folders)].concat();
+    (tablebases, lines)
 }
 
 #[test]
@@ -40,25 +40,44 @@ fn each_unusable_file_is_named_once_with_its_cause() {
     fs::write(folder.path().join("kqk.gtb.cp2"), "").unwrap();
     fs::create_dir(folder.path().join("KNvK.rtbw")).unwrap();
 
-    let (tables, lines) = set_both_paths(&format!("{0};{0}/.;{0}/gone", text(folder.path())));
+    let (tablebases, lines) = set_both_paths(&format!("{0};{0}/.;{0}/gone", text(folder.path())));
     let count = |part: &str| lines.iter().filter(|line| line.contains(part)).count();
     for (name, _, cause) in files.into_iter().chain([("KNvK.rtbw", 0, "it is not a file")]) {
         assert_eq!(count(&format!("{name} is left out: {cause}")), 1, "{name} in {lines:#?}");
     }
     assert_eq!([count("only .cp4 is read"), count("cannot read the folder"), count("found 0 ")], [1, 2, 2]);
-    assert_eq!(tables.probe(&"k7/8/2K5/8/8/8/8/7R w - - 0 1".parse().unwrap(), 9), None);
-    assert!(tables.take_warnings().is_empty());
+    assert_eq!(tablebases.probe(&"k7/8/2K5/8/8/8/8/7R w - - 0 1".parse().unwrap(), 9), None);
+    assert!(tablebases.take_warnings().is_empty());
 }
 
 #[test]
 fn a_sound_copy_stands_in_for_a_damaged_one_until_the_path_is_cleared() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("krk.gtb"), "").unwrap();
-    let (mut tables, _) = set_both_paths(&format!("{}:{}", text(folder.path()), text(&solved::FOLDER)));
+    let (mut tablebases, _) = set_both_paths(&format!("{}:{}", text(folder.path()), text(&solved::FOLDER)));
     let position: Position = "k7/8/2K5/8/8/8/8/7R w - - 0 1".parse().unwrap();
-    assert_eq!(tables.dtm(&position), Some(Dtm::MateIn(3)));
-    assert!(tables.set_gaviota_path("<empty>").is_empty());
-    assert_eq!(tables.dtm(&position), None);
+    assert_eq!(tablebases.dtm(&position), Some(Dtm::MateIn(3)));
+    assert!(tablebases.set_gaviota_path("<empty>").is_empty());
+    assert_eq!(tablebases.dtm(&position), None);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_that_is_cut_while_in_use_is_named_and_left_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("krk.gtb");
+    let position: Position = "k7/8/2K5/8/8/8/8/7R w - - 0 1".parse().unwrap();
+    let sound = fs::read(solved::FOLDER.join("krk.gtb")).unwrap();
+    // Only the first two cuts take away whole pages.
+    for len in [0, sound.len() / 2, sound.len() - 100] {
+        fs::write(&path, &sound).unwrap();
+        let (tablebases, _) = set_both_paths(text(folder.path()));
+        assert_eq!(tablebases.dtm(&position), Some(Dtm::MateIn(3)));
+        fs::File::options().write(true).open(&path).unwrap().set_len(len as u64).unwrap();
+        assert_eq!([tablebases.dtm(&position), tablebases.dtm(&position)], [None; 2]);
+        let warning = format!("{} is left out: it was shortened or overwritten while in use", path.display());
+        assert_eq!(tablebases.take_warnings(), [warning]);
+    }
 }
 
 /// A copy with one byte changed, more often than not in the header.
@@ -108,7 +127,7 @@ fn unverified_syzygy_files_never_crash_the_reader() {
                 syzygy.wdl(position).and_then(|wdl| syzygy.dtz(position, wdl));
             }
             let warnings: Vec<_> =
-                syzygy.results.take_warnings().chain(syzygy.distances.take_warnings()).collect();
+                syzygy.wdl_tables.take_warnings().chain(syzygy.dtz_tables.take_warnings()).collect();
             assert!(warnings.iter().filter(|line| line.contains(name)).count() <= 1, "{warnings:?}");
             noticed += warnings.len();
         }
@@ -126,10 +145,10 @@ fn a_damaged_gaviota_file_gives_no_wrong_answer_and_is_named_once() {
     let mut noticed = 0;
     for _ in 0..300 {
         fs::write(folder.path().join("kqk.gtb.cp4"), mutated(&sound, &mut rng)).unwrap();
-        let (tables, mut lines) = set_both_paths(text(folder.path()));
-        let answers: Vec<_> = positions.iter().map(|position| tables.dtm(position)).collect();
+        let (tablebases, mut lines) = set_both_paths(text(folder.path()));
+        let answers: Vec<_> = positions.iter().map(|position| tablebases.dtm(position)).collect();
         assert!(positions.iter().zip(&answers).all(|(it, dtm)| dtm.is_none() || *dtm == reference.dtm(it)));
-        lines.extend([tables.take_warnings(), tables.take_warnings()].concat());
+        lines.extend([tablebases.take_warnings(), tablebases.take_warnings()].concat());
         let named = lines.iter().filter(|line| line.contains("kqk.gtb.cp4")).count();
         assert_eq!(named, usize::from(answers.contains(&None)));
         noticed += named;

@@ -18,14 +18,14 @@ fn folder(name: &str) -> String {
 }
 
 fn syzygy() -> Tablebases {
-    let mut tables = Tablebases::default();
-    let lines = tables.set_syzygy_path(&format!("{};{}", folder("syzygy"), folder("syzygy-5man")));
+    let mut tablebases = Tablebases::default();
+    let lines = tablebases.set_syzygy_path(&format!("{};{}", folder("syzygy"), folder("syzygy-5man")));
     assert_eq!(lines, ["found 36 WDL and 35 DTZ Syzygy tables, of up to 5 men"]);
-    tables
+    tablebases
 }
 
 fn gaviota() -> Tablebases {
-    let mut tables = Tablebases::default();
-    assert_eq!(tables.set_gaviota_path(&folder("gaviota")), ["found 35 Gaviota tables, of up to 4 men"]);
-    tables
+    let mut tablebases = Tablebases::default();
+    assert_eq!(tablebases.set_gaviota_path(&folder("gaviota")), ["found 35 Gaviota tables, of up to 4 men"]);
+    tablebases
 }

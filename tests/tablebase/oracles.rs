@@ -57,15 +57,15 @@ fn syzygy_agrees_with_shakmaty() {
 #[test]
 #[ignore = "needs BRATEC_TEST_DATA and python-chess"]
 fn gaviota_agrees_with_python_chess() {
-    let tables = crate::gaviota();
+    let tablebases = crate::gaviota();
     let mut positions = sample(&up_to_four_men(), POSITIONS, 1);
     // Neighbours then share a block, which spares both readers most of the unpacking.
     positions.sort_by_cached_key(|position| {
         let material = Material::of(position);
-        let white = if material == material.as_filed() { Color::White } else { Color::Black };
-        (material.as_filed(), gaviota::Indexer::new(material.as_filed()).index(position, white))
+        let white = if material == material.normalized() { Color::White } else { Color::Black };
+        (material.normalized(), gaviota::Indexer::new(material.normalized()).index(position, white))
     });
-    let signed_plies = |position| match tables.dtm(position).unwrap() {
+    let signed_plies = |position| match tablebases.dtm(position).unwrap() {
         Dtm::MateIn(plies) => i32::from(plies),
         Dtm::Draw => 0,
         Dtm::MatedIn(plies) => -i32::from(plies),

@@ -3,7 +3,7 @@
 use std::fs;
 
 use bratec::internals::chess::Setup;
-use bratec::internals::tablebase::{Dtm, RankedMove, Ranking, Tablebases, Verdict, Wdl};
+use bratec::internals::tablebase::{Dtm, ProbeResult, RankedMove, Ranking, Tablebases, Wdl};
 use bratec::{Game, Outcome, Position};
 use fastrand::Rng;
 
@@ -25,89 +25,89 @@ fn with_clock(position: &Position, halfmove_clock: u16) -> Position {
     Setup { halfmove_clock, ..Setup::from(position) }.into_position().unwrap()
 }
 
-fn rank(tables: &Tablebases, game: &Game) -> Ranking {
-    tables.rank_root_moves(game, &game.position().legal_moves()).unwrap()
+fn rank(tablebases: &Tablebases, game: &Game) -> Ranking {
+    tablebases.rank_root_moves(game, &game.position().legal_moves()).unwrap()
 }
 
-fn best_moves(tables: &Tablebases, game: &Game) -> Vec<RankedMove> {
-    let mut moves = rank(tables, game).moves;
+fn best_moves(tablebases: &Tablebases, game: &Game) -> Vec<RankedMove> {
+    let mut moves = rank(tablebases, game).moves;
     let best = moves.iter().map(|ranked| ranked.rank).max();
     moves.retain(|ranked| Some(ranked.rank) == best);
     moves
 }
 
-fn best_san(tables: &Tablebases, game: &Game) -> Vec<String> {
+fn best_san(tablebases: &Tablebases, game: &Game) -> Vec<String> {
     let mut moves: Vec<_> =
-        best_moves(tables, game).iter().map(|ranked| game.position().san(ranked.mv)).collect();
+        best_moves(tablebases, game).iter().map(|ranked| game.position().san(ranked.mv)).collect();
     moves.sort();
     moves
 }
 
-fn verdict(tables: &Tablebases, game: &Game, mv: &str) -> Option<Verdict> {
+fn result(tablebases: &Tablebases, game: &Game, mv: &str) -> Option<ProbeResult> {
     let mv = game.position().parse_move(mv).unwrap();
-    rank(tables, game).moves.iter().find(|ranked| ranked.mv == mv).unwrap().verdict
+    rank(tablebases, game).moves.iter().find(|ranked| ranked.mv == mv).unwrap().result
 }
 
 #[test]
 fn the_tree_gets_mates_for_either_colour_but_only_on_a_fresh_clock_without_castling() {
-    let mut tables = solved::tables();
-    let probe = |tables: &Tablebases, fen: &str, depth| tables.probe(&fen.parse().unwrap(), depth);
-    assert_eq!(probe(&tables, MATE_IN_TWO, 1), Some(Verdict::MateIn(3)));
-    assert_eq!(probe(&tables, "7r/8/8/8/8/1k6/8/K7 w - - 0 1", 1), Some(Verdict::MatedIn(2)));
-    assert_eq!(probe(&tables, "k7/8/2K5/8/8/8/8/7R w - - 1 1", 1), None);
-    assert_eq!(probe(&tables, "k7/8/8/8/8/8/8/4K2R w K - 0 1", 1), None);
-    assert_eq!(probe(&tables, "k7/8/2K5/8/8/8/8/6Q1 w - - 0 1", 1), None);
+    let mut tablebases = solved::tablebases();
+    let probe = |tablebases: &Tablebases, fen: &str, depth| tablebases.probe(&fen.parse().unwrap(), depth);
+    assert_eq!(probe(&tablebases, MATE_IN_TWO, 1), Some(ProbeResult::MateIn(3)));
+    assert_eq!(probe(&tablebases, "7r/8/8/8/8/1k6/8/K7 w - - 0 1", 1), Some(ProbeResult::MatedIn(2)));
+    assert_eq!(probe(&tablebases, "k7/8/2K5/8/8/8/8/7R w - - 1 1", 1), None);
+    assert_eq!(probe(&tablebases, "k7/8/8/8/8/8/8/4K2R w K - 0 1", 1), None);
+    assert_eq!(probe(&tablebases, "k7/8/2K5/8/8/8/8/6Q1 w - - 0 1", 1), None);
     assert_eq!(probe(&Tablebases::default(), MATE_IN_TWO, 1), None);
-    tables.set_syzygy_probe_depth(5);
-    assert_eq!([4, 5].map(|depth| probe(&tables, MATE_IN_TWO, depth).is_some()), [false, true]);
+    tablebases.set_syzygy_probe_depth(5);
+    assert_eq!([4, 5].map(|depth| probe(&tablebases, MATE_IN_TWO, depth).is_some()), [false, true]);
 }
 
 #[test]
 fn the_quickest_mates_rank_highest() {
-    let (tables, game) = (solved::tables(), game(MATE_IN_TWO, ""));
-    assert_eq!(best_san(&tables, &game), ["Kb6", "Kc7"]);
-    assert_eq!(verdict(&tables, &game, "Kb6"), Some(Verdict::MateIn(3)));
-    assert!(rank(&tables, &game).guarantees_progress);
-    let line: Vec<_> = tables.mating_line(game.position()).collect();
+    let (tablebases, game) = (solved::tablebases(), game(MATE_IN_TWO, ""));
+    assert_eq!(best_san(&tablebases, &game), ["Kb6", "Kc7"]);
+    assert_eq!(result(&tablebases, &game, "Kb6"), Some(ProbeResult::MateIn(3)));
+    assert!(rank(&tablebases, &game).guarantees_progress);
+    let line: Vec<_> = tablebases.mating_line(game.position()).collect();
     assert_eq!(line.len(), 3);
     assert!(line.into_iter().fold(*game.position(), |position, mv| position.after(mv)).is_checkmate());
 }
 
 #[test]
 fn a_mate_counts_up_to_the_hundredth_ply() {
-    let mut tables = solved::tables();
+    let mut tablebases = solved::tablebases();
     let at = |clock| Game::new(with_clock(&MATE_IN_TWO.parse().unwrap(), clock));
-    let verdicts = [97, 98, 99].map(|clock| verdict(&tables, &at(clock), "Kb6").unwrap());
-    assert_eq!(verdicts, [Verdict::MateIn(3), Verdict::CursedWin, Verdict::Draw]);
-    tables.set_fifty_move_rule(false);
-    assert_eq!(verdict(&tables, &at(99), "Kb6"), Some(Verdict::MateIn(3)));
+    let verdicts = [97, 98, 99].map(|clock| result(&tablebases, &at(clock), "Kb6").unwrap());
+    assert_eq!(verdicts, [ProbeResult::MateIn(3), ProbeResult::CursedWin, ProbeResult::Draw]);
+    tablebases.set_fifty_move_rule(false);
+    assert_eq!(result(&tablebases, &at(99), "Kb6"), Some(ProbeResult::MateIn(3)));
 }
 
 #[test]
 fn a_third_repetition_is_a_draw_whoever_can_bring_it_about() {
-    let tables = solved::tables();
+    let tablebases = solved::tablebases();
     // The position after Kb6 has stood twice.
     let own = game(MATE_IN_TWO, "Kb6 Kb8 Kc6 Ka8 Kb6 Kb8 Rh2 Ka8 Kc6 Kb8 Rh3 Ka7 Rh1 Ka8");
-    assert_eq!(verdict(&tables, &own, "Kb6"), Some(Verdict::Draw));
-    assert_eq!(best_san(&tables, &own), ["Kc7"]);
+    assert_eq!(result(&tablebases, &own, "Kb6"), Some(ProbeResult::Draw));
+    assert_eq!(best_san(&tablebases, &own), ["Kc7"]);
     // After Rh1, Black would bring back the first position with Ka8.
     let opponents = game(MATE_IN_TWO, "Rh2 Kb8 Rh1 Ka8 Rh3 Ka7");
-    assert_eq!(verdict(&tables, &opponents, "Rh1"), Some(Verdict::Draw));
+    assert_eq!(result(&tablebases, &opponents, "Rh1"), Some(ProbeResult::Draw));
     let defence = game(MATE_IN_TWO, "Rh2 Kb8 Rh1 Ka8 Rh3 Ka7 Rh1");
-    assert_eq!(best_san(&tables, &defence), ["Ka8"]);
+    assert_eq!(best_san(&tablebases, &defence), ["Ka8"]);
 }
 
 /// Both sides play at random among their best moves, the winner from the last moment that the clock allows.
 #[test]
 #[ignore = "needs BRATEC_TEST_DATA"]
 fn any_choice_among_the_best_ranks_wins() {
-    let (tables, mut rng) = (crate::syzygy(), Rng::with_seed(5));
-    let won = sample(&up_to_four_men(), 700, 6).into_iter().filter(|it| tables.wdl(it) == Some(Wdl::Win));
+    let (tablebases, mut rng) = (crate::syzygy(), Rng::with_seed(5));
+    let won = sample(&up_to_four_men(), 700, 6).into_iter().filter(|it| tablebases.wdl(it) == Some(Wdl::Win));
     for (position, is_late) in won.zip([false, true].into_iter().cycle()) {
-        let clock = if is_late { 99 - tables.dtz(&position).unwrap() } else { 0 };
+        let clock = if is_late { 99 - tablebases.dtz(&position).unwrap() } else { 0 };
         let mut game = Game::new(with_clock(&position, clock));
         while game.outcome().is_none() {
-            game.play(rng.choice(best_moves(&tables, &game)).unwrap().mv);
+            game.play(rng.choice(best_moves(&tablebases, &game)).unwrap().mv);
         }
         assert_eq!(game.outcome(), Some(Outcome::Checkmate(position.side_to_move())), "{:?}", game.start());
     }
@@ -117,31 +117,31 @@ fn any_choice_among_the_best_ranks_wins() {
 #[ignore = "needs BRATEC_TEST_DATA"]
 fn a_pawn_move_saves_a_win_from_the_clock() {
     let late = game("8/8/8/8/8/k7/7P/K7 w - - 99 80", "");
-    for tables in [crate::syzygy(), crate::gaviota()] {
-        assert!(best_san(&tables, &late).iter().all(|mv| mv.starts_with('h')));
-        assert_eq!(verdict(&tables, &late, "Kb1"), Some(Verdict::Draw));
+    for tablebases in [crate::syzygy(), crate::gaviota()] {
+        assert!(best_san(&tablebases, &late).iter().all(|mv| mv.starts_with('h')));
+        assert_eq!(result(&tablebases, &late, "Kb1"), Some(ProbeResult::Draw));
     }
 }
 
 #[test]
 #[ignore = "needs BRATEC_TEST_DATA"]
 fn syzygy_tells_wins_that_the_clock_spoils() {
-    let mut tables = crate::syzygy();
+    let mut tablebases = crate::syzygy();
     let slow = game("8/8/8/4k3/8/8/8/KBN5 w - - 80 90", "");
-    assert_eq!(best_moves(&tables, &slow)[0].verdict, Some(Verdict::CursedWin));
-    tables.set_fifty_move_rule(false);
-    assert_eq!(best_moves(&tables, &slow)[0].verdict, Some(Verdict::Win));
-    tables.set_syzygy_probe_limit(3);
-    assert!(tables.rank_root_moves(&slow, &slow.position().legal_moves()).is_none());
+    assert_eq!(best_moves(&tablebases, &slow)[0].result, Some(ProbeResult::CursedWin));
+    tablebases.set_fifty_move_rule(false);
+    assert_eq!(best_moves(&tablebases, &slow)[0].result, Some(ProbeResult::Win));
+    tablebases.set_syzygy_probe_limit(3);
+    assert!(tablebases.rank_root_moves(&slow, &slow.position().legal_moves()).is_none());
 }
 
 #[test]
 #[ignore = "needs BRATEC_TEST_DATA"]
 fn results_without_distances_still_tell_wins_from_draws() {
-    let (tables, game) = (crate::syzygy(), game("k7/8/1K6/8/8/3B4/n7/N7 w - - 0 1", ""));
-    assert_eq!(tables.dtz(game.position()), None);
-    assert_eq!(best_moves(&tables, &game)[0].verdict, Some(Verdict::Win));
-    assert!(!rank(&tables, &game).guarantees_progress);
+    let (tablebases, game) = (crate::syzygy(), game("k7/8/1K6/8/8/3B4/n7/N7 w - - 0 1", ""));
+    assert_eq!(tablebases.dtz(game.position()), None);
+    assert_eq!(best_moves(&tablebases, &game)[0].result, Some(ProbeResult::Win));
+    assert!(!rank(&tablebases, &game).guarantees_progress);
 }
 
 #[test]
@@ -154,11 +154,11 @@ fn a_promotion_into_a_missing_table_is_not_held_back() {
     }
     let game = game("8/6P1/8/8/8/k7/8/K7 w - - 0 1", "");
     for set_path in [Tablebases::set_syzygy_path, Tablebases::set_gaviota_path] {
-        let mut tables = Tablebases::default();
-        set_path(&mut tables, folder.path().to_str().unwrap());
-        assert_eq!(verdict(&tables, &game, "g8=Q"), None);
-        assert_eq!(best_san(&tables, &game), ["Kb1", "g8=Q", "g8=R"]);
-        assert!(!rank(&tables, &game).guarantees_progress);
+        let mut tablebases = Tablebases::default();
+        set_path(&mut tablebases, folder.path().to_str().unwrap());
+        assert_eq!(result(&tablebases, &game, "g8=Q"), None);
+        assert_eq!(best_san(&tablebases, &game), ["Kb1", "g8=Q", "g8=R"]);
+        assert!(!rank(&tablebases, &game).guarantees_progress);
     }
 }
 

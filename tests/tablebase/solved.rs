@@ -18,10 +18,10 @@ pub static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
     folder
 });
 
-pub fn tables() -> Tablebases {
-    let mut tables = Tablebases::default();
-    tables.set_gaviota_path(FOLDER.to_str().unwrap());
-    tables
+pub fn tablebases() -> Tablebases {
+    let mut tablebases = Tablebases::default();
+    tablebases.set_gaviota_path(FOLDER.to_str().unwrap());
+    tablebases
 }
 
 /// Enough positions to cover all up to reflection.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::judge::Verdict;
+use super::judge::SearchResult;
 use super::settings::{Limit, Settings};
 use super::suite::Problem;
 use crate::chess::{Move, Position};
@@ -38,9 +38,9 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    pub fn new(problem: &Problem, engine_index: usize, settings: &Settings, verdict: Verdict) -> Self {
+    pub fn new(problem: &Problem, engine_index: usize, settings: &Settings, result: SearchResult) -> Self {
         let Record { position, id, goal, text } = &problem.record;
-        let Verdict { best, solution_time, elapsed, last, error } = verdict;
+        let SearchResult { best, solution_time, elapsed, last, error } = result;
         let suite = settings.suites[problem.suite].name.clone();
         let seconds = |time: std::time::Duration| time.as_micros() as f64 / 1e6;
         let whole_time = if let Limit::Seconds(limit) = settings.limit { limit } else { seconds(elapsed) };

@@ -17,7 +17,7 @@ pub struct Judge<'a> {
 }
 
 /// How a search ended.
-pub struct Verdict {
+pub struct SearchResult {
     pub best: Option<Move>,
     /// `None` if the position is unsolved.
     pub solution_time: Option<Duration>,
@@ -55,11 +55,11 @@ impl<'a> Judge<'a> {
     }
 
     /// The move played decides, whatever was shown before.
-    pub fn conclude(self, answer: Result<Move, String>, elapsed: Duration) -> Verdict {
+    pub fn conclude(self, answer: Result<Move, String>, elapsed: Duration) -> SearchResult {
         let best = answer.as_ref().ok().copied();
         let since = self.right_since.map_or(elapsed, |(since, _)| since);
         let solution_time = best.filter(|&mv| self.is_right(mv)).map(|_| since);
-        Verdict { best, solution_time, elapsed, last: self.last, error: answer.err() }
+        SearchResult { best, solution_time, elapsed, last: self.last, error: answer.err() }
     }
 
     fn is_right(&self, mv: Move) -> bool {
@@ -86,7 +86,7 @@ mod tests {
     }
 
     /// Shows one move at each depth, a second apart. `e4#2` claims a mate, and `e4<` fails low.
-    fn watch<'a>(record: &'a Record, shown: &str) -> Judge<'a> {
+    fn search<'a>(record: &'a Record, shown: &str) -> Judge<'a> {
         let mut judge = Judge::new(&record.goal);
         for (depth, word) in (1..).zip(shown.split_whitespace()) {
             let mate =
@@ -120,8 +120,8 @@ mod tests {
         ] {
             let record = record(operations);
             let played = record.position.parse_move(played).unwrap();
-            let verdict = watch(&record, shown).conclude(Ok(played), Duration::from_secs(9));
-            assert_eq!(verdict.solution_time, seconds.map(Duration::from_secs), "{operations}: {shown}");
+            let result = search(&record, shown).conclude(Ok(played), Duration::from_secs(9));
+            assert_eq!(result.solution_time, seconds.map(Duration::from_secs), "{operations}: {shown}");
         }
     }
 
@@ -131,7 +131,7 @@ mod tests {
         for (shown, is_stable) in
             [("e4 ".repeat(6), false), ("e4 ".repeat(7), true), ("a3 ".repeat(8) + "e4", false)]
         {
-            assert_eq!(watch(&record, &shown).stable_move(2).is_some(), is_stable, "{shown}");
+            assert_eq!(search(&record, &shown).stable_move(2).is_some(), is_stable, "{shown}");
         }
     }
 }

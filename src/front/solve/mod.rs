@@ -116,20 +116,21 @@ fn run_jobs(
     mut receive: impl FnMut(usize, Attempt) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let jobs = jobs.min(tasks.len()).max(1);
-    let mut teams: Vec<Vec<_>> = (1..jobs).map(|_| solvers.iter().map(Solver::twin).collect()).collect();
-    teams.push(solvers);
+    let mut solvers_by_job: Vec<Vec<_>> =
+        (1..jobs).map(|_| solvers.iter().map(Solver::for_another_job).collect()).collect();
+    solvers_by_job.push(solvers);
     let queue = crossbeam::queue::SegQueue::new();
     tasks.iter().enumerate().for_each(|task| queue.push(task));
     let has_failed = AtomicBool::new(false);
     let is_cancelled = &|| has_failed.load(Ordering::Relaxed) || process::interrupts() > 0;
     let (sender, results) = channel::unbounded();
     rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?.in_place_scope(|scope| {
-        for mut team in teams {
+        for mut solvers in solvers_by_job {
             let (sender, queue) = (sender.clone(), &queue);
             scope.spawn(move |_| {
                 while let Some((number, &(problem, engine))) = queue.pop()
-                    && let Some(verdict) = team[engine].solve(&problem.record, settings, is_cancelled)
-                    && sender.send((number, Attempt::new(problem, engine, settings, verdict))).is_ok()
+                    && let Some(result) = solvers[engine].solve(&problem.record, settings, is_cancelled)
+                    && sender.send((number, Attempt::new(problem, engine, settings, result))).is_ok()
                 {
                 }
             });

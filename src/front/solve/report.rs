@@ -112,14 +112,14 @@ pub fn print_summaries(settings: &Settings, sorted: &[Attempt], arguments: &Argu
         if arguments.json {
             summaries.iter().try_for_each(|summary| print_json(summary, false))
         } else {
-            print_table(&summaries)
+            print_columns(&summaries)
         }?;
     }
     Ok(())
 }
 
 /// One column for each engine. A row that no engine has a value for is left out.
-fn print_table(summaries: &[Summary]) -> io::Result<()> {
+fn print_columns(summaries: &[Summary]) -> io::Result<()> {
     let mut rows = Vec::new();
     let mut row = |label: &str, value: &dyn Fn(&Summary) -> Option<String>| {
         let cells: Vec<_> = summaries.iter().map(value).collect();

@@ -6,15 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use super::Arguments;
 use super::solver::Solver;
-use super::suite::{Suite, SuiteFacts};
+use super::suite::{Suite, SuiteInfo};
 use crate::front::arguments::Shard;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub limit: Limit,
     pub stop_early: Option<u32>,
-    pub engines: Vec<EngineFacts>,
-    pub suites: Vec<SuiteFacts>,
+    pub engines: Vec<EngineInfo>,
+    pub suites: Vec<SuiteInfo>,
     pub shard: Shard,
 }
 
@@ -27,7 +27,7 @@ pub enum Limit {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct EngineFacts {
+pub struct EngineInfo {
     pub name: String,
     /// In the order in which they are set.
     pub options: Vec<(String, String)>,
@@ -39,8 +39,8 @@ impl Settings {
         Self {
             limit: limit.unwrap_or(Limit::Seconds(arguments.time.map_or(1.0, |time| time.as_secs_f64()))),
             stop_early: arguments.stop_early,
-            engines: solvers.iter().map(|solver| solver.facts.clone()).collect(),
-            suites: suites.iter().map(|suite| suite.facts.clone()).collect(),
+            engines: solvers.iter().map(|solver| solver.info.clone()).collect(),
+            suites: suites.iter().map(|suite| suite.info.clone()).collect(),
             shard: arguments.shard,
         }
     }
@@ -76,7 +76,7 @@ impl fmt::Display for Limit {
     }
 }
 
-impl fmt::Display for EngineFacts {
+impl fmt::Display for EngineInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)?;
         self.options.iter().try_for_each(|(name, value)| write!(f, ", {name}={value}"))

@@ -8,8 +8,8 @@ use crossbeam::channel::RecvTimeoutError;
 
 use super::Arguments;
 use super::arguments::OptionArgument;
-use super::judge::{Judge, Verdict};
-use super::settings::{EngineFacts, Limit, Settings};
+use super::judge::{Judge, SearchResult};
+use super::settings::{EngineInfo, Limit, Settings};
 use crate::chess::{Game, Move};
 use crate::client::{ClientError, Progress, Searcher};
 use crate::engine::start_searcher;
@@ -20,7 +20,7 @@ use crate::search::{Event, Limits, Line};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// How long another engine may take to obey `stop`.
-const STOP_PATIENCE: Duration = Duration::from_secs(3);
+const STOP_TIMEOUT: Duration = Duration::from_secs(3);
 /// What another engine says later than this after the time limit does not count.
 const GRACE: Duration = Duration::from_millis(250);
 /// Iterations grow, so a time without progress is not a hang until it is this many times the search before it.
@@ -29,7 +29,7 @@ const STALL_FACTOR: u32 = 4;
 pub struct Solver {
     /// `None` for the engine in this process.
     program: Option<PathBuf>,
-    pub facts: EngineFacts,
+    pub info: EngineInfo,
     patience: Duration,
     /// Started on demand, and dropped when it fails.
     engine: Option<Box<dyn Searcher>>,
@@ -43,22 +43,22 @@ pub fn start_all(arguments: &Arguments) -> anyhow::Result<Vec<Solver>> {
     for (number, program) in (1..).zip(programs) {
         let mut engine = start_searcher(program.as_deref())?;
         let options = options_for(&mut *engine, number, arguments);
-        let mut facts = EngineFacts { name: engine.name().into(), options };
-        if solvers.iter().any(|earlier| earlier.facts.name == facts.name) {
-            facts.name += &format!(" #{number}");
+        let mut info = EngineInfo { name: engine.name().into(), options };
+        if solvers.iter().any(|earlier| earlier.info.name == info.name) {
+            info.name += &format!(" #{number}");
         }
-        for (name, value) in &facts.options {
+        for (name, value) in &info.options {
             engine.set_option(name, value)?;
             engine.new_game().with_context(|| format!("cannot set {name}={value}"))?;
         }
-        solvers.push(Solver { program, facts, patience: arguments.patience, engine: Some(engine) });
+        solvers.push(Solver { program, info, patience: arguments.patience, engine: Some(engine) });
     }
     for OptionArgument { engine, name, .. } in &arguments.options {
         if let Some(number) = engine {
             let count = solvers.len();
             ensure!((1..=count).contains(number), "{name} is for engine {number}, but this run has {count}");
         }
-        let mut taken = solvers.iter().flat_map(|solver| &solver.facts.options);
+        let mut taken = solvers.iter().flat_map(|solver| &solver.info.options);
         ensure!(
             taken.any(|it| it.0.eq_ignore_ascii_case(name)),
             "no engine of this run has an option '{name}'"
@@ -99,23 +99,18 @@ fn is_bratec(name: &str) -> bool {
 
 impl Solver {
     /// The same engine for another job.
-    pub fn twin(&self) -> Self {
-        Self {
-            program: self.program.clone(),
-            facts: self.facts.clone(),
-            patience: self.patience,
-            engine: None,
-        }
+    pub fn for_another_job(&self) -> Self {
+        Self { program: self.program.clone(), info: self.info.clone(), patience: self.patience, engine: None }
     }
 
-    /// Searches a position from a clean slate. There is no verdict on one that is cancelled.
+    /// Searches a position from a clean slate. There is no result for one that is cancelled.
     pub fn solve(
         &mut self,
         record: &Record,
         settings: &Settings,
         is_cancelled: &dyn Fn() -> bool,
-    ) -> Option<Verdict> {
-        let mut watch = Watch {
+    ) -> Option<SearchResult> {
+        let mut search = RunningSearch {
             judge: Judge::new(&record.goal),
             settings,
             is_cancelled,
@@ -126,17 +121,17 @@ impl Solver {
         };
         let limits = self.limits(record, settings.limit);
         let answer = self.ready_engine().and_then(|mut engine| {
-            watch.start = Instant::now();
+            search.start = Instant::now();
             engine.go(&Game::new(record.position), &limits)?;
-            let best = watch.await_answer(&mut *engine)?;
+            let best = search.await_answer(&mut *engine)?;
             self.engine = Some(engine);
             Ok(best)
         });
         let answer = answer
             .map_err(|error| error.to_string())
-            .and_then(|best| best.ok_or_else(|| format!("{} gave no legal move", self.facts.name)));
-        let elapsed = watch.start.elapsed();
-        (!is_cancelled()).then(|| watch.judge.conclude(answer, elapsed))
+            .and_then(|best| best.ok_or_else(|| format!("{} gave no legal move", self.info.name)));
+        let elapsed = search.start.elapsed();
+        (!is_cancelled()).then(|| search.judge.conclude(answer, elapsed))
     }
 
     fn limits(&self, record: &Record, limit: Limit) -> Limits {
@@ -147,7 +142,7 @@ impl Solver {
         };
         // Other engines take `go mate` for anything from a depth limit to no limit at all.
         let mate =
-            record.goal.mate.filter(|_| is_bratec(&self.facts.name)).and_then(|moves| moves.try_into().ok());
+            record.goal.mate.filter(|_| is_bratec(&self.info.name)).and_then(|moves| moves.try_into().ok());
         // A depth limit bounds no effort of the mate search.
         Limits { mate: mate.filter(|&moves| moves <= SHORT_MATE || limits.depth.is_none()), ..limits }
     }
@@ -160,14 +155,14 @@ impl Solver {
             return Ok(engine);
         }
         let mut engine = start_searcher(self.program.as_deref())?;
-        self.facts.options.iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
+        self.info.options.iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
         engine.new_game()?;
         Ok(engine)
     }
 }
 
 /// One search under way.
-struct Watch<'a> {
+struct RunningSearch<'a> {
     judge: Judge<'a>,
     settings: &'a Settings,
     is_cancelled: &'a dyn Fn() -> bool,
@@ -175,11 +170,11 @@ struct Watch<'a> {
     patience: Option<Duration>,
     start: Instant,
     stopped: Option<Instant>,
-    /// Those of the mate search only repeat the verdict.
+    /// Those of the mate search only repeat the result.
     shows_notices: bool,
 }
 
-impl Watch<'_> {
+impl RunningSearch<'_> {
     fn await_answer(&mut self, engine: &mut dyn Searcher) -> Result<Option<Move>, ClientError> {
         let mut progress = Progress::default();
         // What the engine says between this moment and its stop depends on timing, so it does not count.
@@ -212,7 +207,7 @@ impl Watch<'_> {
                     engine.stop();
                     self.stopped = Some(Instant::now());
                 }
-                Some(stopped) if self.patience.is_some() && stopped.elapsed() > STOP_PATIENCE => {
+                Some(stopped) if self.patience.is_some() && stopped.elapsed() > STOP_TIMEOUT => {
                     return Err(ClientError::Silent(engine.name().into()));
                 }
                 _ => {}

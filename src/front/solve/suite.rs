@@ -9,12 +9,12 @@ use crate::front::{files, messages};
 use crate::notation::epd::{self, Record};
 
 pub struct Suite {
-    pub facts: SuiteFacts,
+    pub info: SuiteInfo,
     pub problems: Vec<Problem>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SuiteFacts {
+pub struct SuiteInfo {
     /// Without the folder, so that a run can go on from elsewhere.
     pub name: String,
     pub positions: usize,
@@ -51,7 +51,7 @@ impl Suite {
         }
         ensure!(problems.len() + skipped > 0, "{shown} has no positions in EPD or FEN");
         let name = files::input_name(path.file_name().map_or(path, Path::new));
-        let facts = SuiteFacts { name, positions: problems.len(), skipped, checksum: checksum.finalize() };
-        Ok(Self { facts, problems })
+        let info = SuiteInfo { name, positions: problems.len(), skipped, checksum: checksum.finalize() };
+        Ok(Self { info, problems })
     }
 }

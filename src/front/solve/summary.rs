@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::attempt::Attempt;
 use super::rating::Scale;
-use super::settings::{EngineFacts, Limit, Settings};
-use super::suite::SuiteFacts;
+use super::settings::{EngineInfo, Limit, Settings};
+use super::suite::SuiteInfo;
 
 /// `docs/solve.md` explains the fields, which are promised to stay.
 #[derive(Serialize)]
@@ -46,8 +46,8 @@ pub struct Theme<'a> {
 impl<'a> Summary<'a> {
     pub fn new(
         settings: &Settings,
-        suite: &'a SuiteFacts,
-        engine: &'a EngineFacts,
+        suite: &'a SuiteInfo,
+        engine: &'a EngineInfo,
         attempts: &[&'a Attempt],
         may_estimate: bool,
     ) -> Self {
@@ -113,7 +113,7 @@ struct Rating {
     is_estimate: bool,
 }
 
-fn rating(settings: &Settings, suite: &SuiteFacts, attempts: &[&Attempt]) -> Option<Rating> {
+fn rating(settings: &Settings, suite: &SuiteInfo, attempts: &[&Attempt]) -> Option<Rating> {
     let Limit::Seconds(seconds) = settings.limit else { return None };
     let names = [&suite.name, &attempts.first()?.id];
     let scale = names.into_iter().find_map(|name| Scale::recognise(name, suite.positions))?;

@@ -21,6 +21,8 @@ pub enum Command<'a> {
         fen: Option<&'a str>,
         moves: &'a str,
     },
+    /// A `position` that names none.
+    BadPosition,
     Go(Go<'a>),
     Perft(u32),
     Stop,
@@ -80,9 +82,7 @@ impl<'a> Command<'a> {
         match first_word(start) {
             ("startpos", "") => Self::Position { fen: None, moves },
             ("fen", fen) => Self::Position { fen: Some(fen), moves },
-            _ => {
-                Self::Malformed("position needs 'startpos' or 'fen ...', and then at most 'moves ...'".into())
-            }
+            _ => Self::BadPosition,
         }
     }
 

@@ -7,6 +7,7 @@ mod inspect;
 mod render;
 
 use std::collections::VecDeque;
+use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
 
@@ -14,19 +15,21 @@ use anyhow::Context;
 use command::{Command, Go};
 use console::{Console, MAX_LINE_BYTES, TooLong, read_input};
 use crossbeam::channel::select;
-use render::{LOG_OPTION, Manner};
+use render::{LOG_OPTION, OutputOptions};
 
 use crate::chess::{Game, Position, perft};
 use crate::engine::{Engine, option_text};
 use crate::notation::{CastlingStyle, excerpt, fen};
 use crate::search::Event;
 
+const NO_POSITION: &str = "there is no position, since the last one was refused";
+
 pub fn run() -> super::Outcome {
     let mut session = Session {
         engine: Engine::new().context("cannot start the engine")?,
         console: Console::default(),
-        game: Game::default(),
-        greeted: false,
+        game: Some(Game::default()),
+        is_identified: false,
         unanswered: VecDeque::new(),
     };
     let (input, events) = (read_input()?, session.engine.events().clone());
@@ -60,10 +63,11 @@ enum Flow {
 struct Session {
     engine: Engine,
     console: Console,
-    game: Game,
-    greeted: bool,
+    /// None after a refused position. An answer for an earlier one would be an illegal move to the client.
+    game: Option<Game>,
+    is_identified: bool,
     /// Searches whose `bestmove` has not been shown yet.
-    unanswered: VecDeque<Manner>,
+    unanswered: VecDeque<OutputOptions>,
 }
 
 impl Session {
@@ -71,8 +75,8 @@ impl Session {
         self.console.hear(line)?;
         match Command::parse(line) {
             Command::Uci => {
-                self.greeted = true;
-                self.console.say(render::greeting())?;
+                self.is_identified = true;
+                self.console.say(render::identification())?;
             }
             Command::Debug(on) => self.engine.settings_mut().debug = on,
             Command::IsReady => {
@@ -83,14 +87,17 @@ impl Session {
             Command::NewGame => self.engine.new_game(),
             Command::Position { fen, moves } => self.set_position(fen, moves)?,
             Command::Go(go) => self.go(&go)?,
+            Command::BadPosition => {
+                self.refuse_position("position needs 'startpos' or 'fen ...', and then at most 'moves ...'")?
+            }
             Command::Perft(depth) => self.perft(depth)?,
             Command::Stop => self.engine.stop(),
             Command::PonderHit => self.engine.ponder_hit(),
             Command::Diagram => {
-                self.console.say(inspect::diagram(self.game.position(), self.engine.castling_style()))?
+                self.inspect(|position, engine| inspect::diagram(position, engine.castling_style()))?
             }
             Command::Evaluate => {
-                self.console.say(inspect::evaluation(self.game.position(), self.engine.network()))?
+                self.inspect(|position, engine| inspect::evaluation(position, engine.network()))?
             }
             Command::Quit => {
                 self.engine.stop();
@@ -98,7 +105,7 @@ impl Session {
             }
             Command::Malformed(problem) => self.console.complain(problem)?,
             // Some clients probe for other protocols first, and fail on any output before `uciok`.
-            Command::Unknown if self.greeted => {
+            Command::Unknown if self.is_identified => {
                 self.console.complain(format_args!("unknown command '{}'", excerpt(line.trim())))?
             }
             Command::Unknown | Command::Nothing => {}
@@ -107,11 +114,11 @@ impl Session {
     }
 
     fn show(&mut self, event: &Event) -> io::Result<()> {
-        let manner = self.unanswered.front().copied().unwrap_or_default();
+        let options = self.unanswered.front().copied().unwrap_or_default();
         if let Event::BestMove { .. } = event {
             self.unanswered.pop_front();
         }
-        self.console.say(render::event(event, manner))
+        self.console.say(render::event(event, options))
     }
 
     /// The log is the one option that belongs to the protocol rather than to the engine.
@@ -129,30 +136,26 @@ impl Session {
         events.iter().try_for_each(|event| self.show(event))
     }
 
-    /// A bad FEN leaves the old position; a bad move leaves the position before it.
+    /// A bad FEN leaves no position; a bad move leaves the position before it.
     fn set_position(&mut self, fen: Option<&str>, moves: &str) -> io::Result<()> {
         let start = match (fen, self.engine.castling_style()) {
             (None, _) => Ok(Position::default()),
             (Some(fen), CastlingStyle::Standard) => fen::parse_standard(fen),
             (Some(fen), CastlingStyle::Chess960) => fen.parse(),
         };
-        match start {
-            Ok(start) => self.game = Game::new(start),
-            Err(error) => {
-                return self
-                    .console
-                    .complain(format_args!("invalid FEN: {error}; the position is unchanged"));
-            }
-        }
+        let game = match start {
+            Ok(start) => self.game.insert(Game::new(start)),
+            Err(error) => return self.refuse_position(format_args!("invalid FEN: {error}")),
+        };
         for text in moves.split_whitespace() {
-            let position = *self.game.position();
+            let position = *game.position();
             // Analysis boards send a null move to ask what is threatened.
             if text == "0000" && !position.in_check() {
-                self.game = Game::new(position.after_null_move());
+                *game = Game::new(position.after_null_move());
                 continue;
             }
             match position.parse_uci_move(text) {
-                Ok(mv) => self.game.play(mv),
+                Ok(mv) => game.play(mv),
                 Err(error) => {
                     return self.console.complain(format_args!("{error}; the position is {position}"));
                 }
@@ -161,15 +164,34 @@ impl Session {
         Ok(())
     }
 
+    fn refuse_position(&mut self, problem: impl Display) -> io::Result<()> {
+        self.game = None;
+        self.console.complain(problem)
+    }
+
     fn go(&mut self, go: &Go) -> io::Result<()> {
-        let (limits, problems) = go.limits(self.game.position());
-        self.engine.go(&self.game, &limits);
-        self.unanswered.push_back(Manner::of(&self.engine, &self.game));
+        let Some(game) = &self.game else {
+            self.engine.go_without_position(&go.limits(&Position::default()).0);
+            self.unanswered.push_back(OutputOptions::default());
+            return self.console.complain(NO_POSITION);
+        };
+        let (limits, problems) = go.limits(game.position());
+        self.engine.go(game, &limits);
+        self.unanswered.push_back(OutputOptions::of(&self.engine, game));
         problems.into_iter().try_for_each(|problem| self.console.complain(problem))
     }
 
+    fn inspect(&mut self, describe: impl FnOnce(&Position, &Engine) -> String) -> io::Result<()> {
+        match &self.game {
+            Some(game) => self.console.say(describe(game.position(), &self.engine)),
+            None => self.console.complain(NO_POSITION),
+        }
+    }
+
     fn perft(&mut self, depth: u32) -> io::Result<()> {
-        let position = self.game.position();
+        let Some(position) = self.game.as_ref().map(Game::position) else {
+            return self.console.complain(NO_POSITION);
+        };
         let mut total = u64::from(depth == 0);
         for mv in position.legal_moves().into_iter().filter(|_| depth > 0) {
             let leaves = perft(&position.after(mv), depth - 1);

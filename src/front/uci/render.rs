@@ -10,20 +10,20 @@ pub const LOG_OPTION: &str = "Debug Log File";
 
 /// How one search's news is written. It is fixed at `go`, since options apply from the next search.
 #[derive(Clone, Copy, Default)]
-pub struct Manner {
+pub struct OutputOptions {
     style: CastlingStyle,
     shows_wdl: bool,
     is_drawn: bool,
 }
 
-impl Manner {
+impl OutputOptions {
     pub fn of(engine: &Engine, game: &Game) -> Self {
         let is_drawn = game.outcome().is_some_and(|outcome| outcome.winner().is_none());
         Self { style: engine.castling_style(), shows_wdl: engine.shows_wdl(), is_drawn }
     }
 }
 
-pub fn greeting() -> String {
+pub fn identification() -> String {
     let options: String = Engine::options()
         .iter()
         .map(|it| (it.name(), it.kind()))
@@ -51,10 +51,10 @@ pub fn notice(text: &str) -> String {
     format!("info string {}", text.replace(char::is_control, " "))
 }
 
-pub fn event(event: &Event, manner: Manner) -> String {
-    let spell = |mv: Move| mv.uci(manner.style);
+pub fn event(event: &Event, options: OutputOptions) -> String {
+    let spell = |mv: Move| mv.uci(options.style);
     match *event {
-        Event::Line(ref line) => info(line, manner),
+        Event::Line(ref line) => info(line, options),
         Event::CurrentMove { depth, mv, number } => {
             format!("info depth {depth} currmove {} currmovenumber {number}", spell(mv))
         }
@@ -66,7 +66,7 @@ pub fn event(event: &Event, manner: Manner) -> String {
     }
 }
 
-fn info(line: &Line, manner: Manner) -> String {
+fn info(line: &Line, options: OutputOptions) -> String {
     let Line { depth, selective_depth, rank, nodes, hashfull, table_hits, .. } = *line;
     let score = match line.score.mate_in_moves() {
         Some(moves) => format!("mate {moves}"),
@@ -77,10 +77,10 @@ fn info(line: &Line, manner: Manner) -> String {
         Bound::Lower => " lowerbound",
         Bound::Upper => " upperbound",
     };
-    let is_certain_draw = line.is_table_draw || (manner.is_drawn && line.score == Score::DRAW);
+    let is_certain_draw = line.is_table_draw || (options.is_drawn && line.score == Score::DRAW);
     let [win, draw, loss] =
         if is_certain_draw { [0, 1000, 0] } else { wdl::per_mille(line.score.centipawns()) };
-    let chances = if manner.shows_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() };
+    let chances = if options.shows_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() };
     let (speed, time) = (line.nodes_per_second(), line.elapsed.as_millis());
     let mut text = format!(
         "info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound}{chances} \
@@ -89,7 +89,7 @@ fn info(line: &Line, manner: Manner) -> String {
     // Last, because some clients take every word after `pv` for a move.
     if !line.pv.is_empty() {
         text += " pv";
-        text.extend(line.pv.iter().map(|mv| format!(" {}", mv.uci(manner.style))));
+        text.extend(line.pv.iter().map(|mv| format!(" {}", mv.uci(options.style))));
     }
     text
 }

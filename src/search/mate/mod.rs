@@ -16,7 +16,7 @@ pub use solver::{Mate, Progress, Solver};
 use super::{Event, Request, Score};
 use crate::search::time::limit_check::LimitCheck;
 use crate::search::time::manager::TimeLimits;
-use crate::tablebase::Verdict;
+use crate::tablebase::ProbeResult;
 
 /// The longest mate that is looked for, in moves.
 pub const MAX_MATE_MOVES: u32 = 64;
@@ -54,8 +54,9 @@ pub(super) fn answer(request: &mut Request) -> Option<Event> {
 /// The ordinary search reads such a mate from the tables at once, however long it is.
 fn is_in_the_tables(request: &Request, moves: u32) -> bool {
     let ranking = request.settings.tables.rank_root_moves(&request.game, &request.allowed_moves());
-    let mut verdicts = ranking.iter().flat_map(|ranking| &ranking.moves).map(|ranked| ranked.verdict);
-    verdicts.any(|verdict| matches!(verdict, Some(Verdict::MateIn(plies)) if u32::from(plies) < 2 * moves))
+    let mut verdicts = ranking.iter().flat_map(|ranking| &ranking.moves).map(|ranked| ranked.result);
+    verdicts
+        .any(|verdict| matches!(verdict, Some(ProbeResult::MateIn(plies)) if u32::from(plies) < 2 * moves))
 }
 
 fn time_for_mate(request: &Request, parts: u32) -> Option<Duration> {

@@ -67,7 +67,7 @@ impl Control {
         (self.infinite || self.is_pondering()) && !self.is_stop_requested()
     }
 
-    pub(in crate::search) fn wait_for_signal(&self) {
+    pub fn wait_for_signal(&self) {
         self.signalled.wait_while(&mut self.signal.lock(), |_| self.awaits_signal());
     }
 

@@ -209,8 +209,13 @@ impl TranspositionTable {
     }
 
     pub(in crate::search) fn probe(&self, position: &Position, ply: usize) -> Option<Entry> {
-        let entry = self.bucket(position.key()).find(position.key())?.1.unpack(ply);
-        entry.mv.is_none_or(|mv| position.is_legal(mv)).then_some(entry)
+        self.probe_key(position.key(), ply).filter(|entry| entry.mv.is_none_or(|mv| position.is_legal(mv)))
+    }
+
+    /// The move may be illegal.
+    #[inline(always)]
+    pub(in crate::search) fn probe_key(&self, key: u64, ply: usize) -> Option<Entry> {
+        Some(self.bucket(key).find(key)?.1.unpack(ply))
     }
 
     pub(in crate::search) fn store(&self, key: u64, ply: usize, entry: Entry) {

@@ -10,8 +10,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Bucket, CHECK_BITS, CHECK_MASK, Entry, Origin, Packed, SLOTS, TranspositionTable};
 use crate::chess::Move;
+use crate::memory::MappedFile;
 use crate::search::{Bound, MAX_PLY, Score};
-use crate::{memory, storage};
+use crate::storage;
 
 const MAGIC: &[u8; 12] = b"Bratec hash\n";
 const VERSION: u32 = 1;
@@ -109,12 +110,12 @@ impl TranspositionTable {
     }
 
     /// Replaces the contents by the file's, and returns the number of entries in it. After an error the
-    /// table is as it was.
+    /// table is as it was, or empty if the file changed while it was read.
     pub fn load(&self, path: &Path) -> Result<usize, HashFileError> {
         if !fs::metadata(path)?.is_file() {
             return Err(HashFileError::Foreign);
         }
-        let file = memory::map_file(&File::open(path)?)?;
+        let file = MappedFile::new(&File::open(path)?)?;
         let body = file.strip_prefix(MAGIC).ok_or(HashFileError::Foreign)?;
         let (version, body) = body.split_first_chunk().ok_or(HashFileError::Damaged)?;
         let (body, checksum) = body.split_last_chunk().ok_or(HashFileError::Damaged)?;
@@ -127,6 +128,10 @@ impl TranspositionTable {
 
         self.clear(1);
         records.iter().filter_map(Record::from_bytes).for_each(|record| self.restore(&record, buckets));
+        if !file.is_intact() {
+            self.clear(1);
+            return Err(HashFileError::Damaged);
+        }
         *self.origin.lock() = Origin::FreshFile;
         Ok(records.len())
     }

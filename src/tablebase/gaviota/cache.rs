@@ -8,7 +8,7 @@ use crossbeam::utils::CachePadded;
 use rustc_hash::FxBuildHasher;
 
 use super::table::BLOCK_ENTRIES;
-use crate::tablebase::{Damage, Material};
+use crate::tablebase::{Material, TableError};
 
 const WAYS: usize = 8;
 
@@ -32,8 +32,8 @@ impl BlockCache {
         &self,
         key: Key,
         at: usize,
-        unpack: impl FnOnce() -> Result<Vec<u8>, Damage>,
-    ) -> Result<u8, Damage> {
+        unpack: impl FnOnce() -> Result<Vec<u8>, TableError>,
+    ) -> Result<u8, TableError> {
         let set = &self.0[FxBuildHasher.hash_one(key) as usize % self.0.len()];
         let lock = || set.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(block) = move_to_front(&mut lock(), key) {

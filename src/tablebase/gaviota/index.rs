@@ -1,7 +1,7 @@
 //! Turns a position into its number within a Gaviota table.
 //!
 //! The digits of the number, from the highest: the pawns (or without pawns, the pair of kings); the two
-//! kings if there are pawns; a pair or trio of like officers; and the single officers.
+//! kings if there are pawns; a pair or trio of like pieces among the rest; and the single pieces.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -46,7 +46,7 @@ impl Digit {
 
 /// How one table numbers its positions.
 pub struct Indexer {
-    /// Like men together: Black's king, White's king, the pawns, and the officers in the order of their digits.
+    /// Like men together: Black's king, White's king, the pawns, and the pieces in the order of their digits.
     groups: ArrayVec<(Piece, usize), MAX_MEN>,
     pawns: [usize; 2],
 }
@@ -84,9 +84,9 @@ impl Indexer {
         } else {
             number_pawns(self.pawns, squares).then(Digit::square(squares[1])).then(Digit::square(squares[0]))
         };
-        let mut officers = &mut squares[2 + self.pawns[0] + self.pawns[1]..];
+        let mut pieces = &mut squares[2 + self.pawns[0] + self.pawns[1]..];
         for &(_, len) in self.groups.iter().filter(|(piece, _)| !matches!(piece.kind(), King | Pawn)) {
-            let (like, rest) = officers.split_at_mut(len);
+            let (like, rest) = pieces.split_at_mut(len);
             like.sort_unstable();
             number = number.then(match *like {
                 [low, high] => number_pair([low as usize, high as usize], 64),
@@ -94,7 +94,7 @@ impl Indexer {
                     Digit { value: rank_of_set(like.iter().map(|&man| man as usize)), range: choose(64, len) }
                 }
             });
-            officers = rest;
+            pieces = rest;
         }
         number
     }

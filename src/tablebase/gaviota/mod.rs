@@ -11,7 +11,7 @@ pub use index::Indexer;
 pub use table::{GaviotaTable, decode};
 
 use super::folders::TableFile;
-use super::shelf::{Shelf, Table};
+use super::registry::{EndgameTable, Registry};
 use super::{Material, must_capture_en_passant};
 use crate::chess::Position;
 
@@ -43,7 +43,7 @@ impl Dtm {
     }
 
     /// Higher for quick wins and slow losses.
-    fn merit(self) -> i32 {
+    fn rank(self) -> i32 {
         match self {
             Self::MateIn(plies) => i32::MAX - i32::from(plies),
             Self::Draw => 0,
@@ -54,13 +54,13 @@ impl Dtm {
 
 #[derive(Clone)]
 pub struct Gaviota {
-    pub tables: Arc<Shelf<GaviotaTable>>,
+    pub tables: Arc<Registry<GaviotaTable>>,
     pub cache: Arc<BlockCache>,
 }
 
 impl Gaviota {
     pub fn new(files: Vec<TableFile>, cache_megabytes: usize) -> Self {
-        let tables = Shelf::new(files, |file| GaviotaTable::open(file).map(Some));
+        let tables = Registry::new(files, |file| GaviotaTable::open(file).map(Some));
         Self { tables: Arc::new(tables), cache: Arc::new(BlockCache::new(cache_megabytes)) }
     }
 
@@ -77,7 +77,7 @@ impl Gaviota {
         if let Some(square) = position.en_passant() {
             for &capture in position.moves_to(square.into()).iter().filter(|mv| mv.is_en_passant()) {
                 let by_capture = self.dtm(&position.after(capture))?.before_move();
-                best = std::cmp::max_by_key(best, by_capture, |dtm| dtm.merit());
+                best = std::cmp::max_by_key(best, by_capture, |dtm| dtm.rank());
             }
         }
         Some(best)

@@ -8,18 +8,18 @@ use super::Dtm;
 use super::cache::BlockCache;
 use super::index::Indexer;
 use crate::chess::{Color, Position};
-use crate::memory::Mmap;
+use crate::memory::MappedFile;
 use crate::tablebase::bytes::Cursor;
 use crate::tablebase::folders::{Format, TableFile};
-use crate::tablebase::shelf::Table;
-use crate::tablebase::{Damage, Material};
+use crate::tablebase::registry::EndgameTable;
+use crate::tablebase::{Material, TableError};
 
 pub const BLOCK_ENTRIES: usize = 16 * 1024;
 /// Ten words, of which the ninth tells where the list of blocks ends.
 const HEADER_BYTES: usize = 40;
 
 pub struct GaviotaTable {
-    bytes: Mmap,
+    bytes: MappedFile,
     material: Material,
     indexer: Indexer,
     /// For each side to move.
@@ -27,8 +27,8 @@ pub struct GaviotaTable {
     is_compressed: bool,
 }
 
-impl Table for GaviotaTable {
-    fn open(file: &TableFile) -> Result<Self, Damage> {
+impl EndgameTable for GaviotaTable {
+    fn open(file: &TableFile) -> Result<Self, TableError> {
         let indexer = Indexer::new(file.material);
         let table = Self {
             bytes: file.map()?,
@@ -38,11 +38,16 @@ impl Table for GaviotaTable {
             is_compressed: file.format == Format::GaviotaCompressed,
         };
         let length = if table.is_compressed { table.check_header()? } else { 2 * table.entries };
-        if table.bytes.len() == length { Ok(table) } else { Err(Damage::WrongLength) }
+        if table.bytes.len() == length { Ok(table) } else { Err(TableError::WrongLength) }
+    }
+
+    #[inline]
+    fn file(&self) -> &MappedFile {
+        &self.bytes
     }
 
     /// The format has no checksum, but damage nearly always breaks the decompression.
-    fn verify(&self) -> Result<(), Damage> {
+    fn verify(&self) -> Result<(), TableError> {
         let blocks = if self.is_compressed { 2 * self.blocks_per_side() } else { 0 };
         (0..blocks).try_for_each(|block| self.unpack(block).map(drop))
     }
@@ -55,7 +60,7 @@ impl GaviotaTable {
         position: &Position,
         material: Material,
         cache: &BlockCache,
-    ) -> Result<Option<Dtm>, Damage> {
+    ) -> Result<Option<Dtm>, TableError> {
         let white = if material == self.material { Color::White } else { Color::Black };
         let mover = if position.side_to_move() == white { Color::White } else { Color::Black };
         let index = self.indexer.index(position, white) as usize;
@@ -73,26 +78,26 @@ impl GaviotaTable {
     }
 
     /// Returns the length that the file should have.
-    fn check_header(&self) -> Result<usize, Damage> {
+    fn check_header(&self) -> Result<usize, TableError> {
         let blocks = 2 * self.blocks_per_side();
         let mut header = Cursor::new(&self.bytes);
         header.skip(32)?;
         if header.u32()? as usize != HEADER_BYTES + 4 * (blocks + 1) {
-            return Err(Damage::WrongTable);
+            return Err(TableError::WrongTable);
         }
         self.block_start(blocks)
     }
 
-    fn block_start(&self, block: usize) -> Result<usize, Damage> {
+    fn block_start(&self, block: usize) -> Result<usize, TableError> {
         let mut list = Cursor::new(&self.bytes);
         list.skip((HEADER_BYTES + 4 * block) as u64)?;
         Ok(list.u32()? as usize)
     }
 
-    fn unpack(&self, block: usize) -> Result<Vec<u8>, Damage> {
+    fn unpack(&self, block: usize) -> Result<Vec<u8>, TableError> {
         let entries = BLOCK_ENTRIES.min(self.entries - block % self.blocks_per_side() * BLOCK_ENTRIES);
         let packed = self.bytes.get(self.block_start(block)?..self.block_start(block + 1)?);
-        packed.and_then(|packed| decompress(packed, entries)).ok_or(Damage::Data)
+        packed.and_then(|packed| decompress(packed, entries)).ok_or(TableError::Data)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Turns a position into its number within one part of a Syzygy table.
+//! Turns a position into its number within one subtable of a Syzygy table.
 
 use arrayvec::ArrayVec;
 use once_cell::sync::Lazy;
@@ -10,7 +10,7 @@ use crate::tablebase::symmetry::{
     KING_PAIRS, choose, is_on_kingside, number_king_pairs, rank_of_set, reflect, reflect_into_triangle,
     side_of_diagonal,
 };
-use crate::tablebase::{Damage, Material};
+use crate::tablebase::{Material, TableError};
 
 pub type Pieces = ArrayVec<Piece, MAX_MEN>;
 
@@ -35,7 +35,7 @@ struct Group {
     weight: u64,
 }
 
-/// How one part of a table numbers its positions.
+/// How one subtable of a table numbers its positions.
 pub struct Indexer {
     pieces: Pieces,
     leaders: Leaders,
@@ -46,7 +46,7 @@ pub struct Indexer {
 impl Indexer {
     /// `digits` tells which digit of the index, from the lowest, belongs to the leaders, and which to the
     /// other side's pawns if both sides have some. `file` is that of the leading pawn.
-    pub fn new(pieces: Pieces, digits: &[usize], file: u8) -> Result<Self, Damage> {
+    pub fn new(pieces: Pieces, digits: &[usize], file: u8) -> Result<Self, TableError> {
         let (leaders, leading) = find_leaders(&pieces)?;
         let mut groups = ArrayVec::<_, MAX_MEN>::new();
         let mut placed = 0;
@@ -67,7 +67,7 @@ impl Indexer {
         let mut positions = 1;
         for digit in 0..groups.len() {
             let group = digits.iter().position(|&fixed| fixed == digit).or_else(|| others.next());
-            let group = group.ok_or(Damage::Header)?;
+            let group = group.ok_or(TableError::Header)?;
             groups[group].weight = positions;
             positions *= ways[group];
         }
@@ -83,7 +83,7 @@ impl Indexer {
         &self.pieces
     }
 
-    /// The file, from a to d, that selects the part of the table; 0 without pawns. `white` is the side
+    /// The file, from a to d, that selects the subtable of the table; 0 without pawns. `white` is the side
     /// that has White's men of the table.
     #[inline]
     pub fn leading_file(&self, position: &Position, white: Color) -> usize {
@@ -139,7 +139,7 @@ fn owner(piece: Piece, white: Color) -> Color {
 }
 
 /// What the leaders are and how many, provided that the list starts with them.
-fn find_leaders(pieces: &[Piece]) -> Result<(Leaders, usize), Damage> {
+fn find_leaders(pieces: &[Piece]) -> Result<(Leaders, usize), TableError> {
     let material: Material = pieces.iter().copied().collect();
     let has_no_twin =
         |piece: &Piece| piece.kind() != King && material.count(piece.color(), piece.kind()) == 1;
@@ -152,7 +152,7 @@ fn find_leaders(pieces: &[Piece]) -> Result<(Leaders, usize), Damage> {
     let pawns_come_first = leading > 0
         && are_pawns(&pieces[..leading], color)
         && are_pawns(&pieces[leading..][..opposing], !color);
-    if pawns_come_first { Ok((Leaders::Pawns, leading)) } else { Err(Damage::Header) }
+    if pawns_come_first { Ok((Leaders::Pawns, leading)) } else { Err(TableError::Header) }
 }
 
 #[inline]

@@ -13,8 +13,8 @@ pub use index::Indexer;
 pub use table::SyzygyTable;
 
 use super::folders::{Format, TableFile};
-use super::shelf::{Shelf, Table};
-use super::{Damage, Material, must_capture_en_passant};
+use super::registry::{EndgameTable, Registry};
+use super::{Material, TableError, must_capture_en_passant};
 use crate::chess::{MoveClass, Position};
 
 pub const MAX_MEN: usize = 7;
@@ -57,19 +57,19 @@ impl Neg for Wdl {
 }
 
 pub struct Syzygy {
-    pub results: Shelf<SyzygyTable>,
-    pub distances: Shelf<SyzygyTable>,
+    pub wdl_tables: Registry<SyzygyTable>,
+    pub dtz_tables: Registry<SyzygyTable>,
 }
 
 impl Syzygy {
     /// Reads up to `verified_bytes` of each kind of file at once, to check the checksums.
     pub fn new(files: Vec<TableFile>, verified_bytes: u64) -> Self {
-        let shelve = |files: Vec<TableFile>| {
+        let register = |files: Vec<TableFile>| {
             let mut budget = verified_bytes;
-            Shelf::new(files, |file| inspect(file, &mut budget))
+            Registry::new(files, |file| inspect(file, &mut budget))
         };
-        let (results, distances) = files.into_iter().partition(|file| file.format == Format::SyzygyWdl);
-        Self { results: shelve(results), distances: shelve(distances) }
+        let (wdl, dtz) = files.into_iter().partition(|file| file.format == Format::SyzygyWdl);
+        Self { wdl_tables: register(wdl), dtz_tables: register(dtz) }
     }
 
     /// `None` if a table is missing. Castling rights are ignored.
@@ -85,7 +85,7 @@ impl Syzygy {
         let material = Material::of(position);
         let mut best = match must_capture_en_passant(position) {
             true => Wdl::Loss,
-            false => self.results.read(material, |table| table.wdl(position, material))?,
+            false => self.wdl_tables.read(material, |table| table.wdl(position, material))?,
         };
         if best >= beta {
             return Some(best);
@@ -112,7 +112,7 @@ impl Syzygy {
             return self.dtz_by_moves(position, wdl);
         }
         let material = Material::of(position);
-        match self.distances.read(material, |table| table.dtz(position, material, wdl))? {
+        match self.dtz_tables.read(material, |table| table.dtz(position, material, wdl))? {
             Some(plies) => Some(plies.saturating_add(wdl.zeroing_distance())),
             None => self.dtz_by_moves(position, wdl),
         }
@@ -163,7 +163,7 @@ impl Syzygy {
 }
 
 /// Verifies a file if the budget of bytes allows. A large set would take minutes, so the rest wait unopened.
-fn inspect(file: &TableFile, budget: &mut u64) -> Result<Option<SyzygyTable>, Damage> {
+fn inspect(file: &TableFile, budget: &mut u64) -> Result<Option<SyzygyTable>, TableError> {
     let Some(left) = budget.checked_sub(table::checked_size(file)?) else { return Ok(None) };
     *budget = left;
     SyzygyTable::open_verified(file).map(Some)

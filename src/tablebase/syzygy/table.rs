@@ -5,16 +5,16 @@ use super::values::Blocks;
 use super::{Wdl, checksum};
 use crate::chess::PieceKind::{King, Pawn};
 use crate::chess::{Color, Piece, PieceKind, Position};
-use crate::memory::Mmap;
+use crate::memory::MappedFile;
 use crate::tablebase::bytes::Cursor;
 use crate::tablebase::folders::{Format, TableFile};
-use crate::tablebase::shelf::Table;
-use crate::tablebase::{Damage, Material};
+use crate::tablebase::registry::EndgameTable;
+use crate::tablebase::{Material, TableError};
 
 const WDL_MAGIC: [u8; 4] = [0x71, 0xe8, 0x23, 0x5d];
 const DTZ_MAGIC: [u8; 4] = [0xd7, 0x66, 0x0c, 0xa5];
 
-/// The flags of a part. All but the last concern distances only.
+/// The flags of a subtable. All but the last concern distances only.
 mod flag {
     pub const BLACK_TO_MOVE: u8 = 1;
     pub const MAPPED: u8 = 2;
@@ -30,7 +30,7 @@ enum Values {
 }
 
 /// The positions with one side to move, and with the leading pawn on one file.
-struct Part {
+struct Subtable {
     indexer: Indexer,
     flags: u8,
     values: Values,
@@ -39,23 +39,23 @@ struct Part {
 }
 
 pub struct SyzygyTable {
-    bytes: Mmap,
+    bytes: MappedFile,
     /// With the colours as stored, which need not be those of the name.
     material: Material,
-    /// For how many sides to move there are parts.
+    /// For how many sides to move there are subtables.
     sides: usize,
     /// By file, and then by side to move.
-    parts: Vec<Part>,
+    subtables: Vec<Subtable>,
 }
 
 /// The size of a file, if a table can have it: a multiple of 64, and the checksum.
-pub fn checked_size(file: &TableFile) -> Result<u64, Damage> {
+pub fn checked_size(file: &TableFile) -> Result<u64, TableError> {
     let size = file.size()?;
-    if size % 64 == checksum::BYTES as u64 { Ok(size) } else { Err(Damage::WrongLength) }
+    if size % 64 == checksum::BYTES as u64 { Ok(size) } else { Err(TableError::WrongLength) }
 }
 
-impl Table for SyzygyTable {
-    fn open(file: &TableFile) -> Result<Self, Damage> {
+impl EndgameTable for SyzygyTable {
+    fn open(file: &TableFile) -> Result<Self, TableError> {
         checked_size(file)?;
         let bytes = file.map()?;
         let is_wdl = file.format == Format::SyzygyWdl;
@@ -63,82 +63,81 @@ impl Table for SyzygyTable {
 
         let mut cursor = Cursor::new(&bytes);
         if cursor.array()? != if is_wdl { WDL_MAGIC } else { DTZ_MAGIC } {
-            return Err(Damage::WrongTable);
+            return Err(TableError::WrongTable);
         }
         // The next byte repeats what the name tells.
         cursor.skip(1)?;
         let (material, indexers) = parse_indexers(&mut cursor, file.material, sides)?;
         cursor.align(2)?;
-        let parts = indexers.into_iter().map(|indexer| Part::parse(&mut cursor, indexer, is_wdl));
-        let mut parts = parts.collect::<Result<Vec<_>, _>>()?;
+        let subtables = indexers.into_iter().map(|indexer| Subtable::parse(&mut cursor, indexer, is_wdl));
+        let mut subtables = subtables.collect::<Result<Vec<_>, _>>()?;
         if !is_wdl {
-            parts.iter_mut().try_for_each(|part| part.parse_maps(&mut cursor))?;
+            subtables.iter_mut().try_for_each(|subtable| subtable.parse_maps(&mut cursor))?;
             cursor.align(2)?;
         }
-        locate_blocks(&mut cursor, &mut parts)?;
-        read_ahead(&bytes, false);
-        Ok(Self { bytes, material, sides, parts })
+        locate_blocks(&mut cursor, &mut subtables)?;
+        bytes.read_ahead(false);
+        Ok(Self { bytes, material, sides, subtables })
     }
 
-    fn verify(&self) -> Result<(), Damage> {
-        read_ahead(&self.bytes, true);
+    #[inline]
+    fn file(&self) -> &MappedFile {
+        &self.bytes
+    }
+
+    fn verify(&self) -> Result<(), TableError> {
+        self.bytes.read_ahead(true);
         let is_right = checksum::is_right(&self.bytes);
-        read_ahead(&self.bytes, false);
-        if is_right { Ok(()) } else { Err(Damage::Checksum) }
+        self.bytes.read_ahead(false);
+        if is_right { Ok(()) } else { Err(TableError::Checksum) }
     }
-}
-
-/// A hint to the system: reading ahead wastes memory and time when single blocks are wanted.
-#[cfg_attr(not(unix), expect(unused_variables))]
-fn read_ahead(bytes: &Mmap, wanted: bool) {
-    #[cfg(unix)]
-    let _ = bytes.advise(if wanted { memmap2::Advice::Sequential } else { memmap2::Advice::Random });
 }
 
 impl SyzygyTable {
     /// The stored result, which is too low at times if a capture is best.
     #[inline]
-    pub fn wdl(&self, position: &Position, material: Material) -> Result<Wdl, Damage> {
-        let (part, white) = self.part_for(position, material);
-        let value = part.value(&self.bytes, position, white)?;
-        Wdl::WORST_FIRST.get(usize::from(value)).copied().ok_or(Damage::Data)
+    pub fn wdl(&self, position: &Position, material: Material) -> Result<Wdl, TableError> {
+        let (subtable, white) = self.subtable_for(position, material);
+        let value = subtable.value(&self.bytes, position, white)?;
+        Wdl::WORST_FIRST.get(usize::from(value)).copied().ok_or(TableError::Data)
     }
 
     /// The stored plies before the zeroing move; `None` if the table holds only the other side to move.
-    pub fn dtz(&self, position: &Position, material: Material, wdl: Wdl) -> Result<Option<u16>, Damage> {
-        let (part, white) = self.part_for(position, material);
-        if part.has(flag::BLACK_TO_MOVE) == (position.side_to_move() == white) && !material.is_symmetric() {
+    pub fn dtz(&self, position: &Position, material: Material, wdl: Wdl) -> Result<Option<u16>, TableError> {
+        let (subtable, white) = self.subtable_for(position, material);
+        if subtable.has(flag::BLACK_TO_MOVE) == (position.side_to_move() == white) && !material.is_symmetric()
+        {
             return Ok(None);
         }
         let (map, in_plies) = match wdl {
-            Wdl::Win => (0, part.has(flag::WINS_IN_PLIES)),
-            Wdl::Loss => (1, part.has(flag::LOSSES_IN_PLIES)),
+            Wdl::Win => (0, subtable.has(flag::WINS_IN_PLIES)),
+            Wdl::Loss => (1, subtable.has(flag::LOSSES_IN_PLIES)),
             Wdl::CursedWin => (2, false),
             Wdl::BlessedLoss | Wdl::Draw => (3, false),
         };
-        let mut distance = part.value(&self.bytes, position, white)?;
-        if part.has(flag::MAPPED) {
-            distance = *part.maps[map].get(usize::from(distance)).ok_or(Damage::Data)?;
+        let mut distance = subtable.value(&self.bytes, position, white)?;
+        if subtable.has(flag::MAPPED) {
+            distance = *subtable.maps[map].get(usize::from(distance)).ok_or(TableError::Data)?;
         }
         Ok(Some(if in_plies { distance } else { distance.saturating_mul(2) }))
     }
 
-    /// The part that holds a position, and the side that has White's men of the table.
+    /// The subtable that holds a position, and the side that has White's men of the table.
     #[inline]
-    fn part_for(&self, position: &Position, material: Material) -> (&Part, Color) {
+    fn subtable_for(&self, position: &Position, material: Material) -> (&Subtable, Color) {
         let white = match material {
             _ if material.is_symmetric() => position.side_to_move(),
             _ if material == self.material => Color::White,
             _ => Color::Black,
         };
-        let file = self.parts[0].indexer.leading_file(position, white);
+        let file = self.subtables[0].indexer.leading_file(position, white);
         let side = usize::from(self.sides == 2 && position.side_to_move() != white);
-        (&self.parts[file * self.sides + side], white)
+        (&self.subtables[file * self.sides + side], white)
     }
 }
 
-impl Part {
-    fn parse(header: &mut Cursor, indexer: Indexer, is_wdl: bool) -> Result<Self, Damage> {
+impl Subtable {
+    fn parse(header: &mut Cursor, indexer: Indexer, is_wdl: bool) -> Result<Self, TableError> {
         let flags = header.u8()?;
         let values = if flags & flag::CONSTANT != 0 {
             let value = header.u8()?;
@@ -149,7 +148,7 @@ impl Part {
         Ok(Self { indexer, flags, values, maps: Default::default() })
     }
 
-    fn parse_maps(&mut self, header: &mut Cursor) -> Result<(), Damage> {
+    fn parse_maps(&mut self, header: &mut Cursor) -> Result<(), TableError> {
         if !self.has(flag::MAPPED) {
             return Ok(());
         }
@@ -169,22 +168,22 @@ impl Part {
     }
 
     #[inline]
-    fn value(&self, file: &[u8], position: &Position, white: Color) -> Result<u16, Damage> {
+    fn value(&self, file: &[u8], position: &Position, white: Color) -> Result<u16, TableError> {
         match &self.values {
             Values::Constant(value) => Ok(*value),
             Values::Compressed(blocks) => {
-                blocks.value(file, self.indexer.index(position, white)).ok_or(Damage::Data)
+                blocks.value(file, self.indexer.index(position, white)).ok_or(TableError::Data)
             }
         }
     }
 }
 
-/// The stored material and each part's order of the men. A byte holds one nibble for each side to move.
+/// The stored material and each subtable's order of the men. A byte holds one nibble for each side to move.
 fn parse_indexers(
     header: &mut Cursor,
     named: Material,
     sides: usize,
-) -> Result<(Material, Vec<Indexer>), Damage> {
+) -> Result<(Material, Vec<Indexer>), TableError> {
     let sides_with_pawns = Color::ALL.into_iter().filter(|&color| named.count(color, Pawn) > 0).count();
     let mut indexers = Vec::new();
     for file in 0..if sides_with_pawns > 0 { 4 } else { 1 } {
@@ -192,14 +191,14 @@ fn parse_indexers(
         for side in 0..sides {
             let nibble = |byte: &u8| usize::from(byte >> (4 * side) & 15);
             let pieces = codes.iter().map(nibble).map(decode_piece).collect::<Option<Pieces>>();
-            let pieces = pieces.filter(|pieces| is_ending(pieces, named)).ok_or(Damage::WrongTable)?;
+            let pieces = pieces.filter(|pieces| is_ending(pieces, named)).ok_or(TableError::WrongTable)?;
             indexers.push(Indexer::new(pieces, &digits.iter().map(nibble).collect::<Vec<_>>(), file)?);
         }
     }
     let stored = |indexer: &Indexer| indexer.pieces().iter().copied().collect::<Material>();
     let material = stored(&indexers[0]);
     if indexers.iter().any(|indexer| stored(indexer) != material) {
-        return Err(Damage::Header);
+        return Err(TableError::Header);
     }
     Ok((material, indexers))
 }
@@ -211,19 +210,19 @@ fn decode_piece(code: usize) -> Option<Piece> {
 
 fn is_ending(pieces: &[Piece], named: Material) -> bool {
     Color::ALL.into_iter().all(|color| pieces.contains(&Piece::new(color, King)))
-        && pieces.iter().copied().collect::<Material>().as_filed() == named
+        && pieces.iter().copied().collect::<Material>().normalized() == named
 }
 
-/// The signposts of all parts come first, then all block lengths, then all blocks, then the checksum.
-fn locate_blocks(file: &mut Cursor, parts: &mut [Part]) -> Result<(), Damage> {
-    let compressed = parts.iter_mut().filter_map(|part| match &mut part.values {
+/// The sparse indices of all subtables come first, then all block lengths, then all blocks, then the checksum.
+fn locate_blocks(file: &mut Cursor, subtables: &mut [Subtable]) -> Result<(), TableError> {
+    let compressed = subtables.iter_mut().filter_map(|subtable| match &mut subtable.values {
         Values::Constant(_) => None,
-        Values::Compressed(blocks) => Some((blocks, part.indexer.positions())),
+        Values::Compressed(blocks) => Some((blocks, subtable.indexer.positions())),
     });
     let mut compressed: Vec<_> = compressed.collect();
-    compressed.iter_mut().try_for_each(|(blocks, values)| blocks.locate_signposts(file, *values))?;
+    compressed.iter_mut().try_for_each(|(blocks, values)| blocks.locate_sparse_index(file, *values))?;
     compressed.iter_mut().try_for_each(|(blocks, _)| blocks.locate_lengths(file))?;
     compressed.iter_mut().try_for_each(|(blocks, _)| blocks.locate_data(file))?;
     file.align(64)?;
-    if file.remaining() == checksum::BYTES { Ok(()) } else { Err(Damage::WrongLength) }
+    if file.remaining() == checksum::BYTES { Ok(()) } else { Err(TableError::WrongLength) }
 }

@@ -1,18 +1,18 @@
-//! Reads one value of a compressed part of a Syzygy table.
+//! Reads one value of a compressed subtable of a Syzygy table.
 //!
 //! Values are stored in blocks of Huffman codes. A code names a symbol, and a symbol is either a value
 //! or a pair of symbols, so that one code stands for a run of up to 256 values.
 
 use std::ops::Range;
 
-use crate::tablebase::Damage;
+use crate::tablebase::TableError;
 use crate::tablebase::bytes::Cursor;
 
 const MAX_CODE_BITS: u8 = 32;
 const MAX_RUN: u16 = 256;
 /// In place of the second half of a pair, this marks a symbol that is a value.
 const NO_SYMBOL: u16 = 0xfff;
-const SIGNPOST_BYTES: usize = 6;
+const SPARSE_ENTRY_BYTES: usize = 6;
 
 #[derive(Clone, Copy)]
 struct Symbol {
@@ -31,7 +31,7 @@ struct CodeClass {
     bits: u8,
 }
 
-/// The description of one part's blocks. The ranges are places in the file.
+/// The description of one subtable's blocks. The ranges are places in the file.
 pub struct Blocks {
     /// The shortest codes first.
     classes: Vec<CodeClass>,
@@ -40,22 +40,22 @@ pub struct Blocks {
     symbols: Vec<Symbol>,
     block_bits: u8,
     blocks: u64,
-    /// Lengths beyond the last block, to which the last signpost may point.
+    /// Lengths beyond the last block, to which the sparse index may point.
     padding: u64,
-    /// A signpost tells where the middle of each span of `1 << span_bits` values is.
+    /// The sparse index tells where the middle of each span of `1 << span_bits` values is.
     span_bits: u8,
-    signposts: Range<usize>,
+    sparse_index: Range<usize>,
     lengths: Range<usize>,
     data: Range<usize>,
 }
 
 impl Blocks {
-    /// Reads the description. The three `locate` steps follow, as the file interleaves its parts.
-    pub fn parse(header: &mut Cursor) -> Result<Self, Damage> {
+    /// Reads the description. The three `locate` steps follow, as the file interleaves its subtables.
+    pub fn parse(header: &mut Cursor) -> Result<Self, TableError> {
         let [block_bits, span_bits, padding] = header.array()?;
         let blocks = header.u32()?.into();
         if block_bits > 16 || !(1..=32).contains(&span_bits) {
-            return Err(Damage::Header);
+            return Err(TableError::Header);
         }
         let classes = parse_classes(header)?;
         let first_class = std::array::from_fn(|byte| {
@@ -71,23 +71,23 @@ impl Blocks {
             blocks,
             padding: padding.into(),
             span_bits,
-            signposts: 0..0,
+            sparse_index: 0..0,
             lengths: 0..0,
             data: 0..0,
         })
     }
 
-    pub fn locate_signposts(&mut self, file: &mut Cursor, values: u64) -> Result<(), Damage> {
-        self.signposts = file.skip(SIGNPOST_BYTES as u64 * values.div_ceil(1 << self.span_bits))?;
+    pub fn locate_sparse_index(&mut self, file: &mut Cursor, values: u64) -> Result<(), TableError> {
+        self.sparse_index = file.skip(SPARSE_ENTRY_BYTES as u64 * values.div_ceil(1 << self.span_bits))?;
         Ok(())
     }
 
-    pub fn locate_lengths(&mut self, file: &mut Cursor) -> Result<(), Damage> {
+    pub fn locate_lengths(&mut self, file: &mut Cursor) -> Result<(), TableError> {
         self.lengths = file.skip(2 * (self.blocks + self.padding))?;
         Ok(())
     }
 
-    pub fn locate_data(&mut self, file: &mut Cursor) -> Result<(), Damage> {
+    pub fn locate_data(&mut self, file: &mut Cursor) -> Result<(), TableError> {
         file.align(64)?;
         self.data = file.skip(self.blocks << self.block_bits)?;
         Ok(())
@@ -112,11 +112,11 @@ impl Blocks {
     /// The block that holds a value, and how many values precede it there.
     #[inline]
     fn find_block(&self, file: &[u8], index: u64) -> Option<(usize, u16)> {
-        let (signposts, _) = file[self.signposts.clone()].as_chunks::<SIGNPOST_BYTES>();
+        let (sparse_index, _) = file[self.sparse_index.clone()].as_chunks::<SPARSE_ENTRY_BYTES>();
         let (lengths, _) = file[self.lengths.clone()].as_chunks();
         let length = |block: usize| Some(i64::from(u16::from_le_bytes(*lengths.get(block)?)) + 1);
 
-        let [block @ .., low, high] = *signposts.get((index >> self.span_bits) as usize)?;
+        let [block @ .., low, high] = *sparse_index.get((index >> self.span_bits) as usize)?;
         let span = 1 << self.span_bits;
         let mut block = u32::from_le_bytes(block) as usize;
         let mut offset = i64::from(u16::from_le_bytes([low, high])) + (index as i64 & (span - 1)) - span / 2;
@@ -156,25 +156,25 @@ impl Blocks {
     }
 }
 
-fn parse_classes(header: &mut Cursor) -> Result<Vec<CodeClass>, Damage> {
+fn parse_classes(header: &mut Cursor) -> Result<Vec<CodeClass>, TableError> {
     let [longest, shortest] = header.array()?;
     if shortest == 0 || shortest > longest || longest > MAX_CODE_BITS {
-        return Err(Damage::Header);
+        return Err(TableError::Header);
     }
     let class = |bits| Ok(CodeClass { floor: 0, first_symbol: header.u16()?, bits });
-    let mut classes = (shortest..=longest).map(class).collect::<Result<Vec<_>, Damage>>()?;
+    let mut classes = (shortest..=longest).map(class).collect::<Result<Vec<_>, TableError>>()?;
 
     // Each class starts where the prefixes of the longer codes end.
     let mut lowest_code = 0;
     for at in (0..classes.len() - 1).rev() {
         let longer_codes = classes[at].first_symbol.checked_sub(classes[at + 1].first_symbol);
-        lowest_code = (lowest_code + u64::from(longer_codes.ok_or(Damage::Header)?)) / 2;
+        lowest_code = (lowest_code + u64::from(longer_codes.ok_or(TableError::Header)?)) / 2;
         classes[at].floor = lowest_code << (64 - classes[at].bits);
     }
     Ok(classes)
 }
 
-fn parse_symbols(header: &mut Cursor) -> Result<Vec<Symbol>, Damage> {
+fn parse_symbols(header: &mut Cursor) -> Result<Vec<Symbol>, TableError> {
     let count = usize::from(header.u16()?);
     let (packed, _) = header.take(3 * count)?.as_chunks();
     header.skip(count as u64 % 2)?;
@@ -184,7 +184,7 @@ fn parse_symbols(header: &mut Cursor) -> Result<Vec<Symbol>, Damage> {
     };
     let mut symbols: Vec<_> = packed.iter().map(unpack).collect();
     for number in 0..count {
-        measure_run(&mut symbols, number, 0).ok_or(Damage::Header)?;
+        measure_run(&mut symbols, number, 0).ok_or(TableError::Header)?;
     }
     Ok(symbols)
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-pub struct Offer {
+pub struct DeclaredOption {
     pub name: String,
     values: Values,
 }
@@ -13,7 +13,7 @@ enum Values {
     Any,
 }
 
-impl Offer {
+impl DeclaredOption {
     /// Reads an `option name ... type ...` line.
     pub fn parse(line: &str) -> Option<Self> {
         let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -63,9 +63,9 @@ mod tests {
                 "Solid or Very Risky",
             ),
         ] {
-            let offer = Offer::parse(&format!("option name My\tStyle  type {details}")).unwrap();
-            assert_eq!(offer.name, "My Style");
-            assert_eq!((offer.accept(good), offer.accept(bad)), (Ok(spelled), Err(expected.into())));
+            let option = DeclaredOption::parse(&format!("option name My\tStyle  type {details}")).unwrap();
+            assert_eq!(option.name, "My Style");
+            assert_eq!((option.accept(good), option.accept(bad)), (Ok(spelled), Err(expected.into())));
         }
     }
 }

@@ -41,15 +41,15 @@ pub fn search_commands(game: &Game, limits: &Limits, style: CastlingStyle) -> St
 
 /// What an engine has said so far in this search. Some spread one report over several lines.
 #[derive(Default)]
-pub struct Heard {
+pub struct SearchInfo {
     depth: u32,
     nodes: u64,
     score: Score,
 }
 
 /// Reads what follows `info`. Only a score or a variation is news; a variation ends where it turns illegal.
-pub fn parse_info(text: &str, root: &Position, heard: &mut Heard) -> Option<Event> {
-    let mut line = Line { rank: 1, depth: heard.depth, nodes: heard.nodes, ..Line::default() };
+pub fn parse_info(text: &str, root: &Position, info: &mut SearchInfo) -> Option<Event> {
+    let mut line = Line { rank: 1, depth: info.depth, nodes: info.nodes, ..Line::default() };
     let mut score = None;
     let mut words = text.split_ascii_whitespace().peekable();
     while let Some(word) = words.next() {
@@ -77,8 +77,8 @@ pub fn parse_info(text: &str, root: &Position, heard: &mut Heard) -> Option<Even
             _ => {}
         }
     }
-    *heard = Heard { depth: line.depth, nodes: line.nodes, score: score.unwrap_or(heard.score) };
-    (score.is_some() || !line.pv.is_empty()).then_some(Event::Line(Line { score: heard.score, ..line }))
+    *info = SearchInfo { depth: line.depth, nodes: line.nodes, score: score.unwrap_or(info.score) };
+    (score.is_some() || !line.pv.is_empty()).then_some(Event::Line(Line { score: info.score, ..line }))
 }
 
 /// Reads what follows `bestmove`. An illegal move becomes `None`.
@@ -107,7 +107,8 @@ mod tests {
     #[test]
     fn info_reads_in_any_order_and_keeps_only_the_legal_part_of_a_variation() {
         let text = "pv e2e4 e7e5 e4e5 depth 7 wdl 1 2 3 score mate -2 upperbound multipv 3";
-        let Some(Event::Line(line)) = parse_info(text, &Position::default(), &mut Heard::default()) else {
+        let Some(Event::Line(line)) = parse_info(text, &Position::default(), &mut SearchInfo::default())
+        else {
             panic!("no line")
         };
         assert_eq!((line.pv.len(), line.depth, line.rank), (2, 7, 3));
@@ -116,8 +117,8 @@ mod tests {
 
     #[test]
     fn a_report_may_be_spread_over_several_lines() {
-        let mut heard = Heard::default();
-        let mut hear = |text| parse_info(text, &Position::default(), &mut heard);
+        let mut info = SearchInfo::default();
+        let mut hear = |text| parse_info(text, &Position::default(), &mut info);
         assert_eq!(hear("depth 3 nodes 50 currmove e2e4"), None);
         hear("score cp 7");
         let Some(Event::Line(line)) = hear("pv e2e4") else { panic!("no line") };

@@ -1,6 +1,8 @@
-//! Memory from the operating system: mapped files, and large zeroed tables.
+//! Memory from the operating system: mapped files, and large zeroed slices.
 
 #![allow(unsafe_code)]
+
+mod mapped;
 
 use std::fs::{self, File};
 use std::io;
@@ -9,13 +11,14 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use bytemuck::Zeroable;
+pub use mapped::MappedFile;
 pub use memmap2::Mmap;
 use memmap2::{MmapMut, MmapRaw};
 
 /// Maps a file for reading, so that even a huge one opens at once.
 pub fn map_file(file: &File) -> io::Result<Mmap> {
     // SAFETY: sound as long as nobody rewrites the file in place meanwhile. Our own writers rename a
-    // new file over the old one, and the manual asks the same of others.
+    // new file over the old one; files that others write are read through `MappedFile`.
     unsafe { Mmap::map(file) }
 }
 

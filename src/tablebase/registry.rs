@@ -9,10 +9,11 @@ use rustc_hash::FxHashMap;
 
 use super::Material;
 use super::folders::TableFile;
+use crate::memory::MappedFile;
 
 /// Why a file cannot be used.
 #[derive(Debug, thiserror::Error)]
-pub enum Damage {
+pub enum TableError {
     #[error("{0}")]
     Unreadable(#[from] io::Error),
     #[error("it is not a file")]
@@ -29,20 +30,31 @@ pub enum Damage {
     Data,
     #[error("it is damaged (the checksum is wrong)")]
     Checksum,
+    #[error("it was shortened or overwritten while in use")]
+    Changed,
 }
 
 /// An open file of either format.
-pub trait Table: Sized {
+pub trait EndgameTable: Sized {
     /// Checks the header and the length.
-    fn open(file: &TableFile) -> Result<Self, Damage>;
+    fn open(file: &TableFile) -> Result<Self, TableError>;
+
+    fn file(&self) -> &MappedFile;
 
     /// Reads the whole file in search of damage.
-    fn verify(&self) -> Result<(), Damage>;
+    fn verify(&self) -> Result<(), TableError>;
 
-    fn open_verified(file: &TableFile) -> Result<Self, Damage> {
+    fn open_verified(file: &TableFile) -> Result<Self, TableError> {
         let table = Self::open(file)?;
-        table.verify()?;
+        table.read(Self::verify)?;
         Ok(table)
+    }
+
+    /// What `read` finds, unless the file has changed under it.
+    #[inline]
+    fn read<R>(&self, read: impl FnOnce(&Self) -> Result<R, TableError>) -> Result<R, TableError> {
+        let found = read(self);
+        if self.file().is_intact() { found } else { Err(TableError::Changed) }
     }
 }
 
@@ -53,44 +65,44 @@ struct Slot<T> {
 }
 
 /// At most one table for each ending. Reading an open table writes nothing, so threads do not contend.
-pub struct Shelf<T> {
+pub struct Registry<T> {
     slots: FxHashMap<Material, Slot<T>>,
     warnings: SegQueue<String>,
 }
 
-impl<T: Table> Shelf<T> {
+impl<T: EndgameTable> Registry<T> {
     /// Takes the first file of each ending that passes `inspect`, which may open it or leave that for later.
     pub fn new(
         files: impl IntoIterator<Item = TableFile>,
-        mut inspect: impl FnMut(&TableFile) -> Result<Option<T>, Damage>,
+        mut inspect: impl FnMut(&TableFile) -> Result<Option<T>, TableError>,
     ) -> Self {
-        let mut shelf = Self { slots: FxHashMap::default(), warnings: SegQueue::new() };
+        let mut registry = Self { slots: FxHashMap::default(), warnings: SegQueue::new() };
         for file in files {
-            if shelf.slots.contains_key(&file.material) {
+            if registry.slots.contains_key(&file.material) {
                 continue;
             }
             match inspect(&file) {
                 Ok(opened) => {
                     let table = opened.map_or_else(OnceLock::new, |table| Some(table).into());
-                    shelf.slots.insert(file.material, Slot { file, table, damaged: false.into() });
+                    registry.slots.insert(file.material, Slot { file, table, damaged: false.into() });
                 }
-                Err(damage) => shelf.warnings.push(file.warning(&damage)),
+                Err(damage) => registry.warnings.push(file.warning(&damage)),
             }
         }
-        shelf
+        registry
     }
 
     /// Lets `read` look into the table for this material, with either side as White, if there is a sound one.
     #[inline]
-    pub fn read<R>(&self, material: Material, read: impl FnOnce(&T) -> Result<R, Damage>) -> Option<R> {
-        let slot = self.slots.get(&material.as_filed()).filter(|slot| !slot.damaged.load(Relaxed))?;
+    pub fn read<R>(&self, material: Material, read: impl FnOnce(&T) -> Result<R, TableError>) -> Option<R> {
+        let slot = self.slots.get(&material.normalized()).filter(|slot| !slot.damaged.load(Relaxed))?;
         let discard = |damage| self.discard(slot, &damage);
         let table = slot.table.get_or_init(|| T::open(&slot.file).map_err(discard).ok());
-        read(table.as_ref()?).map_err(discard).ok()
+        table.as_ref()?.read(read).map_err(discard).ok()
     }
 
     #[cold]
-    fn discard(&self, slot: &Slot<T>, damage: &Damage) {
+    fn discard(&self, slot: &Slot<T>, damage: &TableError) {
         if !slot.damaged.swap(true, Relaxed) {
             self.warnings.push(slot.file.warning(damage));
         }

@@ -3,6 +3,7 @@
 mod book;
 mod chess;
 mod client;
+mod coach;
 mod cpu;
 mod engine;
 mod eval;
@@ -32,6 +33,7 @@ pub mod internals {
         book,
         chess,
         client,
+        coach,
         cpu,
         engine,
         eval,

@@ -1,0 +1,55 @@
+//! How well some moves were played.
+
+use std::fmt;
+
+use super::chances::Mark;
+use super::review::Judgement;
+
+/// With more centipawns than this either way, any sensible move is as good as the best.
+const OPEN_GAME: i32 = 400;
+/// The typical loss, in points of winning chances, that halves the accuracy.
+const HALVING: f64 = 15.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Accuracy {
+    pub moves: usize,
+    /// How many got each of [`Mark::ALL`].
+    pub marks: [usize; 3],
+    centipawns_lost: i64,
+    /// The moves that had something at stake, and the sum of the squares of what they lost.
+    tested: usize,
+    squares: f64,
+}
+
+impl Accuracy {
+    pub fn add(&mut self, judgement: &Judgement) {
+        let Some(loss) = judgement.loss else { return };
+        self.moves += 1;
+        self.centipawns_lost += i64::from(loss.centipawns);
+        if let Some(mark) = loss.mark() {
+            self.marks[mark as usize] += 1;
+        }
+        if loss.mark().is_some() || judgement.before.centipawns(judgement.side()).abs() <= OPEN_GAME {
+            self.tested += 1;
+            self.squares += loss.chances.powi(2);
+        }
+    }
+
+    /// It falls with the root mean square of the losses, which one blunder raises more than many slips do.
+    pub fn percent(&self) -> f64 {
+        let typical_loss = (self.squares / self.tested.max(1) as f64).sqrt();
+        (100.0 * (-typical_loss / HALVING).exp2()).round()
+    }
+
+    /// In centipawns a move.
+    pub fn mean_loss(&self) -> f64 {
+        (self.centipawns_lost as f64 / self.moves.max(1) as f64).round()
+    }
+}
+
+impl fmt::Display for Accuracy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "accuracy {}%, mean loss {} cp", self.percent(), self.mean_loss())?;
+        Mark::ALL.iter().zip(self.marks).try_for_each(|(mark, count)| write!(f, ", {}", mark.counted(count)))
+    }
+}

@@ -1,0 +1,176 @@
+//! What a line achieves for the side that starts it, and by which motifs.
+
+use super::board::{self, EXCHANGE, PAWN};
+use super::evidence::Branch;
+use super::feature::Feature;
+use super::line::{Line, Step};
+use super::motif::{self, Motif, Weakness};
+use super::theme::Theme;
+use super::trade::{self, Trade};
+use crate::chess::PieceKind::{Knight, Pawn, Queen, Rook};
+use crate::chess::{Bitboard, Outcome, Position, attacks};
+
+/// More would bury the point.
+const MOST_MOTIFS: usize = 2;
+
+#[derive(Clone, Debug)]
+pub struct Idea {
+    /// As far as it takes to show the payoff.
+    pub line: Line,
+    /// Each with the ply of the line that brings it about.
+    pub motifs: Vec<(usize, Motif)>,
+    pub payoff: Payoff,
+}
+
+#[derive(Clone, Debug)]
+pub enum Payoff {
+    Mate(u32, Option<MatePattern>),
+    Perpetual,
+    Draw(Outcome),
+    Material(Trade),
+    Feature(Feature),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MatePattern {
+    BackRank,
+    Smothered,
+}
+
+impl Idea {
+    /// If the search has found a mate, and the line does end in it.
+    pub fn mate(branch: &Branch) -> Option<Self> {
+        let (line, side) = (&branch.line, branch.evaluation.turn);
+        let moves =
+            branch.evaluation.mate_by(side).filter(|_| line.outcome() == Some(Outcome::Checkmate(side)))?;
+        let steps = line.steps();
+        let is_free_piece =
+            |motif: &Motif| matches!(motif, Motif::Hanging(it, Weakness::Undefended) if it.kind != Pawn);
+        let free_piece = motif::hanging(steps.first()?).filter(is_free_piece).map(|motif| (0, motif));
+        let others = (0..steps.len()).step_by(2).filter_map(|ply| Some((ply, Motif::mating(&steps[ply..])?)));
+        let motifs = free_piece.into_iter().chain(others).take(MOST_MOTIFS).collect();
+        Some(Self { line: line.clone(), motifs, payoff: Payoff::Mate(moves, MatePattern::of(&line.end())) })
+    }
+
+    pub fn draw(branch: &Branch) -> Option<Self> {
+        /// A draw by rule that is further off is only one of the ways in which a level game may end.
+        const NEAR: usize = 6;
+        let line = branch.evaluation.is_draw().then_some(&branch.line)?;
+        let (line, payoff) = match perpetual_check(&line.steps()) {
+            Some(plies) => (line.part(..plies), Payoff::Perpetual),
+            None => {
+                let outcome =
+                    line.outcome().filter(|it| it.winner().is_none() && line.moves().len() <= NEAR)?;
+                (line.clone(), Payoff::Draw(outcome))
+            }
+        };
+        Some(Self { line, motifs: Vec::new(), payoff })
+    }
+
+    /// A forced gain of at least `least` centipawns. The move that `led` to the line counts with it.
+    pub fn material(led: Option<Step>, line: &Line, least: i32) -> Option<Self> {
+        let (steps, side) = (line.steps(), line.start().side_to_move());
+        let outlay = led.map_or(0, |step| step.gain());
+        let gain_after = |plies: usize| trade::gain(&steps[..plies], side) - outlay;
+        let is_kept = |plies: usize| {
+            let slack = if gain_after(plies) > EXCHANGE + PAWN { PAWN } else { 0 };
+            line.outcome() == Some(Outcome::Checkmate(side))
+                || gain_after(steps.len()) >= gain_after(plies) - slack
+        };
+        let ends: Vec<_> = (1..=steps.len())
+            .filter(|&plies| gain_after(plies) >= least.max(PAWN) && ends_exchange(&steps, plies))
+            .filter(|&plies| is_kept(plies) && is_forced(&steps[..plies], gain_after(plies)))
+            .collect();
+        // Once most of the gain is in, the rest is mopping up.
+        let most = ends.iter().map(|&plies| gain_after(plies)).max()?;
+        let plies = ends.into_iter().find(|&plies| 3 * gain_after(plies) >= 2 * most)?;
+
+        let shown = &steps[..plies];
+        let trade = Trade::of(&led.into_iter().chain(shown.iter().copied()).collect::<Vec<_>>(), side);
+        let motifs = motifs_of_gain(shown, outlay, trade.gain);
+        let can_be_told = trade.is_plain() || motifs.iter().any(|(_, motif)| *motif == Motif::Promotion);
+        can_be_told.then(|| Self { line: line.part(..plies), motifs, payoff: Payoff::Material(trade) })
+    }
+
+    /// See [`Feature::arising`].
+    pub fn feature(start: &Position, line: &Line, other: &Position, centipawns: i32) -> Option<Self> {
+        let (feature, plies) = Feature::arising(start, line, other, centipawns)?;
+        Some(Self { line: line.part(..plies), motifs: Vec::new(), payoff: Payoff::Feature(feature) })
+    }
+
+    /// The centipawns of material that it wins.
+    pub fn gain(&self) -> i32 {
+        if let Payoff::Material(trade) = &self.payoff { trade.gain } else { 0 }
+    }
+
+    pub fn theme(&self) -> Option<Theme> {
+        // A pawn that is picked up on the way is not the lesson.
+        let by_motif =
+            self.motifs.iter().map(|(_, motif)| motif.theme()).min_by_key(|&it| it == Theme::HangingPawn);
+        match self.payoff {
+            Payoff::Mate(_, Some(MatePattern::BackRank)) => Some(Theme::BackRankMate),
+            Payoff::Mate(..) => Some(Theme::Mate),
+            Payoff::Perpetual => Some(Theme::PerpetualCheck),
+            Payoff::Draw(outcome) => (outcome == Outcome::Stalemate).then_some(Theme::Stalemate),
+            Payoff::Material(_) => by_motif.or(Some(Theme::Combination)),
+            Payoff::Feature(feature) => Some(feature.theme()),
+        }
+    }
+}
+
+/// Whether material has just changed hands, and the side that lost it is not about to get some back.
+fn ends_exchange(steps: &[Step], plies: usize) -> bool {
+    let last = &steps[plies - 1];
+    let hits_back = |reply: &Step| reply.captures_on(last.to()) || reply.gain() > PAWN;
+    let mut replies = steps[plies..].iter().skip(1 - plies % 2).step_by(2);
+    // Checks only put the answer off.
+    let reply = replies.find(|reply| reply.gain() > 0 || !reply.is_check());
+    last.gain() > 0 && !(plies % 2 == 1 && reply.is_some_and(hits_back))
+}
+
+/// Material that falls after a run of quiet moves is a symptom, and the search's guess besides.
+fn is_forced(steps: &[Step], gain: i32) -> bool {
+    let is_run = |step: &Step| board::passed_pawns(&step.before, step.side()).contains(step.mv.from());
+    let own: Vec<_> = steps.iter().step_by(2).collect();
+    let until_last_gain = &own[..own.iter().rposition(|step| step.gain() > 0).unwrap_or(0)];
+    let quiet = until_last_gain.iter().filter(|step| step.is_quiet() && !is_run(step)).count();
+    if gain > PAWN { quiet <= 2 && steps.len() <= 12 } else { quiet <= 1 && steps.len() <= 7 }
+}
+
+fn motifs_of_gain(steps: &[Step], outlay: i32, gain: i32) -> Vec<(usize, Motif)> {
+    // To take back is not to find a piece hanging, and a pawn on the way to a piece is not worth a word.
+    let taken = board::see(&steps[0].before, steps[0].mv) - outlay;
+    let hanging = motif::hanging(&steps[0]).filter(|_| taken >= PAWN && 3 * taken > gain);
+    let mut motifs: Vec<_> = hanging.map(|motif| (0, motif)).into_iter().collect();
+    for ply in (0..steps.len()).step_by(2) {
+        motifs.extend(Motif::winning(&steps[ply..]).into_iter().map(|motif| (ply, motif)));
+    }
+    motifs.truncate(MOST_MOTIFS);
+    let promotion = (0..steps.len()).step_by(2).find(|&ply| steps[ply].mv.promotion().is_some());
+    motifs.extend(promotion.map(|ply| (ply, Motif::Promotion)));
+    motifs.sort_by_key(|&(ply, _)| ply);
+    motifs
+}
+
+/// The plies after which a position has come again, if nothing but checks has led there since the second move.
+pub fn perpetual_check(steps: &[Step]) -> Option<usize> {
+    let checks = |ply: usize| steps[ply].is_check();
+    let repeats = |&ply: &usize| {
+        (0..ply).step_by(2).any(|first| checks(first) && steps[first].after.key() == steps[ply].after.key())
+    };
+    (2..steps.len()).step_by(2).take_while(|&ply| checks(ply)).find(repeats).map(|ply| ply + 1)
+}
+
+impl MatePattern {
+    fn of(mate: &Position) -> Option<Self> {
+        let side = mate.side_to_move();
+        let (king, own, home) = (mate.king(side), mate.by_color(side), Bitboard::relative_rank(side, 0));
+        let along_rank = mate.checkers() & home & (mate.by_kind(Rook) | mate.by_kind(Queen));
+        if home.contains(king) && along_rank.any() && (attacks::king(king) & !home & own).several() {
+            return Some(Self::BackRank);
+        }
+        let is_smothered =
+            (attacks::king(king) & !own).is_empty() && (mate.checkers() & mate.by_kind(Knight)).any();
+        is_smothered.then_some(Self::Smothered)
+    }
+}

@@ -1,0 +1,155 @@
+//! Tactical motifs. One is named only if it stands on the board and the line goes on to cash it.
+//!
+//! Each finder looks at the first of the steps that it is given. The rest are what follows, as far as
+//! the comment shows it.
+
+mod attack;
+mod defender;
+mod xray;
+
+use std::fmt;
+
+use super::board::Placed;
+use super::line::Step;
+use super::theme::Theme;
+use super::wording::list;
+use crate::chess::{PieceKind, Square};
+
+pub use attack::{Weakness, hanging};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Motif {
+    Hanging(Placed, Weakness),
+    Fork(Vec<Placed>),
+    /// An attack on a piece, with a threat of mate on a square.
+    DoubleThreat(Placed, Square),
+    MateThreat(Square),
+    Trap(Placed),
+    Pin {
+        front: Placed,
+        behind: Placed,
+    },
+    AttackOnPinned {
+        front: Placed,
+        behind: Placed,
+    },
+    /// The piece in front cannot do its duty.
+    PinnedDefender {
+        front: Placed,
+        behind: Placed,
+    },
+    Skewer {
+        front: Placed,
+        behind: Placed,
+    },
+    DiscoveredAttack {
+        by: Placed,
+        target: Placed,
+    },
+    DiscoveredCheck {
+        by: Placed,
+    },
+    DoubleCheck,
+    RemovedDefender {
+        defender: Placed,
+        guarded: Duty,
+    },
+    Overload {
+        defender: Placed,
+        guarded: Duty,
+    },
+    Deflection {
+        defender: Placed,
+        guarded: Duty,
+    },
+    Promotion,
+}
+
+/// What a defender guards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Duty {
+    Piece(Placed),
+    MatingSquare(Square),
+}
+
+impl Motif {
+    /// Those of a move that leads to a gain of material, the most telling first.
+    pub fn winning(steps: &[Step]) -> Vec<Self> {
+        let finders = [xray::discovery, attack::fork, xray::skewer, xray::pin, xray::pinned_defender];
+        let mut found: Vec<_> = finders.iter().filter_map(|find| find(steps)).collect();
+        // These are often true beside one of the above, and then add nothing.
+        if found.is_empty() {
+            let finders = [attack::trap, defender::removal, defender::deflection, attack::mate_threat];
+            found.extend(finders.iter().find_map(|find| find(steps)));
+        }
+        found
+    }
+
+    /// The one of a move that leads to mate, where attacks on other pieces are beside the point.
+    pub fn mating(steps: &[Step]) -> Option<Self> {
+        let finders =
+            [xray::discovered_check, xray::pinned_defender, defender::removal, defender::deflection];
+        finders.iter().find_map(|find| find(steps))
+    }
+
+    pub fn theme(&self) -> Theme {
+        match self {
+            Self::Hanging(piece, _) if piece.kind == PieceKind::Pawn => Theme::HangingPawn,
+            Self::Hanging(..) => Theme::HangingPiece,
+            Self::Fork(_) | Self::DoubleThreat(..) => Theme::Fork,
+            Self::MateThreat(_) => Theme::KingSafety,
+            Self::Trap(_) => Theme::TrappedPiece,
+            Self::Pin { .. } | Self::AttackOnPinned { .. } | Self::PinnedDefender { .. } => Theme::Pin,
+            Self::Skewer { .. } => Theme::Skewer,
+            Self::DiscoveredAttack { .. } | Self::DiscoveredCheck { .. } => Theme::DiscoveredAttack,
+            Self::DoubleCheck => Theme::DoubleCheck,
+            Self::RemovedDefender { .. } | Self::Deflection { .. } => Theme::RemovedDefender,
+            Self::Overload { .. } => Theme::OverloadedDefender,
+            Self::Promotion => Theme::Promotion,
+        }
+    }
+}
+
+impl fmt::Display for Motif {
+    /// What the move does: `forks the king and the rook on a8`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Hanging(Placed { kind, square }, Weakness::Undefended) => {
+                write!(f, "takes the hanging {kind} on {square}")
+            }
+            Self::Hanging(piece, _) => write!(f, "takes {piece}"),
+            Self::Fork(targets) => write!(f, "forks {}", list(targets)),
+            Self::DoubleThreat(piece, square) => write!(f, "threatens both {piece} and mate on {square}"),
+            Self::MateThreat(square) => write!(f, "threatens mate on {square}"),
+            Self::Trap(piece) => write!(f, "traps {piece}"),
+            Self::Pin { front, behind } => write!(f, "pins {front} to {behind}"),
+            Self::AttackOnPinned { front, behind } => write!(f, "attacks {front}, pinned to {behind}"),
+            Self::PinnedDefender { front, behind } => write!(f, "uses the pin of {front} to {behind}"),
+            Self::Skewer { front, behind } => write!(f, "skewers {front} and {behind}"),
+            Self::DiscoveredAttack { by, target } => {
+                write!(f, "opens a discovered attack by {by} on {target}")
+            }
+            Self::DiscoveredCheck { by } => write!(f, "gives discovered check from {by}"),
+            Self::DoubleCheck => f.write_str("gives a discovered double check"),
+            Self::RemovedDefender { defender, guarded } => {
+                write!(f, "removes the {}, the defender of {guarded}", defender.kind)
+            }
+            Self::Overload { defender, guarded } => {
+                write!(f, "overloads {defender}, as it must also guard {guarded}")
+            }
+            Self::Deflection { defender, guarded } => {
+                write!(f, "deflects {defender} from guarding {guarded}")
+            }
+            Self::Promotion => f.write_str("promotes the pawn"),
+        }
+    }
+}
+
+impl fmt::Display for Duty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Piece(piece) => piece.fmt(f),
+            Self::MatingSquare(square) => square.fmt(f),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! What material changes hands in a line.
+
+use std::cmp::Reverse;
+use std::fmt;
+
+use super::line::Step;
+use super::wording::list;
+use crate::chess::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
+use crate::chess::{Color, PieceKind, Square, see_value};
+
+/// The captures and promotions of a line, seen by the side that gains, with even exchanges left out.
+#[derive(Clone, Debug)]
+pub struct Trade {
+    /// In centipawns.
+    pub gain: i32,
+    won: Vec<PieceKind>,
+    given: Vec<PieceKind>,
+    /// Whether a bishop goes for a knight. All are then listed as knights, and called pieces.
+    swaps_minors: bool,
+}
+
+/// The centipawns that a side gains in some steps.
+pub fn gain(steps: &[Step], side: Color) -> i32 {
+    steps.iter().map(|step| if step.side() == side { step.gain() } else { -step.gain() }).sum()
+}
+
+impl Trade {
+    pub fn of(steps: &[Step], side: Color) -> Self {
+        let mut captured: [Vec<PieceKind>; 2] = Default::default();
+        let mut promoted: Vec<Square> = Vec::new();
+        for step in steps {
+            // To win a new queen is only to win the pawn that it was.
+            let as_it_began = |kind| if take(&mut promoted, step.mv.to()) { Pawn } else { kind };
+            captured[step.side()].extend(step.victim().map(as_it_began));
+            if take(&mut promoted, step.mv.from()) || step.mv.promotion().is_some() {
+                promoted.push(step.mv.to());
+            }
+        }
+        let (mut won, mut given) = (captured[side].clone(), captured[!side].clone());
+        let has_both_minors = [Knight, Bishop].iter().all(|kind| won.contains(kind) || given.contains(kind));
+        let swaps_minors = has_both_minors && won.iter().any(is_minor) && given.iter().any(is_minor);
+        if swaps_minors {
+            won.iter_mut().chain(&mut given).filter(|kind| is_minor(kind)).for_each(|kind| *kind = Knight);
+        }
+        won.retain(|&kind| !take(&mut given, kind));
+        Self { gain: gain(steps, side), won, given, swaps_minors }
+    }
+
+    /// Whether the pieces that [`fmt::Display`] names are the gain, which a new queen upsets.
+    pub fn is_plain(&self) -> bool {
+        let worth = |kinds: &[PieceKind]| kinds.iter().copied().map(see_value).sum::<i32>();
+        worth(&self.won) - worth(&self.given) == self.gain
+    }
+
+    /// Whether exactly this piece is won, for nothing.
+    pub fn is_just(&self, kind: PieceKind) -> bool {
+        self.won == [kind] && self.given.is_empty()
+    }
+
+    fn in_words(&self, kinds: &[PieceKind]) -> String {
+        let mut kinds = kinds.to_vec();
+        kinds.sort_by_key(|&kind| Reverse(kind));
+        list(kinds.chunk_by(PartialEq::eq).map(|same| {
+            let name =
+                if self.swaps_minors && is_minor(&same[0]) { "piece".into() } else { same[0].to_string() };
+            match same.len() {
+                1 if same[0] == Queen => "the queen".into(),
+                1 => format!("a {name}"),
+                2 => format!("two {name}s"),
+                3 => format!("three {name}s"),
+                count => format!("{count} {name}s"),
+            }
+        }))
+    }
+}
+
+fn is_minor(kind: &PieceKind) -> bool {
+    matches!(kind, Knight | Bishop)
+}
+
+fn take<T: PartialEq>(items: &mut Vec<T>, item: T) -> bool {
+    items.iter().position(|known| *known == item).map(|index| items.remove(index)).is_some()
+}
+
+impl fmt::Display for Trade {
+    /// `a rook and two pawns for a bishop`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.won[..], &self.given[..]) {
+            ([Rook], [Knight | Bishop]) => f.write_str("the exchange"),
+            (won, []) => f.write_str(&self.in_words(won)),
+            (won, given) => write!(f, "{} for {}", self.in_words(won), self.in_words(given)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Game;
+    use crate::coach::Line;
+
+    #[test]
+    fn only_what_is_left_after_even_exchanges_is_named() {
+        for (moves, words) in [
+            ("e4 e5 Nf3 Nc6 Bb5 a6 Bxc6 dxc6 Nxe5", "a pawn"),
+            ("e4 e5 Nf3 Qh4 Nxh4", "the queen"),
+            ("g3 b6 Bg2 c6 b3 c5 Bxa8 Bb7 e3 Bxa8", "the exchange"),
+            ("e4 d5 exd5 c6 dxc6 a6 cxb7 Bxb7", "two pawns"),
+            ("e4 d5 exd5 c6 dxc6 Qc7 cxb7 Qb6 bxa8=Q Bb7 h3 Bxa8", "a rook and two pawns"),
+        ] {
+            let trade = Trade::of(&Line::parse(&Game::default(), moves).steps(), Color::White);
+            assert!(trade.is_plain() && trade.to_string() == words, "{moves}: {trade}");
+        }
+    }
+}

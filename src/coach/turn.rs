@@ -1,0 +1,74 @@
+//! The plies of a recorded game, each with as much of the past as the draw rules need.
+
+use crate::chess::{Game, Move, Position};
+use crate::notation::pgn::PgnGame;
+
+/// The longest game that is reviewed. Under the 75-move rule none can be longer than 17,697 plies.
+pub const MAX_PLIES: usize = 20_000;
+
+/// Older moves cannot matter, and to carry them along would make a long game cost its length squared.
+const REMEMBERED: usize = Position::FIFTY_MOVES as usize;
+
+#[derive(Clone)]
+pub struct Turn {
+    /// Up to the move.
+    pub game: Game,
+    /// None for a null move.
+    pub played: Option<Move>,
+    pub is_last: bool,
+}
+
+impl Turn {
+    pub fn all(record: &PgnGame) -> impl Iterator<Item = Self> {
+        let plies = &record.main_line.plies;
+        plies.iter().enumerate().scan(Game::new(record.start), |game, (index, ply)| {
+            let turn = Self { game: game.clone(), played: ply.mv, is_last: index + 1 == plies.len() };
+            *game = recent(turn.game_after());
+            Some(turn)
+        })
+    }
+
+    pub fn position(&self) -> &Position {
+        self.game.position()
+    }
+
+    pub fn game_after(&self) -> Game {
+        // The rules know no passing, so a new game starts there.
+        let Some(mv) = self.played else { return Game::new(self.position().after_null_move()) };
+        let mut game = self.game.clone();
+        game.play(mv);
+        game
+    }
+
+    /// The move, unless it is a pass or forced, and so says nothing about the player.
+    pub fn choice(&self) -> Option<Move> {
+        self.played.filter(|_| self.position().count_legal_moves() > 1)
+    }
+}
+
+fn recent(game: Game) -> Game {
+    if game.moves().len() < 2 * REMEMBERED {
+        return game;
+    }
+    let (forgotten, kept) = game.moves().split_at(REMEMBERED);
+    let mut recent = Game::new(forgotten.iter().fold(*game.start(), |position, &mv| position.after(mv)));
+    kept.iter().for_each(|&mv| recent.play(mv));
+    recent
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_game_is_cut_short_without_a_change_to_its_positions_or_draws() {
+        let mut whole = Game::default();
+        for text in ["Nf3", "Nf6", "Ng1", "Ng8"].iter().cycle().take(1_000) {
+            whole.play(whole.position().parse_move(text).unwrap());
+        }
+        let last = Turn::all(&PgnGame::from(&whole)).last().unwrap();
+        let cut = last.game_after();
+        assert!(last.is_last && cut.moves().len() <= 2 * REMEMBERED);
+        assert_eq!((cut.position(), cut.outcome()), (whole.position(), whole.outcome()));
+    }
+}

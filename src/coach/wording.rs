@@ -1,0 +1,118 @@
+//! Puts an idea into sentences.
+
+use std::fmt::Display;
+
+use super::idea::{Idea, MatePattern, Payoff};
+use super::line::Line;
+use super::motif::Motif;
+use super::trade::Trade;
+use crate::chess::Outcome;
+
+/// Whose idea it is, and whether it was played.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Voice {
+    Allows,
+    Misses,
+    Plays,
+}
+
+impl Voice {
+    /// A sentence that says what a line does.
+    fn says(self, line: &Line, deed: impl Display) -> String {
+        match self {
+            _ if line.moves().is_empty() => format!("{}.", capitalised(&deed.to_string())),
+            Self::Allows => format!("Allows {line}, which {deed}."),
+            Self::Misses => format!("Misses {line}, which {deed}."),
+            Self::Plays => format!("{line} {deed}."),
+        }
+    }
+
+    /// A sentence that names how a line ends.
+    fn names(self, end: impl Display, line: &Line) -> String {
+        let verb = match self {
+            Self::Allows => "Allows",
+            Self::Misses => "Misses",
+            Self::Plays => "Forces",
+        };
+        shown_by(format_args!("{verb} {end}"), line)
+    }
+}
+
+impl Idea {
+    pub(super) fn tell(&self, voice: Voice) -> String {
+        match &self.payoff {
+            Payoff::Mate(moves, pattern) => self.tell_mate(voice, *moves, *pattern),
+            Payoff::Perpetual => voice.names("a draw by perpetual check", &self.line),
+            Payoff::Draw(Outcome::Stalemate) if self.line.moves().is_empty() => "Gives stalemate.".into(),
+            Payoff::Draw(outcome) => {
+                voice.names(format_args!("a {}", outcome.to_string().to_lowercase()), &self.line)
+            }
+            Payoff::Material(trade) => self.tell_gain(voice, trade, None),
+            Payoff::Feature(feature) => voice.says(&self.line, feature),
+        }
+    }
+
+    fn tell_mate(&self, voice: Voice, moves: u32, pattern: Option<MatePattern>) -> String {
+        let mate = match pattern {
+            Some(MatePattern::BackRank) => "a back-rank mate",
+            Some(MatePattern::Smothered) => "a smothered mate",
+            None => "mate",
+        };
+        let mut sentences = vec![voice.names(format_args!("{mate} in {moves}"), &self.line)];
+        sentences.extend(self.deeds().map(|(ply, deed)| Voice::Plays.says(&self.line.part(ply..=ply), deed)));
+        sentences.join(" ")
+    }
+
+    /// `opening` stands in for the sentence on the first move.
+    pub(super) fn tell_gain(&self, voice: Voice, trade: &Trade, opening: Option<String>) -> String {
+        let verb = if voice == Voice::Allows { "costs" } else { "wins" };
+        let (mut sentences, mut told) = (Vec::new(), 0);
+        match (&self.motifs[..], voice) {
+            ([], Voice::Allows) => return format!("Loses {trade} to {}.", self.line),
+            ([], _) => return voice.says(&self.line, format_args!("wins {trade}")),
+            ([(_, Motif::Promotion)], _) if !trade.is_plain() => {
+                return voice.names("a promotion", &self.line);
+            }
+            _ => {}
+        }
+        for (ply, deed) in self.deeds() {
+            let moves = self.line.part(told..=ply);
+            sentences.push(match told {
+                0 => opening.clone().unwrap_or_else(|| voice.says(&moves, deed)),
+                _ => format!("Then {moves} {deed}."),
+            });
+            told = ply + 1;
+        }
+        let rest = self.line.part(told..);
+        let is_said = matches!(self.motifs[..], [(_, Motif::Hanging(piece, _))] if trade.is_just(piece.kind));
+        if trade.is_plain() && !(is_said && rest.moves().is_empty()) {
+            sentences.push(shown_by(format_args!("That {verb} {trade}"), &rest));
+        }
+        sentences.join(" ")
+    }
+
+    /// Each ply that has motifs, with all that it does.
+    fn deeds(&self) -> impl Iterator<Item = (usize, String)> {
+        let plies = self.motifs.chunk_by(|a, b| a.0 == b.0);
+        plies.map(|motifs| (motifs[0].0, list(motifs.iter().map(|(_, motif)| motif))))
+    }
+}
+
+/// A claim, and the moves that show it if it needs any.
+fn shown_by(claim: impl Display, line: &Line) -> String {
+    if line.moves().is_empty() { format!("{claim}.") } else { format!("{claim}: {line}.") }
+}
+
+/// `a, b and c`.
+pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    match &items[..] {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

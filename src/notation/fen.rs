@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{CastlingStyle, excerpt};
+use super::{CastlingStyle, excerpt, pasted};
 use crate::chess::{Bitboard, Color, Piece, PieceKind, Position, Setup, SetupError, Square};
 
 /// Why a text is not the FEN of a playable position.
@@ -30,16 +30,18 @@ pub enum FenError {
 impl FromStr for Position {
     type Err = FenError;
 
-    /// Reads a FEN. The fields after the side to move may be left out, and stale rights are dropped.
+    /// Reads a FEN. The fields after the side to move may be left out, and stale rights are dropped. It may
+    /// be pasted with its PGN tag or its web address.
     fn from_str(text: &str) -> Result<Self, FenError> {
-        let mut fields = text.split_whitespace();
+        let plain = pasted::with_plain_fen(text);
+        let mut fields = plain.as_deref().unwrap_or(text).split_whitespace();
         let board = parse_board(fields.next().ok_or(FenError::Missing("board"))?)?;
         let side_to_move = match fields.next().ok_or(FenError::Missing("side to move"))? {
             "w" | "W" => Color::White,
             "b" | "B" => Color::Black,
             other => return Err(invalid("side to move", other)),
         };
-        let mut next_field = || fields.next().filter(|&field| field != "-");
+        let mut next_field = || fields.next().filter(|field| !field.chars().all(pasted::is_dash));
         let setup = Setup {
             board,
             side_to_move,
@@ -126,9 +128,11 @@ fn parse_counter(text: Option<&str>, field: &'static str) -> Result<u32, FenErro
 /// Reads a FEN that is meant as standard chess, where a right is stale unless king and rook are at home.
 /// Rights that name a file show that Chess960 is meant after all.
 pub fn parse_standard(text: &str) -> Result<Position, FenError> {
+    let plain = pasted::with_plain_fen(text);
+    let text = plain.as_deref().unwrap_or(text);
     let position: Position = text.parse()?;
     let rights = text.split_whitespace().nth(2).unwrap_or_default();
-    if rights.chars().any(|symbol| !"KQkq-".contains(symbol)) {
+    if rights.chars().any(|symbol| !"KQkq".contains(symbol) && !pasted::is_dash(symbol)) {
         return Ok(position);
     }
     let castling_rooks = position.standard_castling_rooks();

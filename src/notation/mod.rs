@@ -3,6 +3,7 @@
 pub mod diagram;
 pub mod epd;
 pub mod fen;
+mod pasted;
 pub mod pgn;
 mod san;
 pub mod text;
@@ -12,6 +13,8 @@ use bratec_io::terminal::is_direction_control;
 use once_cell::sync::Lazy;
 
 use crate::chess::Position;
+
+static STANDARD_START: Lazy<Position> = Lazy::new(Position::default);
 
 /// How castling is written in FENs and UCI moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,7 +31,7 @@ pub enum CastlingStyle {
 #[non_exhaustive]
 pub enum MoveError {
     /// The text does not spell a move.
-    #[error("'{0}' is not a move")]
+    #[error("'{0}' is not a move{code}", code = first_foreign_code(.0))]
     Malformed(String),
     /// The text looks like a move in another language.
     #[error("'{0}' does not start with an English piece letter (K, Q, R, B or N)")]
@@ -39,6 +42,12 @@ pub enum MoveError {
     /// Several legal moves fit; the second field lists them in SAN.
     #[error("'{0}' is ambiguous: it could be {1}")]
     Ambiguous(String, String),
+}
+
+/// Names a character that may look just like the right one.
+fn first_foreign_code(text: &str) -> String {
+    let foreign = text.chars().find(|&symbol| !symbol.is_ascii() && symbol != '…');
+    foreign.map(|symbol| format!(" ({symbol} is U+{:04X})", u32::from(symbol))).unwrap_or_default()
 }
 
 /// `12.` before White's move and `12...` before Black's.
@@ -57,6 +66,5 @@ pub fn excerpt(text: &str) -> String {
 
 /// Whether a word has the form of a move, legal or not.
 fn spells_move(word: &str) -> bool {
-    static ANYWHERE: Lazy<Position> = Lazy::new(Default::default);
-    !matches!(ANYWHERE.parse_move(word), Err(MoveError::Malformed(_)))
+    !matches!(STANDARD_START.parse_move(word), Err(MoveError::Malformed(_)))
 }

@@ -1,6 +1,6 @@
 //! Standard Algebraic Notation: written strictly, and read as people really spell it.
 
-use super::{MoveError, excerpt};
+use super::{MoveError, excerpt, pasted};
 use crate::chess::{Bitboard, Move, MoveKind, PieceKind, Position, Square};
 
 impl Position {
@@ -115,9 +115,11 @@ fn significant_symbols(text: &str) -> String {
     for suffix in ["e.p", "ep", "mate", "ch"] {
         text = text.strip_suffix(suffix).unwrap_or(text).trim_end_matches(is_decoration);
     }
+    let text = text.replacen(" (", "", 1);
     let plain = text
         .chars()
-        .filter(|c| !matches!(c, 'x' | 'X' | '×' | ':' | '-' | '–' | '—' | '=' | '/' | '(' | ')'));
+        .map(pasted::lookalike)
+        .filter(|c| !matches!(c, 'x' | 'X' | '×' | ':' | '-' | '=' | '/' | '(' | ')'));
     plain
         .map(|symbol| match symbol {
             '♔' | '♚' => 'K',
@@ -241,7 +243,7 @@ mod tests {
             ("d6", "'d6' is illegal here"),
             ("Exd6", "'Exd6' does not start with an English piece letter (K, Q, R, B or N)"),
             ("Sg5+", "'Sg5+' does not start with an English piece letter (K, Q, R, B or N)"),
-            ("é4", "'é4' is not a move"),
+            ("é4", "'é4' is not a move (é is U+00E9)"),
             ("", "'' is not a move"),
         ] {
             assert_eq!(position().parse_move(text).unwrap_err().to_string(), message);

@@ -2,8 +2,8 @@
 
 use std::fs::{self, File};
 
-use bratec::Move;
 use bratec::internals::notation::epd::{self, Record};
+use bratec::{Move, Position};
 
 use crate::common;
 
@@ -58,11 +58,36 @@ fn mates_points_and_bare_positions_read() {
         (r#"@ w - - c0 "e6=2 Ng5=10""#, "bm Ng5; e6=2; Ng5=10"),
         (r#"@ w - - bm e6; c0 "diff=10"; id "a \"b\"""#, "bm e6; id a \"b\""),
         ("@ w - - 0 1; draw", ""),
+        ("@ w - - dm 0; id a", "id a"),
     ] {
         assert_eq!(understood(line), meaning, "{line}");
     }
     let record = epd::parse_line(&format!("{BOARD} w Kq - hmvc 7; fmvn 30;")).unwrap().unwrap();
     assert_eq!(record.position.to_string(), format!("{BOARD} w Kq - 7 30"));
+}
+
+#[test]
+fn a_fen_reads_as_it_is_pasted() {
+    let fen = format!("{BOARD} b Kq - 3 9");
+    for text in [
+        format!("[FEN \"{fen}\"]"),
+        format!("FEN: “{}”", fen.replace('-', "‑")),
+        fen.replace(' ', "_"),
+        format!("https://lichess.org/editor/{}?color=white", fen.replace(' ', "_")),
+        format!("lichess.org/analysis/standard/{}#4", fen.replace(' ', "%20")),
+        format!(
+            "https://www.chess.com/analysis?fen={}&flip=false",
+            fen.replace(' ', "+").replace('/', "%2F")
+        ),
+    ] {
+        assert_eq!(text.parse::<Position>().map(|it| it.to_string()).as_ref(), Ok(&fen), "{text}");
+        let record = epd::parse_line(&format!("{text} bm c3;")).unwrap().unwrap();
+        assert_eq!((record.position.to_string(), record.goal.best.len()), (fen.clone(), 1), "{text}");
+    }
+    for name in ["epd-dm-zero", "fen-as-pasted"] {
+        let mut records = epd::read(File::open(format!("tests/samples/faults/{name}.epd")).unwrap());
+        assert!(records.next().unwrap().1.unwrap().goal.is_empty());
+    }
 }
 
 #[test]

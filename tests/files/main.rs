@@ -4,6 +4,7 @@
 mod common;
 mod encodings;
 mod epd;
+mod faults;
 mod outputs;
 mod pgn;
 

@@ -32,7 +32,7 @@ impl Goal {
             let head = operation.head.text();
             match operation.head.opcode() {
                 Some("bm") => goal.read_best(position, operation)?,
-                Some("dm") => goal.mate = Some(mate_distance(operation.words().next().unwrap_or_default())?),
+                Some("dm") => goal.mate = mate_distance(operation.words().next().unwrap_or_default())?,
                 _ if head.eq_ignore_ascii_case("c0") => goal.points.extend(points(position, operation)?),
                 _ if operation.has_opcode() || matches!(operation.head, Token::Quoted(_)) => {}
                 _ if spells_move(head) => return Err(EpdError::NoOpcode(excerpt(head))),
@@ -59,7 +59,7 @@ impl Goal {
         let is_mate = |word: &&str| word.strip_prefix(['#', 'M']).is_some_and(|n| n.parse::<i64>().is_ok());
         let (mates, others): (Vec<_>, Vec<_>) = operation.words().partition(is_mate);
         if let Some(mate) = mates.first() {
-            self.mate = Some(mate_distance(mate)?);
+            self.mate = mate_distance(mate)?;
         }
         if mates.is_empty() || !others.is_empty() {
             for word in move_words("bm", others.into_iter())? {
@@ -121,9 +121,10 @@ fn is_decoration(word: &str) -> bool {
     matches!(word, "" | "or" | "and" | "e.p" | "ep" | "(e.p" | "(ep" | "ch" | "mate" | "N")
 }
 
-fn mate_distance(word: &str) -> Result<i32, EpdError> {
-    let moves = word.trim_start_matches(['#', 'M', '+']).parse::<i16>().ok().filter(|&moves| moves != 0);
-    moves.map(i32::from).ok_or_else(|| EpdError::MateDistance(excerpt(word)))
+/// Suites made from tablebases write 0 where there is no mate to find.
+fn mate_distance(word: &str) -> Result<Option<i32>, EpdError> {
+    let moves = word.trim_start_matches(['#', 'M', '+']).parse::<i16>();
+    moves.map(|moves| (moves != 0).then_some(moves.into())).map_err(|_| EpdError::MateDistance(excerpt(word)))
 }
 
 /// The awards in a comment such as `f5=10, Be5+=2`. Any other comment has none.

@@ -7,9 +7,9 @@ mod position;
 pub use goal::Goal;
 use operations::Token;
 
-use super::MoveError;
 use super::fen::FenError;
 use super::text::{Lines, Source, TextError};
+use super::{MoveError, pasted};
 use crate::chess::Position;
 
 pub const MAX_LINE_BYTES: usize = 64 << 10;
@@ -70,7 +70,8 @@ pub fn parse_line(line: &str) -> Result<Option<Record>, EpdError> {
     if line.starts_with(['#', ';', '%']) || line.starts_with("//") {
         return Ok(None);
     }
-    let tokens = operations::tokenize(&line);
+    let plain = pasted::with_plain_fen(&line);
+    let tokens = operations::tokenize(plain.as_deref().unwrap_or(&line));
     let Some((fields, rest)) = position::split_fields(&tokens)? else { return Ok(None) };
     let operations = operations::group(rest);
     if operations.iter().any(|it| matches!(it.head, Token::Word(word) if position::is_meant_as_board(word))) {

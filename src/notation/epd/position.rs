@@ -3,7 +3,7 @@
 use super::EpdError;
 use super::operations::{Operation, Token, starts_operation};
 use crate::chess::Position;
-use crate::notation::fen;
+use crate::notation::{fen, pasted};
 
 /// The six fields of a FEN.
 type Fields<'a> = [&'a str; 6];
@@ -29,7 +29,7 @@ pub(super) fn split_fields<'a>(
     if !rest.first().is_some_and(|token| is_meant_as_board(token.text())) {
         return if is_title(tokens) { Ok(None) } else { Err(EpdError::NoPosition) };
     }
-    let is_dash = |word: &str| word.chars().all(|c| matches!(c, '-' | '–' | '—'));
+    let is_dash = |word: &str| word.chars().all(pasted::is_dash);
     let mut take = |fits: &dyn Fn(&str) -> bool| match rest {
         [token @ Token::Word(word), after @ ..] if fits(word) && token.opcode().is_none() => {
             rest = after;

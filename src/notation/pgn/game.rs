@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::Tags;
 use crate::chess::{Color, Game, Move, Outcome, Position};
+use crate::notation::pasted::is_dash;
 
 /// A game as PGN records it. Every move must be legal where it stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -108,8 +109,7 @@ impl From<Move> for Ply {
 impl GameResult {
     /// Reads `1-0`, `0-1`, `1/2-1/2` and `*`, also as they are spelled in print.
     pub fn from_text(text: &str) -> Option<Self> {
-        match text.split_once(['-', '–', '—', '−', ':']).map(|(white, black)| (white.trim(), black.trim()))
-        {
+        match points(text) {
             Some(("1", "0")) => Some(Self::Win(Color::White)),
             Some(("0", "1")) => Some(Self::Win(Color::Black)),
             Some(("1/2", "1/2") | ("½", "½") | ("0.5", "0.5")) => Some(Self::Draw),
@@ -118,6 +118,11 @@ impl GameResult {
             _ => None,
         }
     }
+}
+
+/// What stands on either side of a result's dash or colon.
+pub(super) fn points(result: &str) -> Option<(&str, &str)> {
+    result.split_once(|c| is_dash(c) || c == ':').map(|(white, black)| (white.trim(), black.trim()))
 }
 
 impl From<Outcome> for GameResult {

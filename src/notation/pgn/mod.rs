@@ -2,7 +2,8 @@
 //!
 //! [`read`] streams games from a file, and a [`PgnGame`] is written by its `Display`. Reading has two
 //! steps: a [`Scanner`] cuts the text into one [`Transcript`] a game, which is then parsed by itself. So
-//! a bad game never harms the next, and games can be parsed in parallel.
+//! a bad game never harms the next, and games can be parsed in parallel. What is guessed on the way goes to
+//! the warnings of the [`Source`].
 //!
 //! ```
 //! use bratec::internals::notation::pgn;
@@ -16,15 +17,18 @@
 //! ```
 
 mod game;
+mod movetext;
 mod parser;
 mod scanner;
 mod tags;
+mod transcript;
 mod words;
 mod writer;
 
 pub use game::{GameResult, Nag, PgnGame, Ply, Variation};
-pub use scanner::{Scanner, Transcript};
+pub use scanner::Scanner;
 pub use tags::Tags;
+pub use transcript::Transcript;
 
 use super::MoveError;
 use super::fen::FenError;
@@ -71,8 +75,6 @@ pub enum Cause {
     MalformedTag(String),
     #[error("the {0} that starts here is never closed")]
     Unclosed(&'static str),
-    #[error("'{0}' closes nothing")]
-    Unopened(char),
     #[error("a variation must follow the move that it replaces")]
     VariationWithoutMove,
     #[error("a side in check cannot pass")]

@@ -1,17 +1,16 @@
-//! From the tokens of one game to its tree of moves.
+//! From the tokens of one game to a [`PgnGame`]: its tags, its starting position and its result.
 
-use once_cell::sync::Lazy;
-
-use super::scanner::{Token, TokenKind};
+use super::movetext::{self, Movetext};
 use super::tags::RawTag;
-use super::words::{Word, glyphs_in};
-use super::{Cause, GameResult, MAX_NESTING, PgnError, PgnGame, Ply, Tags, Transcript, Variation};
+use super::transcript::{Token, TokenKind};
+use super::{Cause, GameResult, PgnError, PgnGame, Tags, Transcript, words};
 use crate::chess::Position;
-use crate::notation::{excerpt, fen};
+use crate::notation::{STANDARD_START, excerpt, fen};
 
-static STANDARD_START: Lazy<Position> = Lazy::new(Position::default);
-/// Few games are longer.
-const USUAL_PLIES: usize = 256;
+/// The words with which a `Variant` tag names the ordinary rules.
+const ORDINARY_CHESS: &str = "blindfold blitz bullet chess classic classical correspondence custom daily fide from \
+    fromposition game handicap knight lightning material nocastle none normal odds orthodox pawn position queen \
+    rapid regular rook rules setup standard standardchess thematic time traditional untimed";
 
 impl Transcript {
     /// Reads the tags, and checks every move of every variation.
@@ -21,41 +20,49 @@ impl Transcript {
 
     /// Like [`Self::parse`], but leaves unread what follows so many plies of the main line.
     pub fn parse_opening(&self, max_plies: usize) -> Result<PgnGame, PgnError> {
-        let tags = self.raw_tags().map(|(_, tag)| (tag.name.to_owned(), tag.value()));
-        let tags = Tags(tags.collect());
-        let is_chess960 = is_chess960(tags.get("Variant")).map_err(|cause| self.at_tag("Variant", cause))?;
-        let (start, main_line) = match tags.get("FEN").filter(|fen| !fen.trim().is_empty()) {
-            Some(fen) => self.parse_from_fen(fen, is_chess960, max_plies)?,
-            None => self.parse_from(*STANDARD_START, max_plies)?,
-        };
-        let tagged = tags.get("Result").and_then(GameResult::from_text);
-        let marked = self.tokens.iter().rev().find_map(|token| match token.kind {
-            TokenKind::Result(result) => Some(result),
-            _ => None,
-        });
-        let result = tagged.filter(|&result| result != GameResult::Unknown).or(marked).unwrap_or_default();
-        Ok(PgnGame { tags, start, main_line, result })
-    }
-
-    fn parse_from_fen(
-        &self,
-        text: &str,
-        is_chess960: bool,
-        max_plies: usize,
-    ) -> Result<(Position, Variation), PgnError> {
-        let bad_fen = |error: fen::FenError| self.at_tag("FEN", error.into());
-        let as_chess960: Position = text.parse().map_err(bad_fen)?;
-        let as_standard = fen::parse_standard(text).map_err(bad_fen)?;
-        if is_chess960 || as_standard == as_chess960 {
-            return self.parse_from(as_chess960, max_plies);
+        let mut tags = Tags(self.raw_tags().map(|(_, tag)| (tag.name().into(), tag.value())).collect());
+        let mut guesses = self.guesses.clone();
+        let (result, end) = self.result(&mut tags, &mut guesses);
+        let parser = Parser { transcript: self, tags: &tags, end, max_plies };
+        let (start, movetext) = parser.movetext(&mut guesses)?;
+        if let Some(fault) = movetext.fault_if_empty.filter(|_| result == GameResult::Unknown) {
+            return Err(fault);
         }
-        // Odd castling rights are stale, unless the game uses them: then `Variant` was left out.
-        self.parse_from(as_standard, max_plies).or_else(|_| self.parse_from(as_chess960, max_plies))
+        guesses.extend(movetext.guesses);
+        guesses.sort_by_key(|&(line, _)| line);
+        guesses.iter().for_each(|(line, message)| self.warnings.report(*line, message));
+        Ok(PgnGame { tags, start, main_line: movetext.main_line, result })
     }
 
-    fn parse_from(&self, start: Position, max_plies: usize) -> Result<(Position, Variation), PgnError> {
-        let mut parser = Parser { transcript: self, tokens: self.tokens.iter(), max_plies };
-        Ok((start, parser.variation(start, None, 0)?))
+    /// The result, and the index of the closing `0-0` if that is a double forfeit and no move.
+    fn result(&self, tags: &mut Tags, guesses: &mut Vec<(u64, String)>) -> (GameResult, Option<usize>) {
+        let tag = tags.get("Result").unwrap_or("*");
+        let tagged = GameResult::from_text(tag).filter(|&result| result != GameResult::Unknown);
+        let mut last_words = self.tokens.iter().enumerate().rev().filter(|(_, token)| {
+            matches!(token.kind, TokenKind::Word | TokenKind::CloseVariation | TokenKind::Result(_))
+        });
+        match last_words.next() {
+            Some((_, token @ &Token { kind: TokenKind::Result(marked), line, .. })) => {
+                let marker = self.text_of(token);
+                if let Some(tagged) = tagged.filter(|&tagged| tagged != marked && marker != "*") {
+                    guesses.push((
+                        line,
+                        format!("the moves end in {marker}, but the Result tag's {tagged} counts"),
+                    ));
+                } else if tag == "*" && GameResult::from_text(marker).is_none() {
+                    tags.set("Result", marker);
+                }
+                (tagged.unwrap_or(marked), None)
+            }
+            Some((index, token))
+                if words::is_double_forfeit(tag) && words::is_double_forfeit(self.text_of(token)) =>
+            {
+                let is_numbered =
+                    last_words.next().is_some_and(|(_, word)| self.text_of(word).ends_with('.'));
+                (GameResult::Unknown, (!is_numbered).then_some(index))
+            }
+            _ => (tagged.unwrap_or_default(), None),
+        }
     }
 
     fn raw_tags(&self) -> impl Iterator<Item = (u64, RawTag<'_>)> {
@@ -63,93 +70,74 @@ impl Transcript {
         tokens.filter_map(|token| Some((token.line, RawTag::split(self.text_of(token))?.0)))
     }
 
-    fn at_tag(&self, name: &str, cause: Cause) -> PgnError {
-        let tag = self.raw_tags().find(|(_, tag)| tag.name.eq_ignore_ascii_case(name));
-        PgnError { line: tag.map_or(self.line(), |(line, _)| line), cause }
+    fn line_of_tag(&self, name: &str) -> u64 {
+        let tag = self.raw_tags().find(|(_, tag)| tag.name().eq_ignore_ascii_case(name));
+        tag.map_or(self.line(), |(line, _)| line)
     }
 }
 
-fn is_chess960(variant: Option<&str>) -> Result<bool, Cause> {
-    let variant = variant.unwrap_or_default();
-    let name = variant.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    match name.as_str() {
-        "" | "standard" | "regular" | "normal" | "chess" | "classical" | "orthodox" | "fromposition" => {
-            Ok(false)
-        }
-        "frc" | "dfrc" | "wildfr" => Ok(true),
-        _ if ["960", "fischer", "freestyle"].iter().any(|part| name.contains(part)) => Ok(true),
-        _ => Err(Cause::Variant(excerpt(variant))),
-    }
-}
-
+/// Finds the position from which a game's moves are meant.
 struct Parser<'a> {
     transcript: &'a Transcript,
-    tokens: std::slice::Iter<'a, Token>,
+    tags: &'a Tags,
+    end: Option<usize>,
     max_plies: usize,
 }
 
+type Parsed = Result<(Position, Movetext), PgnError>;
+
 impl Parser<'_> {
-    /// Reads up to the end of the variation that was opened on a line, or else of the game.
-    fn variation(
-        &mut self,
-        start: Position,
-        opened_on: Option<u64>,
-        depth: usize,
-    ) -> Result<Variation, PgnError> {
-        let mut variation = Variation::default();
-        if depth == 0 {
-            variation.plies.reserve(self.tokens.len().min(self.max_plies).min(USUAL_PLIES));
+    fn movetext(&self, guesses: &mut Vec<(u64, String)>) -> Parsed {
+        let Self { transcript, tags, .. } = self;
+        let variant = tags.get("Variant").unwrap_or_default();
+        let is_chess960 = is_chess960(variant).ok_or_else(|| PgnError {
+            line: transcript.line_of_tag("Variant"),
+            cause: Cause::Variant(excerpt(variant)),
+        })?;
+        if let Some(fen) = tags.get("FEN").filter(|fen| !fen.trim().is_empty()) {
+            return self.after_fen(fen, transcript.line_of_tag("FEN"), is_chess960);
         }
-        let (mut before, mut position) = (start, start);
-        // Glyphs such as "better is" come before the first move, and are kept with it.
-        let mut early_nags = Vec::new();
-        while let Some(token) = self.tokens.next() {
-            let text = self.transcript.text_of(token);
-            let fail = |cause| PgnError { line: token.line, cause };
-            let is_full = depth == 0 && variation.plies.len() == self.max_plies;
-            let last = variation.plies.last_mut();
-            match token.kind {
-                TokenKind::Tag | TokenKind::Result(_) => {}
-                TokenKind::Comment => {
-                    let comments = last.map_or(&mut variation.comments, |ply| &mut ply.comments);
-                    comments.extend(Some(text.trim()).filter(|text| !text.is_empty()).map(String::from));
-                }
-                TokenKind::OpenVariation if depth == MAX_NESTING => return Err(fail(Cause::TooDeep)),
-                TokenKind::OpenVariation => {
-                    let replaced = last.ok_or_else(|| fail(Cause::VariationWithoutMove))?;
-                    replaced.variations.push(self.variation(before, Some(token.line), depth + 1)?);
-                }
-                TokenKind::CloseVariation => return Ok(variation),
-                TokenKind::Word => {
-                    let mv = match Word::classify(text) {
-                        Word::Filler => continue,
-                        Word::Glyph(nag) => {
-                            last.map_or(&mut early_nags, |ply| &mut ply.nags).push(nag);
-                            continue;
-                        }
-                        _ if is_full => break,
-                        Word::NullMove if position.in_check() => return Err(fail(Cause::PassInCheck)),
-                        Word::NullMove => None,
-                        Word::Move(text, signs) => {
-                            if !signs.is_empty() {
-                                early_nags.extend(glyphs_in(signs));
-                            }
-                            Some(position.parse_move(text).map_err(|error| fail(error.into()))?)
-                        }
-                    };
-                    let ply = Ply { mv, nags: std::mem::take(&mut early_nags), ..Ply::default() };
-                    before = position;
-                    match mv {
-                        Some(mv) => position.play(mv),
-                        None => position = position.after_null_move(),
-                    }
-                    variation.plies.push(ply);
-                }
+        let header = transcript.tokens.iter().take_while(|token| token.kind != TokenKind::Word);
+        let Some(bare) = header.filter(|token| token.kind == TokenKind::Fen).last() else {
+            return self.after(*STANDARD_START);
+        };
+        // Above a game's tags, it may instead be where the game before has ended.
+        let is_above_tags = transcript.raw_tags().any(|(line, _)| line > bare.line);
+        let (parsed, guess) = match self.after_fen(transcript.text_of(bare), bare.line, is_chess960) {
+            Err(_) if is_above_tags => {
+                (self.after(*STANDARD_START), "this FEN does not fit the moves, and is not used")
             }
-        }
-        match opened_on {
-            Some(line) => Err(PgnError { line, cause: Cause::Unclosed("variation") }),
-            None => Ok(variation),
-        }
+            parsed => (parsed, "this FEN is taken as the starting position"),
+        };
+        guesses.push((bare.line, guess.into()));
+        parsed
     }
+
+    fn after_fen(&self, text: &str, line: u64, is_chess960: bool) -> Parsed {
+        let bad_fen = |error: fen::FenError| PgnError { line, cause: error.into() };
+        let as_chess960: Position = text.parse().map_err(bad_fen)?;
+        let as_standard = fen::parse_standard(text).map_err(bad_fen)?;
+        if is_chess960 || as_standard == as_chess960 {
+            return self.after(as_chess960);
+        }
+        // Odd castling rights are stale, unless the game uses them: then `Variant` was left out.
+        self.after(as_standard).or_else(|_| self.after(as_chess960))
+    }
+
+    fn after(&self, start: Position) -> Parsed {
+        Ok((start, movetext::parse(self.transcript, self.end, start, self.max_plies)?))
+    }
+}
+
+/// `None` for other rules than those of chess and Chess960.
+fn is_chess960(variant: &str) -> Option<bool> {
+    let variant = variant.to_lowercase();
+    let words = || variant.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let name: String = words().collect();
+    if ["frc", "dfrc", "wildfr"].contains(&&*name)
+        || ["960", "fischer", "freestyle"].iter().any(|part| name.contains(part))
+    {
+        return Some(true);
+    }
+    words().all(|word| ORDINARY_CHESS.split(' ').any(|known| known == word)).then_some(false)
 }

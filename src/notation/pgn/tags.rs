@@ -1,5 +1,6 @@
 //! The tag pairs at the head of a game.
 
+use std::borrow::Cow;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 /// Names and values, in the order of the file. Names are compared without regard to letter case.
@@ -46,25 +47,46 @@ impl Tags {
 
 /// A tag as it stands in the file.
 pub(super) struct RawTag<'a> {
-    pub name: &'a str,
+    pub written_name: &'a str,
+    pub is_quoted: bool,
     escaped_value: &'a str,
 }
 
 impl<'a> RawTag<'a> {
     /// Splits off the tag that `text` starts with. Quotes may be left unescaped inside the value, or be
-    /// missing or curly around it.
+    /// missing or curly around it. Before a quoted value, the name may have several words.
     pub fn split(text: &'a str) -> Option<(Self, &'a str)> {
         let text = text.strip_prefix('[')?.trim_start();
-        let name_length = text.find(|c: char| !c.is_alphanumeric() && !"_+#=:-".contains(c))?;
-        let (name, text) = text.split_at(name_length);
-        let (escaped_value, rest) = match text.trim_start().strip_prefix('"') {
-            Some(quoted) => split_quoted(quoted)?,
+        let is_in_name = |c: char| c.is_alphanumeric() || "_+#=:-".contains(c);
+        let (words, value) = text.split_at(text.find(|c: char| !is_in_name(c) && !c.is_whitespace())?);
+        let curly =
+            || value.strip_prefix(['“', '„'])?.split_once(']').filter(|it| it.0.ends_with(['”', '“']));
+        let quoted = value.strip_prefix('"').and_then(split_quoted).or_else(curly);
+        let (written_name, (escaped_value, rest)) = match quoted {
+            Some(split) => (words.trim_end(), split),
             None => {
-                let (value, rest) = text.strip_prefix(' ')?.split_once(']')?;
-                (value.trim().trim_matches(['“', '”', '„', '\'']), rest)
+                let (name, value) = text.split_once(' ').filter(|(name, _)| name.chars().all(is_in_name))?;
+                let (value, rest) = value.split_once(']').filter(|_| !value.trim_start().starts_with('"'))?;
+                (name, (value.trim().trim_matches('\''), rest))
             }
         };
-        (!name.is_empty()).then_some((Self { name, escaped_value }, rest))
+        let escaped_value = if value.starts_with('"') {
+            escaped_value
+        } else {
+            escaped_value.trim_end_matches(['”', '“'])
+        };
+        let tag = Self { written_name, is_quoted: quoted.is_some(), escaped_value };
+        written_name.starts_with(char::is_alphanumeric).then_some((tag, rest))
+    }
+
+    /// `White Elo:` is `WhiteElo`.
+    pub fn name(&self) -> Cow<'a, str> {
+        let name = self.written_name.trim_end_matches([':', '=']);
+        if name.contains(char::is_whitespace) {
+            name.replace(char::is_whitespace, "").into()
+        } else {
+            name.into()
+        }
     }
 
     pub fn value(&self) -> String {
@@ -123,9 +145,11 @@ mod tests {
             (r#"[Event "C:\games\"]"#, r"C:\games\"),
             ("[Event “Open”]", "Open"),
             ("[Event Open]", "Open"),
+            (r#"[Event The "Big" Open]"#, r#"The "Big" Open"#),
+            (r#"[Event: "Open"]"#, "Open"),
         ] {
             let (tag, rest) = RawTag::split(text).unwrap();
-            assert_eq!((tag.name, tag.value().as_str(), rest), ("Event", value, ""));
+            assert_eq!((&*tag.name(), tag.value().as_str(), rest), ("Event", value, ""));
         }
     }
 }

@@ -92,7 +92,11 @@ impl Movetext {
 
     fn comments(&mut self, comments: &[String]) {
         for comment in comments {
-            let text = comment.replace('}', ")").replace(|c: char| c.is_control() && c != '\n', " ");
+            // Most programs end a comment at its first closing brace.
+            let text = comment
+                .replace('{', "(")
+                .replace('}', ")")
+                .replace(|c: char| c.is_control() && c != '\n', " ");
             // At the start of a line, these would read as a tag and as an escape.
             let text = text.replace("\n[", "\n [").replace("\n%", "\n %");
             self.words.push(format!("{{{text}}}"));

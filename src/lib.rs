@@ -10,11 +10,10 @@ mod eval;
 mod front;
 mod memory;
 mod notation;
-mod process;
 mod search;
 mod tablebase;
 
-use bratec_io::storage;
+use bratec_io::{process, storage, terminal};
 pub use chess::{Color, Game, Move, Outcome, Piece, PieceKind, Position, SetupError, Square};
 pub use engine::{Engine, EngineOption, OptionError, OptionKind};
 pub use notation::fen::FenError;
@@ -44,5 +43,6 @@ pub mod internals {
         search,
         storage,
         tablebase,
+        terminal,
     }
 }

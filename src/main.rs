@@ -8,7 +8,7 @@ use anyhow::anyhow;
 use bratec::internals::front::{
     self, Outcome, bench, book, fics, help, mate, openbench, perft, play, review, solve, tables, uci,
 };
-use bratec::internals::storage;
+use bratec::internals::{storage, terminal};
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// A multi-threaded chess engine. Without a command it speaks UCI.
@@ -53,7 +53,7 @@ enum Command {
 
 fn main() -> ExitCode {
     storage::survive_size_limits();
-    front::exit_code(match CommandLine::parse_from(arguments()).command {
+    front::exit_code(match terminal::parse_arguments::<CommandLine>(arguments()).command {
         None => uci::run(),
         Some(command) => run(command),
     })

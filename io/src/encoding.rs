@@ -6,14 +6,18 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 pub use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-/// The help of every `--encoding` flag.
-pub const HELP: &str = "The encoding of the files read, such as windows-1250 [default: detected]";
-
 const SAMPLE_BYTES: u64 = 1 << 18;
 const BUFFER_BYTES: usize = 1 << 16;
 
-/// Parses the value of `--encoding`.
-pub fn parse_label(label: &str) -> Result<&'static Encoding, &'static str> {
+/// The flag of every command that reads text files.
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub struct EncodingFlag {
+    /// The encoding of the files read, such as windows-1250 [default: detected]
+    #[arg(long, value_name = "NAME", value_parser = parse_label)]
+    pub encoding: Option<&'static Encoding>,
+}
+
+fn parse_label(label: &str) -> Result<&'static Encoding, &'static str> {
     // Python's spellings, such as latin-1 and utf_8, are as well known as the web's.
     [label.replace('_', "-"), label.replace(['-', '_'], "")]
         .iter()
@@ -90,12 +94,12 @@ impl Read for Decoder<'_> {
     }
 }
 
-/// A whole text, and the doubt about it, if any.
+/// A whole text without its zero bytes, and the doubt about it, if any.
 pub fn decode(bytes: &[u8], given: Option<&'static Encoding>) -> (String, Option<String>) {
     let (mut decoder, mut text) = (Decoder::new(bytes, given), String::new());
     decoder.read_to_string(&mut text).expect("memory is readable, and the decoder yields UTF-8");
     let doubt = decoder.doubt(&text);
-    (text, doubt)
+    (text.replace('\0', ""), doubt)
 }
 
 #[cfg(test)]

@@ -1,7 +1,8 @@
-//! How Bratec and its companions decode text, replace files and write to terminals. `docs/files.md` tells
+//! How Bratec and its companions handle text, files, terminals and child processes. `docs/files.md` tells
 //! users the rules. Nothing here is promised to other programs.
 
 pub mod encoding;
+pub mod process;
 mod stamp;
 pub mod storage;
 pub mod terminal;

@@ -1,5 +1,6 @@
 //! Keeping users' text from steering a terminal.
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -25,6 +26,15 @@ pub fn printable(text: impl Display) -> String {
 pub fn warn(message: impl Display) {
     let lines: String = message.to_string().split('\n').map(|line| printable(line) + "\n").collect();
     let _ = io::stderr().write_all(lines.as_bytes());
+}
+
+/// Parses a command line, or exits. A complaint quotes the argument at fault, which may be any file's name.
+pub fn parse_arguments<T: clap::Parser>(arguments: impl IntoIterator<Item = OsString>) -> T {
+    let arguments = Vec::from_iter(arguments);
+    T::try_parse_from(&arguments).unwrap_or_else(|error| {
+        let harmless = arguments.iter().map(|argument| printable(argument.display()));
+        T::try_parse_from(harmless).err().unwrap_or(error).exit()
+    })
 }
 
 #[cfg(test)]

@@ -13,10 +13,13 @@ use crate::chess::{MAX_MOVES, Move, Position};
 /// A book up to this size is loaded and checked whole. A larger one stays on disk, and is sampled.
 const MAX_LOADED_BYTES: u64 = 4 << 20;
 const SAMPLES: u64 = 64;
+/// More than any book has for its average position.
+const MANY_MOVES: u64 = 32;
 
 pub struct Book {
     storage: Storage,
     entry_count: u64,
+    warning: Option<String>,
 }
 
 enum Storage {
@@ -61,18 +64,27 @@ impl Book {
         if !size.is_multiple_of(Entry::BYTES as u64) {
             return Err(BookError::Cut(size));
         }
-        let book = Self { storage, entry_count: size / Entry::BYTES as u64 };
+        let mut book = Self { storage, entry_count: size / Entry::BYTES as u64, warning: None };
         let stride = if size <= MAX_LOADED_BYTES { 1 } else { book.entry_count / SAMPLES };
-        let mut highest = 0;
+        let (mut highest, mut positions) = (0, 0);
         for index in (0..book.entry_count).step_by(stride as usize).chain(book.entry_count.checked_sub(1)) {
             let key = book.entry(index)?.key;
             if key < highest {
                 return Err(BookError::Unsorted);
             }
-            highest = key;
+            (highest, positions) = (key, positions + u64::from(key > highest));
         }
         // Key 0 is no position's: it marks a header, or a file of zeros.
-        if highest == 0 { Err(BookError::Empty) } else { Ok(book) }
+        if highest == 0 {
+            return Err(BookError::Empty);
+        }
+        book.warning = early_end(highest, positions.max(positions * stride / MANY_MOVES));
+        Ok(book)
+    }
+
+    /// What the user should hear of a book that is usable all the same.
+    pub fn warning(&self) -> Option<&str> {
+        self.warning.as_deref()
     }
 
     /// The legal moves that the book has for a position, heaviest first.
@@ -130,6 +142,15 @@ impl Book {
             }
         }
     }
+}
+
+/// Keys are spread evenly, so the last of many lies near the top of their range, unless the file was cut.
+fn early_end(last_key: u64, positions: u64) -> Option<String> {
+    const NO_CHANCE: f64 = 1e-9;
+    let share = last_key as f64 / u64::MAX as f64;
+    let percent = (1000.0 * share).floor() / 10.0;
+    (share.powf(positions as f64) < NO_CHANCE)
+        .then(|| format!("it seems to be cut short: its keys end at {percent}% of their range"))
 }
 
 impl Choice {

@@ -52,7 +52,11 @@ fn set_book(engine: &mut Engine, path: &str) -> Applied {
     let book = if path.is_empty() { Book::from_bytes(SHIPPED) } else { Book::open(Path::new(path)) };
     // The end of a long path says more than its start.
     let name = excerpt(&Path::new(path).file_name().map_or(path.into(), |name| name.to_string_lossy()));
-    engine.opening.book = Some(book.map_err(|error| format!("cannot use {name}: {error}"))?);
+    let book = book.map_err(|error| format!("cannot use {name}: {error}"))?;
+    if let Some(warning) = book.warning() {
+        let _ = engine.event_sender.send(Event::Notice(format!("{name}: {warning}")));
+    }
+    engine.opening.book = Some(book);
     engine.opening.name = name;
     Ok(())
 }

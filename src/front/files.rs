@@ -8,11 +8,11 @@ use std::io::{self, BufWriter, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use bratec_io::encoding;
+use bratec_io::encoding::EncodingFlag;
 use same_file::Handle;
 
 use super::messages::{printable, warn};
-use crate::notation::text::{Encoding, Source, Warnings};
+use crate::notation::text::{Source, Warnings};
 use crate::storage::{self, Backup};
 
 const STANDARD_INPUT: &str = "-";
@@ -20,8 +20,8 @@ const STANDARD_INPUT: &str = "-";
 /// The `--encoding` flag, for every command that reads text files.
 #[derive(Clone, Copy, Default, clap::Args)]
 pub struct Decoding {
-    #[arg(long, value_name = "NAME", value_parser = encoding::parse_label, help = encoding::HELP)]
-    encoding: Option<&'static Encoding>,
+    #[command(flatten)]
+    flag: EncodingFlag,
 }
 
 impl Decoding {
@@ -29,7 +29,7 @@ impl Decoding {
     pub fn open(self, path: &Path) -> anyhow::Result<Source<'static>> {
         let name = input_name(path);
         let warnings = Warnings::to(move |line, message| warn(format_args!("{name}:{line}: {message}")));
-        Ok(Source { bytes: open_input(path)?, encoding: self.encoding, warnings })
+        Ok(Source { bytes: open_input(path)?, encoding: self.flag.encoding, warnings })
     }
 }
 

@@ -7,11 +7,20 @@ use std::process::ExitCode;
 use anyhow::Context;
 
 use super::Outcome;
+use super::files::{self, Content};
 
 pub fn write_manual(command: clap::Command, folder: &Path) -> Outcome {
-    let written = std::fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(command, folder));
-    written.with_context(|| format!("cannot write to {}", folder.display()))?;
+    std::fs::create_dir_all(folder).with_context(|| format!("cannot write to {}", folder.display()))?;
+    let mut command = command.disable_help_subcommand(true);
+    command.build();
+    write_pages(&command, folder)?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn write_pages(command: &clap::Command, folder: &Path) -> anyhow::Result<()> {
+    let page = clap_mangen::Man::new(command.clone());
+    files::save(&folder.join(page.get_filename()), Content::Page, |file| page.render(file))?;
+    command.get_subcommands().filter(|it| !it.is_hide_set()).try_for_each(|it| write_pages(it, folder))
 }
 
 pub fn print_completions(mut command: clap::Command, shell: clap_complete::Shell) -> Outcome {

@@ -9,6 +9,7 @@ use indicatif::ProgressBar;
 
 use super::Outcome;
 use crate::chess::{Game, Position};
+use crate::front::messages::{printable, warn};
 use crate::tablebase::inventory::{CheckLevel, Inventory, Section};
 use crate::tablebase::{Material, ProbeResult, RankedMove, Tablebases};
 
@@ -90,7 +91,7 @@ fn probe(arguments: &Probe) -> Outcome {
     warnings.sort();
     warnings.dedup();
     for warning in &warnings {
-        writeln!(io::stderr(), "bratec: {warning}")?;
+        warn(format_args!("bratec: {warning}"));
     }
     let ending = Material::of(&position).normalized();
     let report =
@@ -147,7 +148,7 @@ fn check(arguments: &Check) -> Outcome {
         write_section(&mut out, section, arguments.all)?;
     }
     for problem in &inventory.problems {
-        writeln!(out, "{problem}")?;
+        writeln!(out, "{}", printable(problem))?;
     }
     ensure!(!inventory.sections.is_empty(), "no tables in {folders}");
     Ok(ExitCode::from(u8::from(!inventory.problems.is_empty())))

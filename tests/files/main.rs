@@ -5,6 +5,7 @@ mod common;
 mod encodings;
 mod epd;
 mod faults;
+mod messages;
 mod outputs;
 mod pgn;
 

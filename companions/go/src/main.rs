@@ -7,7 +7,6 @@ mod bench;
 mod gtp;
 mod player;
 mod playout;
-mod process;
 mod referee;
 mod report;
 mod rules;
@@ -19,6 +18,8 @@ mod tactics;
 use std::io::{self, BufReader};
 use std::process::ExitCode;
 
+use bratec_io::encoding::EncodingFlag;
+use bratec_io::{storage, terminal};
 use clap::Parser;
 
 /// A Go engine, scorer and referee. Without a command it speaks GTP 2 on standard input and output.
@@ -29,9 +30,11 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     settings: player::Settings,
-    /// chinese, japanese, korean, aga, nz, ing or tromp-taylor; a controller may change them
-    #[arg(long, default_value = "chinese")]
-    rules: rules::Rules,
+    /// chinese, japanese, korean, aga, nz, ing or tromp-taylor; a controller may change them [default: chinese]
+    #[arg(long)]
+    rules: Option<rules::Rules>,
+    #[command(flatten)]
+    flag: EncodingFlag,
 }
 
 #[derive(clap::Subcommand)]
@@ -62,10 +65,10 @@ impl From<referee::Error> for Error {
 }
 
 fn main() -> ExitCode {
-    process::survive_size_limits();
-    run(Cli::parse()).unwrap_or_else(|error| {
+    storage::survive_size_limits();
+    run(terminal::parse_arguments(std::env::args_os())).unwrap_or_else(|error| {
         if !matches!(&error, Error::Output(cause) if cause.kind() == io::ErrorKind::BrokenPipe) {
-            process::complain(format_args!("bratec-go: {error}"));
+            terminal::warn(format_args!("bratec-go: {error}"));
         }
         ExitCode::FAILURE
     })
@@ -74,7 +77,7 @@ fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<ExitCode, Error> {
     let mut output = io::stdout();
     match cli.command {
-        None => gtp::serve(cli.settings, cli.rules, BufReader::new(io::stdin()), output)?,
+        None => gtp::serve(cli.settings, cli.rules, cli.flag.encoding, BufReader::new(io::stdin()), output)?,
         Some(Command::Score(arguments)) => {
             if !report::run(&arguments, &mut output)? {
                 return Ok(ExitCode::FAILURE);

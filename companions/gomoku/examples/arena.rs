@@ -5,11 +5,12 @@ mod common;
 use std::error::Error;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::process::Command;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use bratec_gomoku::rules::{Colour, Position};
+use bratec_io::process::Child;
 use clap::Parser;
 
 /// How long past its time an engine is waited for before it forfeits.
@@ -35,7 +36,6 @@ struct Arguments {
 
 struct Player {
     process: Child,
-    input: ChildStdin,
     replies: Receiver<String>,
     move_time: Duration,
     times: Vec<Duration>,
@@ -44,9 +44,8 @@ struct Player {
 
 impl Player {
     fn start(program: &Path, milliseconds: u64) -> Fallible<Self> {
-        let spawned = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-        let mut process = spawned.map_err(|error| format!("{}: {error}", program.display()))?;
-        let (input, output) = process.stdin.take().zip(process.stdout.take()).ok_or("no pipes")?;
+        let spawned = Child::spawn(Command::new(program));
+        let (process, output) = spawned.map_err(|error| format!("{}: {error}", program.display()))?;
         let (sender, replies) = mpsc::channel();
         std::thread::spawn(move || {
             let lines = BufReader::new(output).lines().map_while(Result::ok);
@@ -54,11 +53,11 @@ impl Player {
             lines.filter(is_reply).try_for_each(|line| sender.send(line))
         });
         let move_time = Duration::from_millis(milliseconds);
-        Ok(Self { process, input, replies, move_time, times: Vec::new(), forfeits: 0 })
+        Ok(Self { process, replies, move_time, times: Vec::new(), forfeits: 0 })
     }
 
     fn ask(&mut self, request: &str) -> Fallible<String> {
-        self.input.write_all(format!("{request}\n").replace('\n', "\r\n").as_bytes())?;
+        self.process.input.write_all(format!("{request}\n").replace('\n', "\r\n").as_bytes())?;
         Ok(self.replies.recv_timeout(self.move_time + PATIENCE)?)
     }
 
@@ -93,12 +92,6 @@ impl Player {
         format!(
             "{moves} moves, mean {mean:.0?}, longest {longest:.0?}, {late} late, {forfeits} illegal or missing"
         )
-    }
-}
-
-impl Drop for Player {
-    fn drop(&mut self) {
-        let _ = self.process.kill().and_then(|()| self.process.wait());
     }
 }
 

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use bratec_gomoku::board::Board;
 use bratec_gomoku::engine::{Choice, Engine};
-use bratec_gomoku::judgement::{HOLDINGS, SCORE_PER_LOGIT, WORTH_PER_SCORE, candidates, nearness};
+use bratec_gomoku::eval::{SCORE_PER_LOGIT, THREAT_TERMS, VALUE_PER_SCORE, candidates, nearness};
 use bratec_gomoku::limit::Limit;
 use bratec_gomoku::pattern::{Profile, Shape, Threat, weights};
 use bratec_gomoku::rules::{Colour, Point, Position};
@@ -37,12 +37,12 @@ struct Arguments {
 mod at {
     use super::weights;
 
-    pub const WORTH_MOVING: usize = 0;
-    pub const WORTH_WAITING: usize = WORTH_MOVING + weights::WORTH_MOVING.len();
-    pub const TEMPO: usize = WORTH_WAITING + weights::WORTH_WAITING.len();
-    pub const HOLDING_MOVING: usize = TEMPO + weights::TEMPO.len();
-    pub const HOLDING_WAITING: usize = HOLDING_MOVING + weights::HOLDING_MOVING.len();
-    pub const ATTACK: usize = HOLDING_WAITING + weights::HOLDING_WAITING.len();
+    pub const VALUE_MOVING: usize = 0;
+    pub const VALUE_WAITING: usize = VALUE_MOVING + weights::VALUE_MOVING.len();
+    pub const TEMPO: usize = VALUE_WAITING + weights::VALUE_WAITING.len();
+    pub const THREAT_MOVING: usize = TEMPO + weights::TEMPO.len();
+    pub const THREAT_WAITING: usize = THREAT_MOVING + weights::THREAT_MOVING.len();
+    pub const ATTACK: usize = THREAT_WAITING + weights::THREAT_WAITING.len();
     pub const DEFENCE: usize = ATTACK + weights::ATTACK.len();
     pub const NEAR_LAST: usize = DEFENCE + weights::DEFENCE.len();
     pub const NEAR_PREVIOUS: usize = NEAR_LAST + weights::NEAR_LAST.len();
@@ -50,18 +50,14 @@ mod at {
 }
 
 const TABLES: [(&str, &[i16], &str); 9] = [
-    ("WORTH_MOVING", &weights::WORTH_MOVING, "The worth of a point to the side to move."),
-    ("WORTH_WAITING", &weights::WORTH_WAITING, "The worth of a point to the side that waits."),
-    ("TEMPO", &weights::TEMPO, "The worth of being to move."),
-    (
-        "HOLDING_MOVING",
-        &weights::HOLDING_MOVING,
-        "The worth of having a kind of threat at hand, when to move.",
-    ),
-    ("HOLDING_WAITING", &weights::HOLDING_WAITING, "The same for the side that waits."),
-    ("ATTACK", &weights::ATTACK, "The promise of a move, by the shapes that it makes."),
-    ("DEFENCE", &weights::DEFENCE, "The promise of a move, by the shapes that it denies the opponent."),
-    ("NEAR_LAST", &weights::NEAR_LAST, "The promise of a move, by its distance from the last stone."),
+    ("VALUE_MOVING", &weights::VALUE_MOVING, "The value of a point to the side to move."),
+    ("VALUE_WAITING", &weights::VALUE_WAITING, "The value of a point to the side that waits."),
+    ("TEMPO", &weights::TEMPO, "The value of being to move."),
+    ("THREAT_MOVING", &weights::THREAT_MOVING, "The value of having a kind of threat at hand, when to move."),
+    ("THREAT_WAITING", &weights::THREAT_WAITING, "The same for the side that waits."),
+    ("ATTACK", &weights::ATTACK, "The policy score of a move, by the shapes that it makes."),
+    ("DEFENCE", &weights::DEFENCE, "The policy score of a move, by the shapes that it denies the opponent."),
+    ("NEAR_LAST", &weights::NEAR_LAST, "The policy score of a move, by its distance from the last stone."),
     ("NEAR_PREVIOUS", &weights::NEAR_PREVIOUS, "The same for the stone before that."),
 ];
 
@@ -75,16 +71,15 @@ type Sample = Vec<Alternative>;
 
 fn outcome_sample(board: &Board, mover: Colour, target: f32) -> Sample {
     let mut counts = BTreeMap::from([(at::TEMPO as u16, 1)]);
-    for (colour, sign, worth, holding) in [
-        (mover, 1, at::WORTH_MOVING, at::HOLDING_MOVING),
-        (!mover, -1, at::WORTH_WAITING, at::HOLDING_WAITING),
-    ] {
+    for (colour, sign, value, threat_terms) in
+        [(mover, 1, at::VALUE_MOVING, at::THREAT_MOVING), (!mover, -1, at::VALUE_WAITING, at::THREAT_WAITING)]
+    {
         let mut count = |term: usize| *counts.entry(term as u16).or_default() += sign;
         for point in board.at_least(colour, Threat::Slight) {
-            board.profile(colour, point).for_each_term(|term| count(worth + term));
+            board.profile(colour, point).for_each_term(|term| count(value + term));
         }
-        let held = HOLDINGS.into_iter().enumerate().filter(|&(_, threat)| board.can_make(colour, threat));
-        held.for_each(|(term, _)| count(holding + term));
+        let held = THREAT_TERMS.into_iter().enumerate().filter(|&(_, threat)| board.can_make(colour, threat));
+        held.for_each(|(term, _)| count(threat_terms + term));
     }
     let losing = Alternative { terms: Vec::new(), target: 1.0 - target };
     vec![Alternative { terms: counts.into_iter().collect(), target }, losing]
@@ -175,7 +170,7 @@ fn add_slopes(sample: &Sample, weights: &[f32], slopes: &mut [f32]) -> f32 {
 }
 
 fn units_per_logit(term: usize) -> f32 {
-    (if term < at::ATTACK { SCORE_PER_LOGIT * WORTH_PER_SCORE } else { SCORE_PER_LOGIT }) as f32
+    (if term < at::ATTACK { SCORE_PER_LOGIT * VALUE_PER_SCORE } else { SCORE_PER_LOGIT }) as f32
 }
 
 fn print_source(fitted: &[f32]) {

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-use crate::pattern::{Assessment, Profile, Shape, Shapes, Threat, Window};
+use crate::pattern::{PatternInfo, Profile, Shape, Shapes, Threat, Window};
 use crate::rules::{Colour, Direction, Point, PointSet, Position};
 
 /// The patterns of one point. They are frozen while a stone stands on it, and right again once it is undone.
@@ -19,24 +19,24 @@ struct Cell {
 struct Side {
     points: [PointSet; Threat::COUNT],
     counts: [u16; Threat::COUNT],
-    worth_moving: i32,
-    worth_waiting: i32,
+    value_moving: i32,
+    value_waiting: i32,
     key: u64,
 }
 
 impl Side {
-    fn add(&mut self, point: Point, assessment: &Assessment) {
-        self.points[assessment.threat as usize].insert(point);
-        self.counts[assessment.threat as usize] += 1;
-        self.worth_moving += i32::from(assessment.worth_moving);
-        self.worth_waiting += i32::from(assessment.worth_waiting);
+    fn add(&mut self, point: Point, info: &PatternInfo) {
+        self.points[info.threat as usize].insert(point);
+        self.counts[info.threat as usize] += 1;
+        self.value_moving += i32::from(info.value_moving);
+        self.value_waiting += i32::from(info.value_waiting);
     }
 
-    fn subtract(&mut self, point: Point, assessment: &Assessment) {
-        self.points[assessment.threat as usize].remove(point);
-        self.counts[assessment.threat as usize] -= 1;
-        self.worth_moving -= i32::from(assessment.worth_moving);
-        self.worth_waiting -= i32::from(assessment.worth_waiting);
+    fn subtract(&mut self, point: Point, info: &PatternInfo) {
+        self.points[info.threat as usize].remove(point);
+        self.counts[info.threat as usize] -= 1;
+        self.value_moving -= i32::from(info.value_moving);
+        self.value_waiting -= i32::from(info.value_waiting);
     }
 }
 
@@ -49,7 +49,7 @@ struct Step {
 
 pub struct Board {
     shapes: &'static Shapes,
-    assessments: &'static [Assessment],
+    assessments: &'static [PatternInfo],
     cells: Box<[Cell; Point::COUNT]>,
     sides: [Side; 2],
     steps: Vec<Step>,
@@ -61,7 +61,7 @@ impl Board {
     pub fn new(position: &Position) -> Self {
         let mut board = Self {
             shapes: Shapes::of(position.rule),
-            assessments: Assessment::table(),
+            assessments: PatternInfo::table(),
             cells: Box::new([Cell::default(); Point::COUNT]),
             sides: Default::default(),
             steps: Vec::new(),
@@ -163,13 +163,13 @@ impl Board {
         self.cells[point.index()].profiles[colour]
     }
 
-    pub fn assess(&self, colour: Colour, point: Point) -> &Assessment {
+    pub fn pattern(&self, colour: Colour, point: Point) -> &PatternInfo {
         &self.assessments[self.profile(colour, point)]
     }
 
     /// What `colour` would make on a vacant point.
     pub fn threat(&self, colour: Colour, point: Point) -> Threat {
-        self.assess(colour, point).threat
+        self.pattern(colour, point).threat
     }
 
     /// On how many points `colour` can make `threat`.
@@ -204,9 +204,9 @@ impl Board {
         self.at_least(Colour::Black, Threat::None)
     }
 
-    /// The summed worth of the mover's points, less that of the opponent's.
-    pub fn worth(&self, mover: Colour) -> i32 {
-        self.sides[mover].worth_moving - self.sides[!mover].worth_waiting
+    /// The summed value of the mover's points, less that of the opponent's.
+    pub fn value(&self, mover: Colour) -> i32 {
+        self.sides[mover].value_moving - self.sides[!mover].value_waiting
     }
 
     /// The answers to a three: the points on which one stone leaves `attacker` no open four to make, and the

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use crate::board::Board;
 use crate::book;
-use crate::judgement::{candidates, promise};
+use crate::eval::{candidates, policy};
 use crate::limit::Limit;
 use crate::pattern::Threat;
 use crate::rules::{Colour, Point, Position};
-use crate::search::{DECISIVE, Memory, Search, WIN};
+use crate::search::{DECISIVE, Search, SearchTable, WIN};
 use crate::solver::Solver;
 
 const MAX_PLIES: i32 = 60;
@@ -40,12 +40,12 @@ impl Choice {
 /// What it learns holds for one board size and rule.
 pub struct Engine {
     solver: Solver,
-    memory: Memory,
+    tt: SearchTable,
 }
 
 impl Engine {
     pub fn new(bytes: usize) -> Self {
-        Self { solver: Solver::new(bytes / 2), memory: Memory::new(bytes / 2) }
+        Self { solver: Solver::new(bytes / 2), tt: SearchTable::new(bytes / 2) }
     }
 
     /// The move to play, unless the board is full.
@@ -58,10 +58,10 @@ impl Engine {
 
     /// The same without the book.
     pub fn analyse(&mut self, position: &Position, mover: Colour, limit: &mut Limit) -> Option<Choice> {
-        self.solver.grow_older();
-        self.memory.grow_older();
+        self.solver.new_search();
+        self.tt.new_search();
         let board = &mut Board::new(position);
-        if let Some(line) = limit.share(FOURS_NODES, |limit| self.solver.win_by_fours(board, mover, limit)) {
+        if let Some(line) = limit.share(FOURS_NODES, |limit| self.solver.find_vcf(board, mover, limit)) {
             return Some(Choice { point: line[0], score: WIN - line.len() as i32 });
         }
         match root_moves(board, mover, position.size().centre())[..] {
@@ -85,8 +85,9 @@ impl Engine {
         let mut searched = 0;
         while plies <= MAX_PLIES && !limit.is_reached() {
             let (start, favourite) = (limit.nodes_spent(), moves[0]);
-            score =
-                Search::new(board, &mut self.memory, limit).rank(mover, &mut moves, plies).unwrap_or(score);
+            score = Search::new(board, &mut self.tt, limit)
+                .search_root(mover, &mut moves, plies)
+                .unwrap_or(score);
             if score >= DECISIVE {
                 break;
             }
@@ -132,7 +133,7 @@ impl Engine {
 }
 
 /// The moves to choose from, likeliest first. There is one at least, unless the board is full.
-fn root_moves(board: &Board, mover: Colour, centre: Point) -> Vec<Point> {
+pub fn root_moves(board: &Board, mover: Colour, centre: Point) -> Vec<Point> {
     let mut moves = candidates(board, mover);
     if !board.can_make(!mover, Threat::Five) && !board.can_make(!mover, Threat::OpenFour) {
         let is_near = |&point: &Point| board.latest_moves().any(|stone| stone.distance(point) <= 2);
@@ -144,6 +145,6 @@ fn root_moves(board: &Board, mover: Colour, centre: Point) -> Vec<Point> {
         // Nothing stops the open four, but a block looks better than giving up.
         moves.extend(board.at_least(!mover, Threat::OpenFour));
     }
-    moves.sort_by_key(|&point| (Reverse(promise(board, mover, point)), point.distance(centre)));
+    moves.sort_by_key(|&point| (Reverse(policy(board, mover, point)), point.distance(centre)));
     moves
 }

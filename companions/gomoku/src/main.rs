@@ -6,15 +6,21 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use bratec_gomoku::front::{play, protocol, solve};
+use bratec_gomoku::level::Level;
 use bratec_gomoku::rules::{Colour, Position, Rule, Size};
+use bratec_io::encoding::EncodingFlag;
+use bratec_io::{storage, terminal};
 use clap::{Args, Parser, Subcommand};
 
 /// A Gomoku engine that proves its wins. Without a command it speaks the Gomocup (Piskvork) protocol.
 #[derive(Parser)]
-#[command(name = "pbrain-bratec", version)]
+#[command(name = "pbrain-bratec", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    /// How well the engine plays
+    #[arg(long, value_enum, default_value_t)]
+    level: Level,
 }
 
 #[derive(Subcommand)]
@@ -24,6 +30,9 @@ enum Command {
         /// Take White, and let the engine begin
         #[arg(long)]
         white: bool,
+        /// How well the engine plays
+        #[arg(long, value_enum, default_value_t)]
+        level: Level,
         /// The engine's time for a move
         #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = seconds)]
         time: Duration,
@@ -35,6 +44,8 @@ enum Command {
         /// A table with the columns id, to_move, black and white
         #[arg(value_name = "FILE.tsv")]
         file: PathBuf,
+        #[command(flatten)]
+        flag: EncodingFlag,
         /// The time for each position
         #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
         time: Duration,
@@ -65,19 +76,23 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
-        None => protocol::run().map(|()| ExitCode::SUCCESS),
-        Some(Command::Play { white, time, game }) => {
+    storage::survive_size_limits();
+    let Arguments { command, level } = terminal::parse_arguments(std::env::args_os());
+    let outcome = match command {
+        None => protocol::run(level).map(|()| ExitCode::SUCCESS),
+        Some(Command::Play { white, level, time, game }) => {
             let human = if white { Colour::White } else { Colour::Black };
-            play::run(game.empty_board(), human, time).map(|()| ExitCode::SUCCESS)
+            play::run(game.empty_board(), human, level, time).map(|()| ExitCode::SUCCESS)
         }
-        Some(Command::Solve { file, time, game }) => solve::run(&file, &game.empty_board(), time),
+        Some(Command::Solve { file, flag, time, game }) => {
+            solve::run(&file, flag.encoding, &game.empty_board(), time)
+        }
     };
     match outcome {
         Ok(status) => status,
         Err(error) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("cannot write the output: {error}");
+            terminal::warn(format_args!("cannot write the output: {error}"));
             ExitCode::FAILURE
         }
     }

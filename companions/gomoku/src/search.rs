@@ -1,12 +1,12 @@
 //! Alpha-beta search, for positions in which nothing is forced.
 
 use crate::board::Board;
-use crate::judgement::{SCORE_PER_LOGIT, candidates, evaluate, promise};
+use crate::eval::{SCORE_PER_LOGIT, candidates, evaluate, policy};
 use crate::limit::Limit;
 use crate::pattern::Threat;
 use crate::rules::{Colour, Point, PointSet};
-use crate::solver::fours;
-use crate::table::Table;
+use crate::solver::vcf;
+use crate::tt::TranspositionTable;
 
 /// The score of making five now. A win further off scores one less for each ply.
 pub const WIN: i32 = 30_000;
@@ -41,15 +41,15 @@ struct Entry {
 }
 
 /// What one search passes on to the next.
-pub struct Memory(Table<Entry>);
+pub struct SearchTable(TranspositionTable<Entry>);
 
-impl Memory {
+impl SearchTable {
     pub fn new(bytes: usize) -> Self {
-        Self(Table::new(bytes))
+        Self(TranspositionTable::new(bytes))
     }
 
-    pub fn grow_older(&mut self) {
-        self.0.grow_older();
+    pub fn new_search(&mut self) {
+        self.0.new_search();
     }
 }
 
@@ -74,11 +74,11 @@ impl Node {
     }
 
     /// The node that asks only whether `alpha` can be beaten.
-    fn scout(self) -> Self {
+    fn null_window(self) -> Self {
         Self { beta: self.alpha + 1, ..self }
     }
 
-    fn is_scout(self) -> bool {
+    fn is_null_window(self) -> bool {
         self.beta == self.alpha + 1
     }
 
@@ -89,20 +89,20 @@ impl Node {
 
 pub struct Search<'a> {
     board: &'a mut Board,
-    table: &'a mut Table<Entry>,
+    table: &'a mut TranspositionTable<Entry>,
     limit: &'a mut Limit,
     /// The last move to cause a cut-off at each ply.
     killers: [Option<Point>; 64],
 }
 
 impl<'a> Search<'a> {
-    pub fn new(board: &'a mut Board, memory: &'a mut Memory, limit: &'a mut Limit) -> Self {
-        Self { board, table: &mut memory.0, limit, killers: [None; 64] }
+    pub fn new(board: &'a mut Board, tt: &'a mut SearchTable, limit: &'a mut Limit) -> Self {
+        Self { board, table: &mut tt.0, limit, killers: [None; 64] }
     }
 
     /// Searches `moves` to a depth of `plies` and brings the best to the front. Returns its score, unless the
     /// limit came before even the first move was done.
-    pub fn rank(&mut self, mover: Colour, moves: &mut [Point], plies: i32) -> Option<i32> {
+    pub fn search_root(&mut self, mover: Colour, moves: &mut [Point], plies: i32) -> Option<i32> {
         let mut node = Node { mover, alpha: -WIN, beta: WIN, depth: plies * PLY, ply: 0 };
         let mut best = None;
         for index in 0..moves.len() {
@@ -128,17 +128,17 @@ impl<'a> Search<'a> {
         }
         let key = self.board.key(node.mover);
         let entry = (node.depth > 0).then(|| self.table.get(key)).flatten();
-        if let Some(score) = entry.and_then(|entry| entry.settles(node)) {
+        if let Some(score) = entry.and_then(|entry| entry.cutoff(node)) {
             return score;
         }
         if entry.is_none()
-            && let Some(line) = fours::quick_win(self.board, node.mover, self.limit)
+            && let Some(line) = vcf::quick_win(self.board, node.mover, self.limit)
         {
             return node.win_in(line.len());
         }
         let threatened = self.board.can_make(!node.mover, Threat::OpenFour);
         if node.depth <= LOWEST_DEPTH || (node.depth <= 0 && !threatened) {
-            return self.settle(node);
+            return self.quiesce(node);
         }
         if !threatened && let Some(score) = self.prune(node) {
             return score;
@@ -165,7 +165,7 @@ impl<'a> Search<'a> {
     }
 
     /// The score at the horizon: the evaluation, unless a double three does better.
-    fn settle(&mut self, node: Node) -> i32 {
+    fn quiesce(&mut self, node: Node) -> i32 {
         let evaluation = evaluate(self.board, node.mover);
         match self.board.find(node.mover, Threat::DoubleThree) {
             Some(fork) if evaluation < node.beta && node.depth > LOWEST_DEPTH => {
@@ -177,7 +177,7 @@ impl<'a> Search<'a> {
 
     /// Gives up a node that stands so well that it holds by a margin, or even after a pass.
     fn prune(&mut self, node: Node) -> Option<i32> {
-        if !node.is_scout() || node.beta.abs() >= DECISIVE {
+        if !node.is_null_window() || node.beta.abs() >= DECISIVE {
             return None;
         }
         let evaluation = evaluate(self.board, node.mover);
@@ -228,8 +228,8 @@ impl<'a> Search<'a> {
         let mut weighed = Vec::with_capacity(96);
         weighed.extend(moves.map(|point| match Some(point) {
             this if this == first => (i32::MAX, point),
-            this if this == killer => (promise(self.board, node.mover, point) + KILLER_BONUS, point),
-            _ => (promise(self.board, node.mover, point), point),
+            this if this == killer => (policy(self.board, node.mover, point) + KILLER_BONUS, point),
+            _ => (policy(self.board, node.mover, point), point),
         }));
         weighed
     }
@@ -240,9 +240,9 @@ impl<'a> Search<'a> {
         let mut score = WIN;
         if index > 0 {
             let reduction = reduction(node, index);
-            score = -self.search(node.scout().child(cost + reduction));
+            score = -self.search(node.null_window().child(cost + reduction));
             if score > node.alpha && reduction > 0 {
-                score = -self.search(node.scout().child(cost));
+                score = -self.search(node.null_window().child(cost));
             }
         }
         if index == 0 || (node.alpha < score && score < node.beta) {
@@ -263,7 +263,7 @@ impl Entry {
         Self { best, score: nearer(score, node.ply) as i16, depth: node.depth as i16, bound }
     }
 
-    fn settles(self, node: Node) -> Option<i32> {
+    fn cutoff(self, node: Node) -> Option<i32> {
         let score = nearer(self.score.into(), -node.ply);
         let decides = match self.bound {
             Bound::Upper => score <= node.alpha,
@@ -295,6 +295,6 @@ fn reduction(node: Node, index: usize) -> i32 {
         return 0;
     }
     let lateness = (index as f32 + 1.0).ln() * (node.depth as f32 / PLY as f32).ln();
-    let share = if node.is_scout() { 0.6 } else { 0.4 };
+    let share = if node.is_null_window() { 0.6 } else { 0.4 };
     (lateness * share * PLY as f32) as i32
 }

@@ -35,7 +35,10 @@ pub fn run(command: &Command) -> Outcome {
 }
 
 fn open(path: &Path) -> anyhow::Result<Book> {
-    Book::open(path).with_context(|| format!("cannot use {}", path.display()))
+    let name = messages::printable(path.display());
+    let book = Book::open(path).with_context(|| format!("cannot use {name}"))?;
+    book.warning().inspect(|warning| messages::warn(format_args!("{name}: {warning}")));
+    Ok(book)
 }
 
 fn save(selection: &Selection, path: &Path) -> anyhow::Result<()> {

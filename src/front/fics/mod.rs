@@ -13,7 +13,6 @@ mod password;
 pub mod protocol;
 
 use std::fmt::Display;
-use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::SystemTime;
 
@@ -27,7 +26,5 @@ pub fn run(arguments: &Arguments) -> Outcome {
 }
 
 fn log(text: impl Display) {
-    let line = format!("{} {text}\n", humantime::format_rfc3339_seconds(SystemTime::now()));
-    // A closed log must not cost a game.
-    let _ = io::stderr().write_all(line.as_bytes());
+    super::messages::warn(format_args!("{} {text}", humantime::format_rfc3339_seconds(SystemTime::now())));
 }

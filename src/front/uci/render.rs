@@ -3,6 +3,7 @@
 use crate::chess::{Game, Move};
 use crate::engine::{Engine, OptionKind};
 use crate::eval::wdl;
+use crate::front::messages::printable;
 use crate::notation::CastlingStyle;
 use crate::search::{Bound, Event, Line, Score};
 
@@ -48,7 +49,7 @@ fn option(name: &str, kind: &OptionKind) -> String {
 
 /// Whatever the text holds, it stays one line.
 pub fn notice(text: &str) -> String {
-    format!("info string {}", text.replace(char::is_control, " "))
+    format!("info string {}", printable(text.replace(char::is_control, " ")))
 }
 
 pub fn event(event: &Event, options: OutputOptions) -> String {

@@ -2,7 +2,7 @@
 
 use cpu_time::ProcessTime;
 
-use super::{Arguments, Reply, Session, done, joined, position, thinking, time, verdicts};
+use super::{Arguments, Reply, Session, done, genmove, joined, position, queries, time};
 
 type Handler = fn(&mut Session, Arguments) -> Reply;
 
@@ -24,17 +24,17 @@ const COMMANDS: &[(&str, Handler)] = &[
     ("place_free_handicap", position::place_free_handicap),
     ("set_free_handicap", position::set_free_handicap),
     ("loadsgf", position::loadsgf),
-    ("genmove", thinking::genmove),
-    ("reg_genmove", thinking::reg_genmove),
+    ("genmove", genmove::genmove),
+    ("reg_genmove", genmove::reg_genmove),
     ("time_settings", time::time_settings),
     ("time_left", time::time_left),
-    ("final_score", verdicts::final_score),
-    ("final_status_list", verdicts::final_status_list),
-    ("showboard", verdicts::showboard),
-    ("list_stones", verdicts::list_stones),
-    ("all_legal", verdicts::all_legal),
-    ("captures", verdicts::captures),
-    ("kgs-genmove_cleanup", thinking::genmove_cleanup),
+    ("final_score", queries::final_score),
+    ("final_status_list", queries::final_status_list),
+    ("showboard", queries::showboard),
+    ("list_stones", queries::list_stones),
+    ("all_legal", queries::all_legal),
+    ("captures", queries::captures),
+    ("kgs-genmove_cleanup", genmove::genmove_cleanup),
     ("kgs-time_settings", time::kgs_time_settings),
     ("kgs-rules", position::rules),
     ("kgs-game_over", |_, _| done()),
@@ -43,9 +43,9 @@ const COMMANDS: &[(&str, Handler)] = &[
     ("gogui-play_sequence", position::play_sequence),
     ("gogui-interrupt", |_, _| done()),
     ("gogui-analyze_commands", |_, _| Ok(GOGUI_MENU.into())),
-    ("bratec-territory", verdicts::territory),
-    ("lz-analyze", thinking::analyze),
-    ("lz-genmove_analyze", thinking::genmove_analyze),
+    ("bratec-territory", queries::territory),
+    ("lz-analyze", genmove::analyze),
+    ("lz-genmove_analyze", genmove::genmove_analyze),
 ];
 
 const GOGUI_MENU: &str = "dboard/Territory/bratec-territory\n\

@@ -1,16 +1,18 @@
 //! The engine's side of the Go Text Protocol, version 2.
 
+mod analysis;
 mod arguments;
 mod commands;
+mod genmove;
 mod input;
 mod position;
-mod thinking;
+mod queries;
 mod time;
-mod verdicts;
 
 use std::io::{self, BufRead, Write};
 
 use arguments::Arguments;
+use bratec_io::encoding::Encoding;
 use input::{Input, Line};
 
 use crate::player::{Clock, Player, Settings};
@@ -23,6 +25,9 @@ type Reply = Result<String, String>;
 
 struct Session {
     game: Game,
+    /// Until the rules are named, the controller's may be any.
+    are_rules_named: bool,
+    encoding: Option<&'static Encoding>,
     player: Player,
     /// Black's and White's, in a timed game.
     clocks: Option<[Clock; 2]>,
@@ -64,12 +69,15 @@ impl Output {
 /// Answers commands until `quit` or the end of the input.
 pub fn serve(
     settings: Settings,
-    rules: Rules,
+    rules: Option<Rules>,
+    encoding: Option<&'static Encoding>,
     input: impl BufRead + Send + 'static,
     output: impl Write + 'static,
 ) -> io::Result<()> {
     let mut session = Session {
-        game: Game::new(Size::FULL, rules, DEFAULT_KOMI),
+        game: Game::new(Size::FULL, rules.unwrap_or(Rules::Chinese), DEFAULT_KOMI),
+        are_rules_named: rules.is_some(),
+        encoding,
         player: Player::new(settings),
         clocks: None,
         input: Input::new(input),
@@ -87,14 +95,13 @@ pub fn serve(
 
 impl Session {
     fn execute(&mut self, line: &Line) -> Reply {
-        let mut words = line.text.split_whitespace().peekable();
-        let id = words.next_if(|word| word.bytes().all(|byte| byte.is_ascii_digit()));
-        self.output.id = id.unwrap_or_default().into();
+        let mut words = Arguments::new(&line.text, self.game.size());
+        self.output.id = words.id().into();
         if line.is_cut_short {
             return Err(format!("line longer than {} bytes", input::MAX_LINE_BYTES));
         }
-        let handler = words.next().and_then(commands::find).ok_or("unknown command")?;
-        handler(self, Arguments::new(words.collect(), self.game.size()))
+        let handler = words.word().ok().and_then(commands::find).ok_or("unknown command")?;
+        handler(self, words)
     }
 }
 

@@ -1,11 +1,12 @@
 //! Commands that set up or change the game.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+
+use bratec_io::terminal::{printable, warn};
 
 use super::{Arguments, Reply, Session, done, joined};
 use crate::player::Clock;
-use crate::rules::{Color, Game, Move, Point, Size, handicap, parse_komi};
+use crate::rules::{Color, Game, IllegalMove, Move, Point, Size, handicap, parse_komi};
 use crate::sgf;
 
 const BAD_HANDICAP: &str = "invalid number of stones";
@@ -35,6 +36,7 @@ pub fn komi(session: &mut Session, arguments: Arguments) -> Reply {
 
 pub fn rules(session: &mut Session, arguments: Arguments) -> Reply {
     session.game.rules = arguments.all(Arguments::word)?.parse()?;
+    session.are_rules_named = true;
     done()
 }
 
@@ -48,7 +50,12 @@ pub fn play_sequence(session: &mut Session, arguments: Arguments) -> Reply {
 
 fn play_all(session: &mut Session, moves: &[(Color, Move)]) -> Reply {
     for (played, &(color, mv)) in moves.iter().enumerate() {
-        if session.game.play(color, mv).is_err() {
+        let outcome = match session.game.play(color, mv) {
+            // Most controllers never name the rules, and Japanese ones have no superko.
+            Err(IllegalMove::Superko) if !session.are_rules_named => session.game.replay(color, mv),
+            outcome => outcome,
+        };
+        if outcome.is_err() {
             session.game.undo(played);
             return Err("illegal move".into());
         }
@@ -106,11 +113,16 @@ pub fn setup(session: &mut Session, arguments: Arguments) -> Reply {
 }
 
 pub fn loadsgf(session: &mut Session, arguments: Arguments) -> Reply {
-    let (file, before_move) = arguments.all(|words| Ok((words.word()?, words.optional::<usize>())))?;
+    let (file, before_move) = arguments.file_and_number()?;
     let max_moves = before_move.map_or(usize::MAX, |number| number.saturating_sub(1));
     let options = sgf::Options { rules: None, default_rules: session.game.rules, max_moves };
-    let first_game = |text: String| sgf::games(&text, options).next().unwrap_or(Err(sgf::Error::NoGame));
-    let game = sgf::load(Path::new(file)).and_then(first_game);
-    session.game = game.map_err(|error| format!("cannot load file: {error}"))?;
+    let cannot_load = |error| format!("cannot load file: {}", printable(error));
+    let (text, doubt) = sgf::load(file, session.encoding).map_err(cannot_load)?;
+    let first_game = sgf::games(&text, options).next().unwrap_or(Err(sgf::Error::NoGame));
+    let (game, warnings) = first_game.map_err(cannot_load)?;
+    for warning in doubt.into_iter().chain(warnings.iter().map(ToString::to_string)) {
+        warn(format_args!("{}: warning: {warning}", file.display()));
+    }
+    session.game = game;
     Ok(session.game.to_move().to_string().to_lowercase())
 }

@@ -9,7 +9,7 @@ pub use clock::{Clock, Overtime};
 
 use crate::rules::{Color, Counting, Game, Move};
 use crate::scoring::{Count, Status};
-use crate::search::{self, Limits, Monitor, Search};
+use crate::search::{self, Limits, Monitor, Restriction, Search};
 use crate::tactics;
 
 /// Playouts for a move when neither a number nor a clock is given.
@@ -72,6 +72,7 @@ pub struct Request<'a> {
     pub time: Option<Duration>,
     /// Whether dead enemy stones must be captured before passing.
     pub cleanup: bool,
+    pub restrictions: &'a [Restriction],
 }
 
 pub struct Player {
@@ -85,20 +86,24 @@ impl Player {
     }
 
     /// Searches until the monitor has seen enough.
-    pub fn analyse(&mut self, game: &Game, color: Color, monitor: Monitor) {
+    pub fn analyse(&mut self, game: &Game, color: Color, restrictions: &[Restriction], monitor: Monitor) {
+        self.search.restrict(restrictions);
         let moves: Vec<Move> = game.legal_points(color).map(Move::Play).chain([Move::Pass]).collect();
         self.search.run(game, color, &moves, Limits::default(), monitor);
     }
 
     pub fn decide(&mut self, request: Request, monitor: Monitor) -> Decision {
-        let Request { game, color, time, .. } = request;
+        let Request { game, color, time, restrictions, .. } = request;
+        self.search.restrict(restrictions);
         let limits = Limits {
             playouts: self.settings.playouts.or(time.is_none().then_some(DEFAULT_PLAYOUTS)),
             deadline: time.map(|time| Instant::now() + time),
         };
         let situation = Situation::new(request);
-        if situation.pass_ends_a_won_game()
-            || situation.has_nothing_to_gain() && self.is_safe_to_pass(request, limits, monitor)
+        let may_pass = search::permits(restrictions, color, Move::Pass, 0);
+        if may_pass
+            && (situation.pass_ends_a_won_game()
+                || situation.has_nothing_to_gain() && self.is_safe_to_pass(request, limits, monitor))
         {
             return Decision::Move(Move::Pass);
         }
@@ -107,8 +112,8 @@ impl Player {
         let root = self.search.root();
         let best = root.ranked_children()[0];
         let is_hopeless = root.visits() >= RESIGNATION_VISITS && best.win_rate() < HOPELESS_WIN_RATE;
-        let may_resign = !self.settings.no_resign && !request.cleanup;
-        if is_hopeless && situation.is_over() && (situation.opponent_passed || !may_resign) {
+        let may_resign = !self.settings.no_resign && !request.cleanup && restrictions.is_empty();
+        if is_hopeless && may_pass && situation.is_over() && (situation.opponent_passed || !may_resign) {
             Decision::Move(Move::Pass)
         } else if is_hopeless && may_resign && situation.is_lost_by_count() {
             Decision::Resign
@@ -138,7 +143,7 @@ struct Situation<'a> {
 }
 
 impl<'a> Situation<'a> {
-    fn new(Request { game, color, time, cleanup }: Request<'a>) -> Self {
+    fn new(Request { game, color, time, cleanup, .. }: Request<'a>) -> Self {
         let board = game.board();
         let opponent_passed = game.moves().last() == Some(&(!color, Move::Pass));
         let (thorough, rough) = COUNT_PLAYOUTS;

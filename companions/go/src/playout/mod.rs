@@ -34,7 +34,7 @@ pub fn run(
 /// Who has a point once a playout has left only eyes and the shared liberties of seki.
 pub fn owner(board: &Board, point: Point) -> Option<Color> {
     board[point].stone().or_else(|| {
-        let touches = |cell| board.surroundings(point).sides(cell) > 0;
+        let touches = |cell| board.neighbourhood(point).sides(cell) > 0;
         match (touches(Cell::Black), touches(Cell::White)) {
             (true, false) => Some(Color::Black),
             (false, true) => Some(Color::White),

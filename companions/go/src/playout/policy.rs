@@ -97,7 +97,7 @@ impl Turn<'_> {
     fn take_vital_point(&mut self, last: Point) {
         for near in last.neighbours() {
             // Rules out open ground cheaply, before the space is explored.
-            let around = self.board.surroundings(near);
+            let around = self.board.neighbourhood(near);
             let is_walled_in = (around.sides(self.color.into()) == 0)
                 & (around.sides(Cell::Empty) > 0)
                 & (around.sides(Cell::Empty) + around.corners(Cell::Empty) <= 3);
@@ -172,10 +172,10 @@ impl Turn<'_> {
 
     /// A stone at the end of the player's own corridor wastes an eye that one step out would make.
     fn eye_making_instead(&self, point: Point) -> Option<Point> {
-        let surroundings = self.board.surroundings(point);
-        let is_dead_end = surroundings.sides(Cell::Empty) == 1
-            && surroundings.sides((!self.color).into()) == 0
-            && !surroundings.spoils_eye_of(self.color);
+        let neighbourhood = self.board.neighbourhood(point);
+        let is_dead_end = neighbourhood.sides(Cell::Empty) == 1
+            && neighbourhood.sides((!self.color).into()) == 0
+            && !neighbourhood.spoils_eye_of(self.color);
         is_dead_end.then(|| point.neighbours().into_iter().find(|&near| self.board[near] == Cell::Empty))?
     }
 }

@@ -1,8 +1,8 @@
 //! The `match` command: games between two GTP programs, judged by this crate's rules and scorer.
 
-mod contest;
-mod ledger;
+mod game;
 mod program;
+mod results;
 mod summary;
 mod usage;
 
@@ -10,9 +10,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use ledger::{Ledger, Terms};
+use bratec_io::process;
+use results::{MatchFolder, Terms};
 
-use crate::process;
 use crate::rules::{Rules, Size, handicap, parse_komi};
 
 #[derive(clap::Args)]
@@ -55,6 +55,8 @@ pub enum Error {
     Unfit { command: String, cause: String },
     #[error("{}: {cause}", path.display())]
     Folder { path: PathBuf, cause: String },
+    #[error("cannot catch interrupts: {0}")]
+    Signals(io::Error),
     #[error("stopped in game {0}; the same command resumes the match")]
     Stopped(usize),
     #[error(transparent)]
@@ -69,21 +71,21 @@ pub fn run(arguments: Arguments, output: &mut impl Write) -> Result<(), Error> {
         count => handicap::fixed(size, count).ok_or(Error::Handicap(count))?,
     };
     let terms = Terms { programs: [first, second], size: side, komi, rules, handicap };
-    let mut ledger = Ledger::open(&out, terms.clone())?;
-    let contest =
-        contest::Contest { terms, size, handicap: stones, timeout: Duration::from_secs(timeout.into()) };
+    let mut folder = MatchFolder::open(&out, terms.clone())?;
+    let referee =
+        game::Referee { terms, size, handicap: stones, timeout: Duration::from_secs(timeout.into()) };
     // The programs are in process groups of their own, so Ctrl-C reaches only the referee, which must end them.
-    process::catch_stop_requests();
-    let first_number = ledger.games().len() + 1;
+    process::catch_interrupts(1).map_err(Error::Signals)?;
+    let first_number = folder.games().len() + 1;
     for number in first_number..=games {
-        let outcome = contest.play(number, number > first_number);
-        if process::is_asked_to_stop() {
+        let outcome = referee.play(number, number > first_number);
+        if process::interrupts() > 0 {
             return Err(Error::Stopped(number));
         }
         let (record, sgf) = outcome?;
         let line = summary::game_line(&record);
-        ledger.add(record, &sgf)?;
+        folder.add(record, &sgf)?;
         writeln!(output, "{line}")?;
     }
-    Ok(write!(output, "{}", summary::table(&contest.terms, ledger.games()))?)
+    Ok(write!(output, "{}", summary::table(&referee.terms, folder.games()))?)
 }

@@ -1,13 +1,15 @@
 //! A GTP program as a child process that may crash, hang or babble.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use bratec_io::process::{self, Child};
+use bratec_io::terminal::printable;
+
 use super::usage::Usage;
-use crate::process;
 
 const MAX_REPLY_BYTES: u64 = 1 << 16;
 /// As much of a program's standard error as is kept, to say why it did not start.
@@ -46,30 +48,27 @@ impl Program {
         let (name, arguments) =
             words.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
         let mut command = Command::new(name);
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        // In a group of its own, whatever a wrapper script starts can be ended with it.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn()?;
+        command.args(arguments).stderr(Stdio::piped());
+        let (mut child, output) = Child::spawn(command)?;
 
-        let mut output = BufReader::new(child.stdout.take().expect("the output is piped"));
+        let mut output = BufReader::new(output);
         let (sender, replies) = mpsc::sync_channel(1);
         thread::spawn(
             move || while read_reply(&mut output).is_some_and(|reply| sender.send(reply).is_ok()) {},
         );
-        let complaint = opening_words(child.stderr.take().expect("the errors are piped"));
+        let complaint = opening_words(child.take_errors().expect("the errors are piped"));
         Ok(Self { child, replies, complaint, timeout })
     }
 
     pub fn ask(&mut self, command: &str) -> Result<String, Fault> {
-        let input = self.child.stdin.as_mut().expect("the input is piped");
+        let input = &mut self.child.input;
         input.write_all(format!("{command}\n").as_bytes()).map_err(|_| Fault::Exited(command.into()))?;
         let reply = self.next_reply().map_err(|error| match error {
             RecvTimeoutError::Timeout => Fault::Hung(command.into()),
             RecvTimeoutError::Disconnected => Fault::Exited(command.into()),
         })?;
         // No reply that the referee wants is longer than a name.
-        let text = reply[1..].trim().replace(char::is_control, " ").chars().take(80).collect();
+        let text = printable(reply[1..].trim().replace(char::is_control, " ")).chars().take(80).collect();
         if reply.starts_with('=') {
             Ok(text)
         } else {
@@ -80,7 +79,7 @@ impl Program {
     /// A request to stop the match counts as a timeout.
     fn next_reply(&self) -> Result<String, RecvTimeoutError> {
         let deadline = Instant::now() + self.timeout;
-        while !process::is_asked_to_stop()
+        while process::interrupts() == 0
             && let Some(left) = deadline.checked_duration_since(Instant::now())
         {
             match self.replies.recv_timeout(left.min(POLL_INTERVAL)) {
@@ -111,22 +110,13 @@ impl Program {
 
 impl Drop for Program {
     fn drop(&mut self) {
-        // Any of this may fail on a program that has gone already, which is all that is wanted.
-        if let Some(mut input) = self.child.stdin.take() {
-            let _ = input.write_all(b"quit\n");
-        }
+        // Whatever is left of it after the grace is killed with `child`.
+        let _ = self.child.input.write_all(b"quit\n");
         let deadline = Instant::now() + GRACE;
         while deadline
             .checked_duration_since(Instant::now())
             .is_some_and(|left| self.replies.recv_timeout(left).is_ok())
         {}
-        #[cfg(unix)]
-        {
-            use rustix::process::{Pid, Signal, kill_process_group};
-            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        }
-        let _ = self.child.kill();
-        let _ = self.child.wait();
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the referee prints.
 
-use super::ledger::{GameRecord, Performance, Terms};
+use super::results::{GameRecord, Performance, Terms};
 
 const LABELS: [&str; 2] = ["first", "second"];
 /// Standard deviations for 95% confidence.

@@ -7,7 +7,9 @@ mod svg;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use crate::process::complain;
+use bratec_io::encoding::EncodingFlag;
+use bratec_io::terminal::{printable, warn};
+
 use crate::rules::{Game, Rules};
 use crate::scoring::Count;
 use crate::sgf;
@@ -32,6 +34,8 @@ pub struct Arguments {
     /// Count by these rules, whatever the files say
     #[arg(long)]
     rules: Option<Rules>,
+    #[command(flatten)]
+    flag: EncodingFlag,
 }
 
 struct Scored<'a> {
@@ -54,26 +58,28 @@ pub fn run(arguments: &Arguments, output: &mut impl Write) -> io::Result<bool> {
     let mut picture = svg::Picture::default();
     let mut all_read = true;
     for path in &arguments.files {
-        let file = path.display().to_string().replace(char::is_control, "\u{fffd}");
-        let text = match sgf::load(path) {
-            Ok(text) => text,
+        let file = printable(path.display());
+        let (text, doubt) = match sgf::load(path, arguments.flag.encoding) {
+            Ok(loaded) => loaded,
             Err(error) => {
-                complain(format_args!("{file}: {error}"));
+                warn(format_args!("{file}: {error}"));
                 all_read = false;
                 continue;
             }
         };
+        doubt.inspect(|doubt| warn(format_args!("{file}: warning: {doubt}")));
         let mut games = (1..).zip(sgf::games(&text, options)).peekable();
         while let Some((number, game)) = games.next() {
             let is_alone = number == 1 && games.peek().is_none();
             let place = if is_alone { file.clone() } else { format!("{file}: game {number}") };
-            let Ok(game) = game.inspect_err(|error| complain_of_game(&place, error)) else {
+            let Ok((game, warnings)) = game.inspect_err(|error| complain_of_game(&place, error)) else {
                 all_read = false;
                 continue;
             };
+            warnings.iter().for_each(|warning| warn(format_args!("{place}: warning: {warning}")));
             let scored = Scored { file: &file, number, game: &game, count: &Count::new(&game) };
             if !scored.is_finished() {
-                complain(format_args!(
+                warn(format_args!(
                     "{place}: warning: the game looks unfinished, and only closed areas are counted"
                 ));
             }
@@ -88,7 +94,7 @@ pub fn run(arguments: &Arguments, output: &mut impl Write) -> io::Result<bool> {
 
 fn complain_of_game(place: &str, error: &sgf::Error) {
     let remedy = if matches!(error, sgf::Error::Rules(_)) { "; choose with --rules" } else { "" };
-    complain(format_args!("{place}: {error}{remedy}"));
+    warn(format_args!("{place}: {error}{remedy}"));
 }
 
 fn show(

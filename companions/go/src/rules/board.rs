@@ -6,13 +6,13 @@ use std::ops::Index;
 use arrayvec::ArrayVec;
 
 use super::chain::Chain;
-use super::{Cell, Color, Grid, Move, Point, Size, Surroundings};
+use super::{Cell, Color, Grid, Move, Neighbourhood, Point, Size};
 
 #[derive(Clone)]
 pub struct Board {
     size: Size,
     cells: Grid<Cell>,
-    surroundings: Grid<Surroundings>,
+    neighbourhood: Grid<Neighbourhood>,
     /// The stone that stands for each stone's chain; `OUTSIDE` where there is no stone.
     heads: Grid<Point>,
     /// Links the stones of a chain in a circle.
@@ -33,7 +33,7 @@ impl Board {
         let mut board = Self {
             size,
             cells: Grid::filled(Cell::OffBoard),
-            surroundings: Grid::filled(Surroundings::default()),
+            neighbourhood: Grid::filled(Neighbourhood::default()),
             heads: Grid::filled(Point::OUTSIDE),
             next_stone: Grid::filled(Point::OUTSIDE),
             chains: Grid::filled(Chain::default()),
@@ -46,7 +46,7 @@ impl Board {
         size.points().for_each(|point| board.mark_empty(point));
         for point in size.points() {
             for (slot, near) in point.ring().into_iter().enumerate() {
-                board.surroundings[point].toggle(slot, board.cells[near]);
+                board.neighbourhood[point].toggle(slot, board.cells[near]);
             }
         }
         board
@@ -84,8 +84,8 @@ impl Board {
         self.size.points().filter(move |&point| self[point] == color.into())
     }
 
-    pub fn surroundings(&self, point: Point) -> Surroundings {
-        self.surroundings[point]
+    pub fn neighbourhood(&self, point: Point) -> Neighbourhood {
+        self.neighbourhood[point]
     }
 
     /// How many enemy stones `color` has taken.
@@ -160,7 +160,7 @@ impl Board {
             let helper = if self.liberty_count(near) > 1 { color } else { !color };
             found | (self[near] == helper.into())
         };
-        self.surroundings[point].sides(Cell::Empty) == 0
+        self.neighbourhood[point].sides(Cell::Empty) == 0
             && !point.neighbours().into_iter().fold(false, gives_liberty)
     }
 
@@ -264,7 +264,7 @@ impl Board {
     fn toggle_in_ring(&mut self, point: Point, cell: Cell) {
         for (slot, near) in point.ring().into_iter().enumerate() {
             // Seen from there, this point lies in the opposite direction.
-            self.surroundings[near].toggle((slot + 4) % 8, cell);
+            self.neighbourhood[near].toggle((slot + 4) % 8, cell);
         }
     }
 }
@@ -303,7 +303,7 @@ pub mod tests {
         let rebuilt = board.edited([]).unwrap();
         assert_eq!(board.stone_count(), rebuilt.stone_count());
         for point in board.size().points() {
-            assert_eq!(board.surroundings(point), rebuilt.surroundings(point));
+            assert_eq!(board.neighbourhood(point), rebuilt.neighbourhood(point));
         }
         for chain in board.chains() {
             let liberties = Vec::from_iter(board.border(chain, Cell::Empty).collect::<BTreeSet<_>>());

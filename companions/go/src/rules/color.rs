@@ -62,7 +62,7 @@ impl FromStr for Color {
     }
 }
 
-/// The values are the two-bit codes of [`Surroundings`](super::Surroundings).
+/// The values are the two-bit codes of [`Neighbourhood`](super::Neighbourhood).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cell {
     Empty = 0,

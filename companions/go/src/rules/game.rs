@@ -151,7 +151,7 @@ impl Game {
 
     /// The suicide of a lone stone changes nothing, so no rule set allows it.
     fn allows_suicide_at(&self, color: Color, point: Point) -> bool {
-        self.rules.allows_suicide() && self.board.surroundings(point).sides(color.into()) > 0
+        self.rules.allows_suicide() && self.board.neighbourhood(point).sides(color.into()) > 0
     }
 
     fn repeats(&self, color: Color, mv: Move) -> bool {

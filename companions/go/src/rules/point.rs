@@ -130,6 +130,14 @@ impl Size {
         (column < self.width && row < self.height).then(|| Point::new(column, row))
     }
 
+    /// The points between two opposite corners.
+    pub fn rectangle(self, from: Point, to: Point) -> impl Iterator<Item = Point> {
+        let span = |one: usize, other: usize| one.min(other)..=one.max(other);
+        span(from.row(), to.row()).flat_map(move |row| {
+            span(from.column(), to.column()).filter_map(move |column| self.point(column, row))
+        })
+    }
+
     /// The rows in reading order, from the top.
     pub fn rows(self) -> impl Iterator<Item = impl Iterator<Item = Point>> {
         (0..self.height).rev().map(move |row| (0..self.width).map(move |column| Point::new(column, row)))

@@ -1,7 +1,7 @@
 //! Decides which stones are dead.
 
+use super::ownership::OwnershipMap;
 use super::region::regions;
-use super::survey::Survey;
 use crate::rules::{Board, Color, Point};
 
 /// A chain below this survival, from -1 (always captured) to 1, gets no benefit of the doubt in open ground.
@@ -10,12 +10,12 @@ const SHAKY_BELOW: f32 = 0.6;
 const LARGEST_DAME: usize = 12;
 
 /// The board without its dead stones.
-pub fn survivors(board: &Board, survey: &Survey) -> Board {
-    let likely = without(board, board.chains().filter(|&chain| survey.survival(board, chain) < 0.0));
+pub fn survivors(board: &Board, map: &OwnershipMap) -> Board {
+    let likely = without(board, board.chains().filter(|&chain| map.survival(board, chain) < 0.0));
 
     // Playouts defend a large territory badly, and can let a hopeless invasion live. If one side's
     // walls around a wide region are all shaky and the other's are all firm, the region is territory.
-    let is_shaky = |stone: Point| survey.survival(&likely, stone) < SHAKY_BELOW;
+    let is_shaky = |stone: Point| map.survival(&likely, stone) < SHAKY_BELOW;
     let mut invaders = vec![];
     for region in regions(&likely) {
         if region.points.len() <= LARGEST_DAME || region.enclosed_by(&likely).is_some() {

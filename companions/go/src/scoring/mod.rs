@@ -1,11 +1,11 @@
 //! Counts a game whose dead stones are still on the board.
 
 mod life;
+mod ownership;
 mod region;
-mod survey;
 
+use ownership::OwnershipMap;
 use region::regions;
-use survey::Survey;
 
 use crate::rules::{Board, Cell, Color, Counting, Game, Grid, Point, Score};
 
@@ -49,9 +49,9 @@ impl Count {
 
     fn judged(game: &Game, playouts: usize, removes_dead_stones: bool) -> Self {
         let board = game.board();
-        let survey = Survey::new(board, playouts);
+        let map = OwnershipMap::new(board, playouts);
         let mut status = Grid::filled(None);
-        let cleared = if removes_dead_stones { life::survivors(board, &survey) } else { board.clone() };
+        let cleared = if removes_dead_stones { life::survivors(board, &map) } else { board.clone() };
         for stone in board.chains().flat_map(|chain| board.stones(chain)) {
             status[stone] = Some(if cleared[stone] == Cell::Empty { Status::Dead } else { Status::Alive });
         }
@@ -63,11 +63,11 @@ impl Count {
             doubtful: 0,
             open: 0,
             dame: 0,
-            expected_area_lead: board.size().points().map(|point| survey.ownership(point)).sum(),
+            expected_area_lead: board.size().points().map(|point| map.ownership(point)).sum(),
         };
-        count.mark_seki(&cleared, &survey);
+        count.mark_seki(&cleared, &map);
         count.assign_points(&cleared, game.rules.counting());
-        count.measure_doubt(&cleared, &survey);
+        count.measure_doubt(&cleared, &map);
         count.score = count.add_up(game);
         count
     }
@@ -83,12 +83,12 @@ impl Count {
 
     /// Chains are in seki if they have a liberty that neither side ever dares to fill,
     /// or share an eye with such a chain.
-    fn mark_seki(&mut self, cleared: &Board, survey: &Survey) {
+    fn mark_seki(&mut self, cleared: &Board, map: &OwnershipMap) {
         let mut contested: Vec<Point> =
-            cleared.empty_points().iter().copied().filter(|&point| survey.stays_neutral(point)).collect();
+            cleared.empty_points().iter().copied().filter(|&point| map.stays_neutral(point)).collect();
         while let Some(point) = contested.pop() {
             for chain in cleared.chains_around(point) {
-                if self.status[chain] == Some(Status::Alive) && survey.ends_in_seki(cleared, chain) {
+                if self.status[chain] == Some(Status::Alive) && map.ends_in_seki(cleared, chain) {
                     cleared.stones(chain).for_each(|stone| self.status[stone] = Some(Status::Seki));
                     contested.extend(cleared.border(chain, Cell::Empty));
                 }
@@ -107,14 +107,14 @@ impl Count {
         }
     }
 
-    fn measure_doubt(&mut self, cleared: &Board, survey: &Survey) {
+    fn measure_doubt(&mut self, cleared: &Board, map: &OwnershipMap) {
         for point in cleared.size().points() {
             let is_by_seki = point.neighbours().iter().any(|&near| self.status[near] == Some(Status::Seki));
-            let surroundings = cleared.surroundings(point);
+            let neighbourhood = cleared.neighbourhood(point);
             let is_near =
-                |color: Color| surroundings.sides(color.into()) + surroundings.corners(color.into()) > 0;
+                |color: Color| neighbourhood.sides(color.into()) + neighbourhood.corners(color.into()) > 0;
             match self.owner[point] {
-                Some(owner) if survey.ownership(point) * owner.sign() < SETTLED_ABOVE => self.doubtful += 1,
+                Some(owner) if map.ownership(point) * owner.sign() < SETTLED_ABOVE => self.doubtful += 1,
                 Some(_) => {}
                 None if is_by_seki => {}
                 None if Color::BOTH.into_iter().all(is_near) => self.dame += 1,

@@ -2,6 +2,7 @@
 
 mod node;
 mod prior;
+mod restriction;
 mod worker;
 
 use std::ops::ControlFlow;
@@ -11,6 +12,7 @@ use std::time::Instant;
 
 use fastrand::Rng;
 pub use node::Node;
+pub use restriction::{Restriction, permits};
 use worker::{Shared, Worker};
 
 use crate::rules::{Color, Counting, Game, Move};
@@ -37,19 +39,34 @@ pub struct Search {
     root: Node,
     /// The game at the root, and the player to move there.
     position: Option<(Game, Color)>,
+    restrictions: Vec<Restriction>,
 }
 
 impl Search {
     pub fn new(threads: usize, memory_bytes: usize, seed: u64) -> Self {
         let max_nodes = memory_bytes / size_of::<Node>();
-        Self { threads, max_nodes, rng: Rng::with_seed(seed), root: Node::root(), position: None }
+        Self {
+            threads,
+            max_nodes,
+            rng: Rng::with_seed(seed),
+            root: Node::root(),
+            position: None,
+            restrictions: vec![],
+        }
     }
 
     pub fn root(&self) -> &Node {
         &self.root
     }
 
-    /// Searches `moves`, which must be legal and not empty, and returns the number of playouts.
+    /// Sets what the next searches leave out. A tree that grows under restrictions serves no other search.
+    pub fn restrict(&mut self, restrictions: &[Restriction]) {
+        if !(self.restrictions.is_empty() && restrictions.is_empty()) {
+            (self.position, self.restrictions) = (None, restrictions.into());
+        }
+    }
+
+    /// Searches `moves`, which must be legal, or a pass if none is permitted. Returns the number of playouts.
     /// It stops short of its limits once no other move can catch up with the best.
     pub fn run(
         &mut self,
@@ -61,8 +78,11 @@ impl Search {
     ) -> u64 {
         let started = Instant::now();
         self.move_root(game, color);
-        let fresh = prior::children(game.board(), color);
-        self.root.set_children(fresh.into_iter().filter(|child| moves.contains(&child.mv())));
+        let is_wanted = |mv: Move| moves.contains(&mv) && permits(&self.restrictions, color, mv, 0);
+        let (wanted, mut others): (Vec<_>, Vec<_>) =
+            prior::children(game.board(), color).into_iter().partition(|child| is_wanted(child.mv()));
+        others.retain(|child| wanted.is_empty() && child.mv() == Move::Pass);
+        self.root.set_children(wanted.into_iter().chain(others));
 
         let shared = Shared {
             root: &self.root,
@@ -71,6 +91,7 @@ impl Search {
             komi: area_komi(game, color),
             nodes: AtomicUsize::new(self.root.count()),
             max_nodes: self.max_nodes,
+            restrictions: &self.restrictions,
         };
         let (begun, stop) = (AtomicU64::new(0), AtomicBool::new(false));
         let most = limits.playouts.unwrap_or(u64::MAX).min(u64::from(u32::MAX / 2 - self.root.visits()));

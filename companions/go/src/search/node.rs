@@ -51,7 +51,7 @@ pub struct Node {
     mv: Move,
     visits: AtomicU32,
     /// Playouts now under way below this node. They count as losses, to spread the threads out.
-    in_flight: AtomicU16,
+    virtual_losses: AtomicU16,
     /// The results of the playouts through this node, on top of the prior.
     direct: SharedEstimate,
     prior_wins: f32,
@@ -65,7 +65,7 @@ impl Node {
         Self {
             mv,
             visits: AtomicU32::new(0),
-            in_flight: AtomicU16::new(0),
+            virtual_losses: AtomicU16::new(0),
             direct: SharedEstimate(prior.to_bits().into()),
             prior_wins: prior.mean * prior.weight,
             rave: SharedEstimate(prior.to_bits().into()),
@@ -147,10 +147,10 @@ impl Node {
 
     /// The child to try next, or none at a leaf.
     pub(super) fn select(&self) -> Option<&Self> {
-        let curiosity = EXPLORATION * (self.visits() as f32 + 1.0).ln().sqrt();
+        let exploration = EXPLORATION * (self.visits() as f32 + 1.0).ln().sqrt();
         let mut best = (f32::MIN, None);
         for child in self.children() {
-            let urgency = child.urgency(curiosity);
+            let urgency = child.urgency(exploration);
             if urgency > best.0 {
                 best = (urgency, Some(child));
             }
@@ -158,21 +158,21 @@ impl Node {
         best.1
     }
 
-    fn urgency(&self, curiosity: f32) -> f32 {
+    fn urgency(&self, exploration: f32) -> f32 {
         let (direct, rave) = (self.direct.get(), self.rave.get());
         let rave_weight = rave.weight * RAVE_WEIGHT / (rave.weight + RAVE_WEIGHT);
-        let weight = direct.weight + rave_weight + f32::from(self.in_flight.load(Relaxed));
-        (direct.mean * direct.weight + rave.mean * rave_weight) / weight + curiosity / direct.weight.sqrt()
+        let weight = direct.weight + rave_weight + f32::from(self.virtual_losses.load(Relaxed));
+        (direct.mean * direct.weight + rave.mean * rave_weight) / weight + exploration / direct.weight.sqrt()
     }
 
     pub(super) fn enter(&self) {
-        self.in_flight.fetch_add(1, Relaxed);
+        self.virtual_losses.fetch_add(1, Relaxed);
     }
 
     pub(super) fn leave(&self, reward: f32) {
         self.direct.add(reward, 1.0);
         self.visits.fetch_add(1, Relaxed);
-        self.in_flight.fetch_sub(1, Relaxed);
+        self.virtual_losses.fetch_sub(1, Relaxed);
     }
 
     pub(super) fn add_rave(&self, reward: f32, weight: f32) {

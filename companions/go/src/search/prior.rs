@@ -125,8 +125,8 @@ impl Priors {
 /// Whether the 5x5 square around a point, less its corners, is free of stones.
 fn is_lone(board: &Board, point: Point) -> bool {
     let is_clear = |near: Point| {
-        let surroundings = board.surroundings(near);
-        let stones = |color: Color| surroundings.sides(color.into()) + surroundings.corners(color.into());
+        let neighbourhood = board.neighbourhood(near);
+        let stones = |color: Color| neighbourhood.sides(color.into()) + neighbourhood.corners(color.into());
         board[near] == Cell::OffBoard || stones(Color::Black) + stones(Color::White) == 0
     };
     is_clear(point) && point.neighbours().into_iter().all(is_clear)

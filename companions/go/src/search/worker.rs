@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use fastrand::Rng;
 
-use super::{Node, prior};
+use super::{Node, Restriction, permits, prior};
 use crate::playout::{self, Policy};
 use crate::rules::{Board, Color, Grid, Move};
 
@@ -22,6 +22,7 @@ pub struct Shared<'a> {
     pub komi: f32,
     pub nodes: AtomicUsize,
     pub max_nodes: usize,
+    pub restrictions: &'a [Restriction],
 }
 
 pub struct Worker<'a> {
@@ -70,11 +71,15 @@ impl<'a> Worker<'a> {
         if self.moves.len() >= MAX_DEPTH || self.moves.ends_with(&[Move::Pass; 2]) {
             return;
         }
-        let Shared { nodes, max_nodes, .. } = self.shared;
+        let Shared { nodes, max_nodes, restrictions, .. } = self.shared;
         let reserved = board.empty_points().len() + 1;
         let reserve = |used: usize| Some(used + reserved).filter(|total| total <= max_nodes);
         if nodes.fetch_update(Relaxed, Relaxed, reserve).is_ok() {
-            let used = if leaf.expand(prior::children(board, color)) { leaf.children().len() } else { 0 };
+            let mut children = prior::children(board, color);
+            if !restrictions.is_empty() {
+                children.retain(|child| permits(restrictions, color, child.mv(), self.moves.len()));
+            }
+            let used = if leaf.expand(children) { leaf.children().len() } else { 0 };
             nodes.fetch_sub(reserved - used, Relaxed);
         }
     }

@@ -1,14 +1,15 @@
 //! Game records in the Smart Game Format.
 
-mod encoding;
 mod record;
 mod syntax;
+mod terms;
 mod write;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use bratec_io::encoding::{self, Encoding, UTF_8};
 pub use record::Options;
 pub use write::write;
 
@@ -48,19 +49,52 @@ pub enum Error {
     Illegal { number: usize, point: String, cause: IllegalMove },
 }
 
-/// The text of a file, whatever its encoding.
-pub fn load(path: &Path) -> Result<String, Error> {
+/// What was guessed in reading a game.
+#[derive(Debug)]
+pub struct Warning {
+    pub line: usize,
+    pub message: String,
+}
+
+impl std::fmt::Display for Warning {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "line {}: {}", self.line, self.message)
+    }
+}
+
+/// The text of a file, and any doubt about its encoding.
+pub fn load(path: &Path, given: Option<&'static Encoding>) -> Result<(String, Option<String>), Error> {
     let limit = MAX_FILE_MIB << 20;
     let mut bytes = vec![];
     File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limit { Err(Error::TooLarge) } else { Ok(encoding::decode(&bytes)) }
+    if bytes.len() as u64 > limit { Err(Error::TooLarge) } else { Ok(decode(&bytes, given)) }
+}
+
+/// This must come before parsing: in Shift JIS, GBK and Big5 the second byte of a character can be that of `]`.
+fn decode(bytes: &[u8], given: Option<&'static Encoding>) -> (String, Option<String>) {
+    // `CA` is often stale: editors convert a file and leave it as it was.
+    let fits =
+        |it: &'static Encoding| it.decode_without_bom_handling_and_without_replacement(bytes).is_some();
+    let declared = || declared_encoding(bytes).filter(|&declared| !fits(UTF_8) && fits(declared));
+    encoding::decode(bytes, given.or_else(declared))
+}
+
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let start = bytes.windows(3).position(|window| window == b"CA[")? + 3;
+    let label = bytes[start..].split(|&byte| byte == b']').next()?;
+    // A `CA` that could be found as bytes is not in UTF-16.
+    Encoding::for_label(label).map(Encoding::output_encoding)
 }
 
 /// The main line of each game of a collection. There is always at least one item.
-pub fn games(text: &str, options: Options) -> impl Iterator<Item = Result<Game, Error>> {
+pub fn games(text: &str, options: Options) -> impl Iterator<Item = Result<(Game, Vec<Warning>), Error>> {
     let mut main_lines = syntax::MainLines::new(text);
     let first = main_lines.next().unwrap_or(Err(Error::NoGame));
-    [first].into_iter().chain(main_lines).map(move |nodes| record::replay(&nodes?, options))
+    [first].into_iter().chain(main_lines).map(move |main_line| {
+        let (nodes, mut warnings) = main_line?;
+        let game = terms::empty_game(&nodes, options, &mut warnings)?;
+        Ok((record::replay(game, &nodes, options.max_moves)?, warnings))
+    })
 }
 
 #[cfg(test)]

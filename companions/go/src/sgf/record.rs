@@ -1,8 +1,8 @@
-//! The meaning of a main line: terms, set-up and moves. The recorded result is never looked at.
+//! The meaning of a main line: set-up and moves. The recorded result is never looked at.
 
 use super::Error;
 use super::syntax::{Node, Property};
-use crate::rules::{Color, Counting, Game, Move, Point, Rules, Size, parse_komi};
+use crate::rules::{Color, Game, Move, Point, Rules, Size};
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -19,8 +19,7 @@ impl Default for Options {
     }
 }
 
-pub fn replay(nodes: &[Node], options: Options) -> Result<Game, Error> {
-    let mut game = terms(nodes, options)?;
+pub fn replay(mut game: Game, nodes: &[Node], max_moves: usize) -> Result<Game, Error> {
     let mut number = 0;
     for node in nodes {
         set_up(&mut game, node)?;
@@ -31,7 +30,7 @@ pub fn replay(nodes: &[Node], options: Options) -> Result<Game, Error> {
             else {
                 continue;
             };
-            if number == options.max_moves {
+            if number == max_moves {
                 game.give_turn_to(color);
                 return Ok(game);
             }
@@ -64,47 +63,6 @@ fn player(property: &Property) -> Option<Color> {
     }
 }
 
-fn terms(nodes: &[Node], options: Options) -> Result<Game, Error> {
-    let value = |name: &str| {
-        let is_given = |property: &&Property| property.is(name) && !property.value.is_empty();
-        nodes.iter().flatten().find(is_given).map(|property| property.value)
-    };
-    if let Some(kind) = value("GM").filter(|&kind| kind != "1") {
-        return Err(Error::NotGo(excerpt(kind)));
-    }
-    let size =
-        value("SZ").map_or(Ok(Size::FULL), |text| size(text).ok_or_else(|| Error::Size(excerpt(text))))?;
-    let rules = match (options.rules, value("RU")) {
-        (Some(rules), _) => rules,
-        (None, Some(name)) => excerpt(name).parse().map_err(Error::Rules)?,
-        (None, None) => options.default_rules,
-    };
-    let is_from_fox = nodes.iter().flatten().any(|property| property.is("AP") && property.value == "foxwq");
-    let komi = value("KM").map_or(Ok(0.0), |text| komi(text, rules, is_from_fox))?;
-    let mut game = Game::new(size, rules, komi);
-    if let Some(text) = value("HA") {
-        let stones = text.parse().ok().filter(|&stones| stones < size.area());
-        game.handicap = stones.ok_or_else(|| Error::Handicap(excerpt(text)))?;
-    }
-    Ok(game)
-}
-
-fn size(text: &str) -> Option<Size> {
-    let (width, height) = text.split_once(':').unwrap_or((text, text));
-    Size::new(width.trim().parse().ok()?, height.trim().parse().ok()?)
-}
-
-fn komi(text: &str, rules: Rules, is_from_fox: bool) -> Result<f32, Error> {
-    // The Fox server writes hundredths.
-    let komi = match text.parse::<i16>() {
-        Ok(hundredths) if is_from_fox && hundredths.unsigned_abs() >= 25 => f32::from(hundredths) / 100.0,
-        _ => parse_komi(&excerpt(text)).map_err(Error::Komi)?,
-    };
-    // Chinese records may give komi in stones, each worth two points: 3.75 for 7.5.
-    let is_in_stones = rules.counting() == Counting::Area && (2.0 * komi).fract().abs() == 0.5;
-    Ok(if is_in_stones { 2.0 * komi } else { komi })
-}
-
 fn set_up(game: &mut Game, node: &Node) -> Result<(), Error> {
     let size = game.size();
     let mut rectangles = vec![];
@@ -118,17 +76,10 @@ fn set_up(game: &mut Game, node: &Node) -> Result<(), Error> {
     if !rectangles.is_empty() {
         let edits = rectangles
             .into_iter()
-            .flat_map(|((from, to), stone)| rectangle(size, from, to).map(move |point| (point, stone)));
+            .flat_map(|((from, to), stone)| size.rectangle(from, to).map(move |point| (point, stone)));
         game.restart_from(game.board().edited(edits).map_err(Error::Smothered)?);
     }
     Ok(())
-}
-
-fn rectangle(size: Size, from: Point, to: Point) -> impl Iterator<Item = Point> {
-    let span = |one: usize, other: usize| one.min(other)..=one.max(other);
-    span(from.row(), to.row()).flat_map(move |row| {
-        span(from.column(), to.column()).filter_map(move |column| size.point(column, row))
-    })
 }
 
 fn point(text: &str, size: Size) -> Option<Point> {
@@ -141,6 +92,6 @@ fn off_board(name: impl ToString, value: &str) -> Error {
 }
 
 /// As much of a value as belongs in a one-line message.
-fn excerpt(value: &str) -> String {
+pub fn excerpt(value: &str) -> String {
     value.chars().filter(|symbol| !symbol.is_control()).take(40).collect()
 }

@@ -1,15 +1,23 @@
 //! The grammar: trees of nodes of properties. Only each game's main line is kept.
 
-use super::{Error, MAX_MAIN_LINE, MAX_NESTING, MAX_VALUES};
+use super::record::excerpt;
+use super::{Error, MAX_MAIN_LINE, MAX_NESTING, MAX_VALUES, Warning};
 
 /// Properties that games tend to open with, and variations do not.
 const ROOT_PROPERTIES: [&str; 16] =
     ["GM", "FF", "SZ", "CA", "AP", "ST", "EV", "GN", "DT", "PC", "PB", "PW", "RU", "KM", "HA", "RE"];
 
+/// Properties with free text, in which programs forget to escape `]`.
+const TEXT_PROPERTIES: [&str; 19] = [
+    "AN", "BR", "BT", "C", "CP", "EV", "GC", "GN", "N", "ON", "PB", "PC", "PW", "RO", "SO", "TE", "US", "WR",
+    "WT",
+];
+
 /// One value of a property, with its escapes still in it.
 pub struct Property<'a> {
     name: &'a str,
     pub value: &'a str,
+    pub line: usize,
 }
 
 impl Property<'_> {
@@ -20,6 +28,14 @@ impl Property<'_> {
             self.name.bytes().filter(u8::is_ascii_uppercase).eq(name.bytes())
         } else {
             self.name.eq_ignore_ascii_case(name)
+        }
+    }
+
+    /// A warning that starts by quoting the property.
+    pub fn warning(&self, message: impl std::fmt::Display) -> Warning {
+        Warning {
+            line: self.line,
+            message: format!("{}[{}] {message}", excerpt(self.name), excerpt(self.value)),
         }
     }
 }
@@ -33,11 +49,12 @@ pub struct MainLines<'a> {
     counted: &'a str,
     /// The values kept for the current game.
     values: usize,
+    warnings: Vec<Warning>,
 }
 
 impl<'a> MainLines<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { rest: text, line: 1, counted: text, values: 0 }
+        Self { rest: text, line: 1, counted: text, values: 0, warnings: vec![] }
     }
 
     /// Reads from just inside a game's first bracket. It keeps no stack, so nesting costs nothing.
@@ -84,13 +101,7 @@ impl<'a> MainLines<'a> {
         }
         self.rest = after;
         while let Some(inside) = self.rest.strip_prefix('[') {
-            let mut is_escaped = false;
-            let end = inside.bytes().position(|byte| {
-                let closes = byte == b']' && !is_escaped;
-                is_escaped = byte == b'\\' && !is_escaped;
-                closes
-            });
-            let Some(end) = end else {
+            let Some((end, is_guess)) = value_end(inside, TEXT_PROPERTIES.contains(&name)) else {
                 let error = self.error(format!("the value of {name:.12} has no closing \"]\""));
                 // No later value closes either, and trying each would take quadratic time.
                 self.rest = "";
@@ -103,25 +114,73 @@ impl<'a> MainLines<'a> {
                         self.error(format!("the game has more than the limit of {MAX_VALUES} values"))
                     );
                 }
-                node.push(Property { name, value: inside[..end].trim() });
+                let property = Property { name, value: inside[..end].trim(), line: self.current_line() };
+                self.warnings.extend(is_guess.then(|| property.warning("has a \"]\" that is taken as text")));
+                node.push(property);
             }
             self.rest = inside[end + 1..].trim_start();
         }
         Ok(())
     }
 
-    /// Reports a fault, and skips to what seems to be the next game.
-    fn error(&mut self, problem: String) -> Error {
+    fn current_line(&mut self) -> usize {
         let passed = &self.counted[..self.counted.len() - self.rest.len()];
         self.line += passed.matches('\n').count();
         self.counted = self.rest;
+        self.line
+    }
+
+    /// Reports a fault, and skips to what seems to be the next game.
+    fn error(&mut self, problem: String) -> Error {
+        let line = self.current_line();
         let starts_game = |&(at, _): &(usize, &str)| {
             let node = self.rest[at + 1..].trim_start().strip_prefix(';');
             node.is_some_and(|node| ROOT_PROPERTIES.contains(&split_name(node.trim_start()).0))
         };
         self.rest = self.rest.match_indices('(').find(starts_game).map_or("", |(at, _)| &self.rest[at..]);
-        Error::Syntax { line: self.line, problem }
+        Error::Syntax { line, problem }
     }
+}
+
+/// The square brackets that no backslash escapes.
+fn brackets(text: &str) -> impl Iterator<Item = (usize, u8)> {
+    let mut is_escaped = false;
+    text.bytes().enumerate().filter(move |&(_, byte)| {
+        let counts = matches!(byte, b'[' | b']') && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        counts
+    })
+}
+
+/// Where a value closes, and whether a `]` before that was taken as text. None is, in a file that keeps the standard.
+fn value_end(inside: &str, is_text: bool) -> Option<(usize, bool)> {
+    let is_followed_by_sgf = |rest: &str| {
+        let (name, after) = split_name(rest.trim_start());
+        after.starts_with('[') || name.is_empty() && (after.is_empty() || after.starts_with([';', '(', ')']))
+    };
+    let has_spare_bracket = |rest: &str| {
+        let mut depth = 0;
+        brackets(rest).take(5).any(|(_, bracket)| {
+            depth += if bracket == b'[' { 1 } else { -1 };
+            depth < 0
+        })
+    };
+    let (mut inner, mut first_end) = (0, None);
+    for (at, bracket) in brackets(inside) {
+        let (before, rest) = (&inside[..at], &inside[at + 1..]);
+        if bracket == b']' {
+            if !is_text || is_followed_by_sgf(rest) && !(inner > 0 && has_spare_bracket(rest)) {
+                return Some((at, first_end.is_some()));
+            }
+            (inner, first_end) = (0.max(inner - 1), first_end.or(Some(at)));
+        } else if first_end.is_some() && before.trim_end_matches(char::is_uppercase).ends_with(';') {
+            // Text must not swallow a node: the file is damaged in some other way.
+            break;
+        } else {
+            inner += 1;
+        }
+    }
+    first_end.map(|end| (end, false))
 }
 
 fn split_name(text: &str) -> (&str, &str) {
@@ -140,11 +199,13 @@ fn opens_game(text: &str) -> bool {
 }
 
 impl<'a> Iterator for MainLines<'a> {
-    type Item = Result<Vec<Node<'a>>, Error>;
+    type Item = Result<(Vec<Node<'a>>, Vec<Warning>), Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let mut after_brackets = self.rest.match_indices('(').map(|(at, _)| &self.rest[at + 1..]);
         self.rest = after_brackets.find(|text| opens_game(text))?;
-        Some(self.game())
+        let nodes = self.game();
+        let warnings = std::mem::take(&mut self.warnings);
+        Some(nodes.map(|nodes| (nodes, warnings)))
     }
 }

@@ -2,7 +2,11 @@ use super::*;
 use crate::rules::{Cell, Color, Move, Rules, at};
 
 fn read(text: &str) -> Result<Game, Error> {
-    games(text, Options::default()).next().unwrap()
+    games(text, Options::default()).next().unwrap().map(|(game, _)| game)
+}
+
+fn text_of(bytes: &[u8]) -> String {
+    decode(bytes, None).0
 }
 
 fn moves(text: &str) -> String {
@@ -37,6 +41,9 @@ fn komi_reads_as_servers_write_it() {
         ("KM[6,5]", 6.5),
         ("KM[-5.50]", -5.5),
         ("RU[chinese]KM[3.75]", 7.5),
+        ("RU[Japanese]KM[275]", 5.5),
+        ("KM[100]", 100.0),
+        ("KM[6.5]KO[1]", 6.5),
         ("AP[foxwq]RU[Chinese]KM[375]", 7.5),
     ] {
         assert_eq!(read(&format!("(;{properties})")).unwrap().komi, komi);
@@ -44,10 +51,32 @@ fn komi_reads_as_servers_write_it() {
 }
 
 #[test]
+fn katagos_rules_are_counted_by_the_nearest() {
+    for (written, rules, is_exact) in [
+        ("koSIMPLEscoreTERRITORYtaxSEKIsui0", Rules::Japanese, true),
+        ("koSITUATIONALscoreAREAtaxNONEsui0whbN-1fpok1", Rules::Aga, true),
+        ("koPOSITIONALscoreAREAtaxNONEsui0", Rules::NewZealand, true),
+        ("koSIMPLEscoreAREAtaxALLsui0whbN", Rules::Chinese, false),
+    ] {
+        let (game, warnings) =
+            games(&format!("(;HA[2]RU[{written}])"), Options::default()).next().unwrap().unwrap();
+        assert_eq!((game.rules, warnings.is_empty()), (rules, is_exact), "{written}");
+    }
+}
+
+#[test]
+fn a_bracket_in_text_costs_no_move() {
+    for comment in ["a [4k]: hi\nb [3k]: gg", "a[4k] b[3k]", "(a[4k]); b", ":] bye", "[", r"a [4k\]: hi"] {
+        assert_eq!(moves(&format!("(;SZ[9];B[cc]C[{comment}];W[gg]C[x])")), "BC7 WG3 ", "{comment}");
+    }
+    assert!(read("(;SZ[9]C[a]?;B[cc];W[gg])").is_err());
+}
+
+#[test]
 fn a_second_byte_is_not_mistaken_for_a_bracket_or_an_escape() {
     for declaration in ["CA[Shift_JIS]", "CA[UTF-8]", ""] {
         let text = format!("(;{declaration}SZ[9]C[これは黒の勝ちという評判の棋譜です。結果の表];B[cc])");
-        assert_eq!(moves(&encoding::decode(&encoding_rs::SHIFT_JIS.encode(&text).0)), "BC7 ");
+        assert_eq!(moves(&text_of(&Encoding::for_label(b"sjis").unwrap().encode(&text).0)), "BC7 ");
     }
 }
 
@@ -55,10 +84,7 @@ fn a_second_byte_is_not_mistaken_for_a_bracket_or_an_escape() {
 fn utf_16_reads_with_or_without_a_mark() {
     for text in ["\u{feff}(;SZ[9];B[cc])", "(;SZ[9];B[cc])"] {
         for order in [u16::to_le_bytes, u16::to_be_bytes] {
-            assert_eq!(
-                moves(&encoding::decode(&Vec::from_iter(text.encode_utf16().flat_map(order)))),
-                "BC7 "
-            );
+            assert_eq!(moves(&text_of(&Vec::from_iter(text.encode_utf16().flat_map(order)))), "BC7 ");
         }
     }
 }
@@ -105,7 +131,7 @@ fn damaged_text_never_panics() {
             let place = rng.usize(..bytes.len());
             bytes[place] = *rng.choice(b"()[];:\\\n 09atzB\0\xe9\xff").unwrap();
         }
-        assert!(games(&encoding::decode(&bytes), Options::default()).count() >= 1);
+        assert!(games(&text_of(&bytes), Options::default()).count() >= 1);
     }
 }
 
@@ -136,7 +162,7 @@ fn a_name_cut_off_inside_a_character_swallows_nothing() {
     for declaration in ["CA[UTF-8]", "CA[GB2312]", ""] {
         let start = format!("(;{declaration}PB[围棋高手]PW[天下第一人]KM[6.5]C[黑棋胜");
         let bytes = [&start.as_bytes()[..start.len() - 2], b"];B[cc])"].concat();
-        let game = read(&encoding::decode(&bytes)).unwrap();
+        let game = read(&text_of(&bytes)).unwrap();
         assert_eq!((game.komi, game.moves().len()), (6.5, 1), "{declaration}");
     }
 }
@@ -147,7 +173,10 @@ fn the_record_says_whose_turn_it_is() {
         assert_eq!(read(text).unwrap().to_move(), Color::White, "{text}");
     }
     let before_first_move = Options { max_moves: 0, ..Options::default() };
-    assert_eq!(games("(;AB[aa];W[bb])", before_first_move).next().unwrap().unwrap().to_move(), Color::White);
+    assert_eq!(
+        games("(;AB[aa];W[bb])", before_first_move).next().unwrap().unwrap().0.to_move(),
+        Color::White
+    );
 }
 
 #[test]

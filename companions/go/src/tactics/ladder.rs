@@ -36,7 +36,7 @@ impl Chase {
         let [first, second] = board.two_liberties(self.prey);
         let attacker = !self.defender;
         for (atari, exit) in [(first, second), (second, first)] {
-            let room = board.surroundings(exit).sides(Cell::Empty) - usize::from(exit.touches(atari));
+            let room = board.neighbourhood(exit).sides(Cell::Empty) - usize::from(exit.touches(atari));
             if room >= 3 || self.tries_left == 0 || !board.is_playable(attacker, atari) {
                 continue;
             }

@@ -11,7 +11,7 @@ use crate::rules::{Board, Cell, Color, Point};
 /// The liberties that a stone at `point` would have, counted no further than `CAP`.
 /// Of the stones that it captures, only its neighbours are seen to become liberties.
 pub fn liberties_after<const CAP: usize>(board: &Board, color: Color, point: Point) -> usize {
-    if board.surroundings(point).sides(Cell::Empty) >= CAP {
+    if board.neighbourhood(point).sides(Cell::Empty) >= CAP {
         return CAP;
     }
     let is_friend = |near: &Point| board[*near] == color.into();
@@ -40,7 +40,7 @@ pub fn liberties_after<const CAP: usize>(board: &Board, color: Color, point: Poi
 /// True of a suicide as well.
 #[inline]
 pub fn is_self_atari(board: &Board, color: Color, point: Point) -> bool {
-    board.surroundings(point).sides(Cell::Empty) < 2 && liberties_after::<2>(board, color, point) < 2
+    board.neighbourhood(point).sides(Cell::Empty) < 2 && liberties_after::<2>(board, color, point) < 2
 }
 
 /// Whether a move gives stones away for nothing. Refusing such moves is what keeps a seki standing,
@@ -72,25 +72,25 @@ pub fn is_pointless_sacrifice(board: &Board, color: Color, point: Point) -> bool
 
 /// Whether `point` is an eye that `color` has no reason to fill.
 pub fn is_own_eye(board: &Board, color: Color, point: Point) -> bool {
-    let surroundings = board.surroundings(point);
-    if !surroundings.is_enclosed_by(color) {
+    let neighbourhood = board.neighbourhood(point);
+    if !neighbourhood.is_enclosed_by(color) {
         return false;
     }
     let chains = board.chains_around(point);
     let is_safe = |&chain: &Point| board.liberty_count(chain) > 1;
-    chains.len() == 1 || (!surroundings.spoils_eye_of(color) && chains.iter().all(is_safe))
+    chains.len() == 1 || (!neighbourhood.spoils_eye_of(color) && chains.iter().all(is_safe))
 }
 
 /// Whether a move fills a false eye unforced and leaves only two liberties. Some sekis rest on such an eye.
 fn is_cramping_connection(board: &Board, color: Color, point: Point) -> bool {
-    board.surroundings(point).is_enclosed_by(color)
+    board.neighbourhood(point).is_enclosed_by(color)
         && board.chains_around(point).iter().all(|&chain| board.liberty_count(chain) > 1)
         && liberties_after::<3>(board, color, point) < 3
 }
 
 /// Whether a move on an empty point is playable and does no plain harm.
 pub fn is_sensible(board: &Board, color: Color, point: Point) -> bool {
-    board.surroundings(point).sides(Cell::Empty) >= 2
+    board.neighbourhood(point).sides(Cell::Empty) >= 2
         || !is_own_eye(board, color, point)
             && board.is_playable(color, point)
             && !is_pointless_sacrifice(board, color, point)

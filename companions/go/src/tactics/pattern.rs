@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use crate::rules::{Board, Cell, Color, Point, Surroundings};
+use crate::rules::{Board, Cell, Color, Neighbourhood, Point};
 
 /// Three rows each, with the move at `*`. `X` is a stone of the mover and `O` one of the opponent;
 /// `x` and `o` are points without such a stone; `.` is empty, `?` anything and `#` off the board.
@@ -31,7 +31,7 @@ const RING_IN_TEXT: [usize; 8] = [1, 2, 6, 10, 9, 8, 4, 0];
 
 /// For each neighbourhood, a bit for each colour that has a good move there.
 static TABLE: LazyLock<Box<[u8]>> = LazyLock::new(|| {
-    let mut table = vec![0; Surroundings::COUNT].into_boxed_slice();
+    let mut table = vec![0; Neighbourhood::COUNT].into_boxed_slice();
     for mover in Color::BOTH {
         for (patterns, bits) in [(GOOD_FOR_BOTH, bit(mover) | bit(!mover)), (GOOD_FOR_MOVER, bit(mover))] {
             for ring in patterns.iter().flat_map(|pattern| symmetries(pattern)) {
@@ -43,7 +43,7 @@ static TABLE: LazyLock<Box<[u8]>> = LazyLock::new(|| {
 });
 
 pub fn matches(board: &Board, color: Color, point: Point) -> bool {
-    TABLE[board.surroundings(point).index()] & bit(color) != 0
+    TABLE[board.neighbourhood(point).index()] & bit(color) != 0
 }
 
 /// The empty points among the eight around `centre` that match.
@@ -52,7 +52,7 @@ pub fn around(board: &Board, color: Color, centre: Point) -> impl Iterator<Item 
     // Gathered as bits, since a branch for each point would be mispredicted too often.
     let mut hits = 0u8;
     for (slot, &point) in ring.iter().enumerate() {
-        let is_good = table[board.surroundings(point).index()] & bit(color) != 0;
+        let is_good = table[board.neighbourhood(point).index()] & bit(color) != 0;
         hits |= u8::from(is_good & (board[point] == Cell::Empty)) << slot;
     }
     std::iter::from_fn(move || {
@@ -73,9 +73,9 @@ fn symmetries(pattern: &str) -> impl Iterator<Item = [u8; 8]> {
     })
 }
 
-fn instances(ring: [u8; 8], mover: Color) -> Vec<Surroundings> {
+fn instances(ring: [u8; 8], mover: Color) -> Vec<Neighbourhood> {
     let (own, enemy) = (Cell::from(mover), Cell::from(!mover));
-    let mut instances = vec![Surroundings::default()];
+    let mut instances = vec![Neighbourhood::default()];
     for (slot, symbol) in ring.into_iter().enumerate() {
         let cells: &[Cell] = match symbol {
             b'X' => &[own],
@@ -86,7 +86,7 @@ fn instances(ring: [u8; 8], mover: Color) -> Vec<Surroundings> {
             b'#' => &[Cell::OffBoard],
             _ => &[Cell::Empty, own, enemy],
         };
-        let with = |mut instance: Surroundings, cell| {
+        let with = |mut instance: Neighbourhood, cell| {
             instance.toggle(slot, cell);
             instance
         };

@@ -96,6 +96,47 @@ fn analysis_streams_until_the_next_command() {
 }
 
 #[test]
+fn analysis_leaves_out_what_it_is_told_to() {
+    let mut engine = Engine::ours("--playouts 300");
+    engine.ask("boardsize 7");
+    engine.send("lz-analyze b 1 minmoves 99 avoid b A1:G5,pass,A6 1 allow w d4,c3 2");
+    let line = [engine.line(), engine.line()].concat();
+    engine.try_ask("");
+    let lines: Vec<Vec<_>> = line.split(" pv ").skip(1).map(|pv| pv.split(' ').collect()).collect();
+    assert_eq!(lines.len(), 13, "{line}");
+    for pv in lines {
+        assert!(pv[0].ends_with(['6', '7']) && pv.get(1).is_none_or(|it| ["D4", "C3", "info"].contains(it)));
+    }
+    assert!(engine.ask("lz-genmove_analyze b allow b a1 1").ends_with("play A1"));
+    assert!(engine.ask("lz-genmove_analyze w avoid w a1:g7,pass 1").ends_with("play pass"));
+}
+
+#[test]
+fn a_repeated_position_is_refused_only_under_named_rules_that_forbid_it() {
+    for (arguments, reply) in [("", "="), ("--rules japanese", "="), ("--rules chinese", "? illegal move")] {
+        let mut engine = Engine::ours(arguments);
+        engine.set_up("..... OOXX. .X.X.", 0.0);
+        engine.ask("gogui-play_sequence b a1 w c1");
+        assert!(!engine.ask("all_legal b").contains("B1") || arguments.contains("japanese"));
+        assert_eq!(engine.try_ask("play b b1"), reply);
+    }
+}
+
+#[test]
+fn loadsgf_takes_a_path_with_blanks() {
+    let (folder, mut engine) = (tempfile::tempdir().unwrap(), Engine::ours(""));
+    for name in ["my  game.sgf", "game 2"] {
+        let path = folder.path().join(name).display().to_string();
+        std::fs::write(&path, "(;KM[7];B[aa];W[bb])").unwrap();
+        for (command, turn) in
+            [("loadsgf @", "black"), ("loadsgf @ 2", "white"), ("loadsgf \"@\" 2", "white")]
+        {
+            assert_eq!(engine.ask(&command.replace('@', &path)), turn);
+        }
+    }
+}
+
+#[test]
 fn loadsgf_stops_before_the_given_move() {
     let mut engine = Engine::ours("");
     assert_eq!(engine.ask("loadsgf tests/data/seki.sgf 2"), "white");

@@ -14,6 +14,34 @@ fn the_count_follows_the_rules_and_ignores_the_recorded_result() {
 }
 
 #[test]
+fn servers_files_are_counted_and_each_guess_is_reported() {
+    for (name, result, warning) in [
+        ("katago-rules", "B+1.5", ""),
+        ("komi-in-hundredths", "B+2.5", "line 1: KM[650] is taken as a komi of 6.5"),
+        ("komi-in-ko", "B+1.5", "line 5: KO[7.5] is taken as a komi of 7.5"),
+        ("quarter-point-komi", "B+1.5", "line 1: KM[375] is taken as a komi of 7.5 under Chinese rules"),
+        ("unescaped-bracket", "B+2.5", "line 1: PB[Heron[4k]] has a"),
+    ] {
+        let scored = run(SAMPLES, &["score", &format!("sgf-{name}.sgf")]);
+        assert_eq!(scored.output, format!("sgf-{name}.sgf {result}\n"));
+        assert!(
+            scored.errors.contains(warning) && scored.errors.is_empty() == warning.is_empty(),
+            "{}",
+            scored.errors
+        );
+    }
+}
+
+#[test]
+fn a_missing_komi_and_bytes_that_do_not_decode_are_reported() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a\u{202e}.sgf"), b"(;SZ[3]PB[Ren\xe9];B[bb])").unwrap();
+    let scored = run(&folder, &["score", "--encoding", "utf-8", "a\u{202e}.sgf"]);
+    assert_eq!(scored.output, "a\\u{202e}.sgf B+8\n");
+    assert!(scored.errors.contains("with --encoding") && scored.errors.contains("no komi was found"));
+}
+
+#[test]
 fn eyes_in_seki_count_as_area_but_not_as_territory() {
     let mut engine = Engine::ours("");
     engine.set_up(".X.O.OX.. XXXOOOX.. OOOXXXX.. ..OX..... ..OX..... ..OX..... ..OX.....", 0.0);

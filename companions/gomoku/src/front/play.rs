@@ -5,21 +5,22 @@ use std::time::Duration;
 
 use super::{input, spaced};
 use crate::engine::{Engine, useful_bytes};
+use crate::level::Level;
 use crate::limit::Limit;
 use crate::rules::{Colour, Point, Position, Size, quoted};
 use crate::solver::{Solver, Verdict};
 
 const HELP: &str = "Type a point such as c3, or undo, hint, new or quit.";
 
-pub fn run(empty: Position, human: Colour, time: Duration) -> io::Result<()> {
-    let game =
-        Game { position: empty, human, time, engine: Engine::new(useful_bytes(time)), output: io::stdout() };
-    game.run(&mut io::stdin().lock())
+pub fn run(empty: Position, human: Colour, level: Level, time: Duration) -> io::Result<()> {
+    let engine = Engine::new(useful_bytes(time));
+    Game { position: empty, human, level, time, engine, output: io::stdout() }.run(&mut io::stdin().lock())
 }
 
 struct Game {
     position: Position,
     human: Colour,
+    level: Level,
     time: Duration,
     engine: Engine,
     output: io::Stdout,
@@ -73,7 +74,7 @@ impl Game {
     }
 
     fn hint(&mut self) -> io::Result<()> {
-        let Some((point, line)) = self.consult(self.human) else { return Ok(()) };
+        let Some((point, line)) = self.consult(self.human, Level::Full) else { return Ok(()) };
         writeln!(self.output, "Try {}.", self.name(point))?;
         line.map_or(Ok(()), |line| writeln!(self.output, "You have a forced win: {line}"))
     }
@@ -82,7 +83,7 @@ impl Game {
     fn go_on(&mut self) -> io::Result<()> {
         if self.position.next_in_turn() != self.human
             && !self.is_over()
-            && let Some((point, line)) = self.consult(!self.human)
+            && let Some((point, line)) = self.consult(!self.human, self.level)
         {
             self.position.place(!self.human, point).expect("the engine plays on vacant points");
             writeln!(self.output, "Bratec plays {}.", self.name(point))?;
@@ -94,8 +95,12 @@ impl Game {
     }
 
     /// The engine's move for a side, with the winning line if the checker confirms one.
-    fn consult(&mut self, mover: Colour) -> Option<(Point, Option<String>)> {
-        let choice = self.engine.choose(&self.position, mover, &mut Limit::time(self.time))?;
+    fn consult(&mut self, mover: Colour, level: Level) -> Option<(Point, Option<String>)> {
+        let limit = &mut Limit::time(self.time);
+        if let Some(choice) = level.choose(&self.position, mover, limit, &mut fastrand::Rng::new()) {
+            return Some((choice.point, None));
+        }
+        let choice = self.engine.choose(&self.position, mover, limit)?;
         if choice.wins()
             && let mut solver = Solver::new(useful_bytes(self.time) / 2)
             && let Verdict::Win(_, proof) = solver.solve(&self.position, mover, &mut Limit::time(self.time))

@@ -4,6 +4,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use bratec_io::encoding::{self, Encoding};
+use bratec_io::terminal::printable;
+
 use crate::rules::{self, Colour, Position, quoted};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -49,15 +52,17 @@ pub struct PuzzleFile {
     header_line: usize,
     delimiter: u8,
     columns: [usize; 4],
+    pub encoding_doubt: Option<String>,
 }
 
 impl PuzzleFile {
-    pub fn open(path: &Path) -> Result<Self, FileError> {
+    pub fn open(path: &Path, given: Option<&'static Encoding>) -> Result<Self, FileError> {
         let mut bytes = Vec::new();
         if File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
             return Err(FileError::TooLarge);
         }
-        let text = decode(&bytes).replace("\r\n", "\n").replace('\r', "\n");
+        let (text, encoding_doubt) = encoding::decode(&bytes, given);
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let mut fewest_missing = COLUMNS.to_vec();
         for (header_line, line) in text.lines().enumerate().take(MAX_HEADER_LINE) {
             for delimiter in DELIMITERS {
@@ -70,7 +75,7 @@ impl PuzzleFile {
                     }
                     let columns =
                         COLUMNS.map(|column| names.iter().take_while(|name| *name != column).count());
-                    return Ok(Self { text, header_line, delimiter, columns });
+                    return Ok(Self { text, header_line, delimiter, columns, encoding_doubt });
                 }
                 fewest_missing = std::cmp::min_by_key(fewest_missing, missing, Vec::len);
             }
@@ -99,7 +104,7 @@ impl PuzzleFile {
     fn puzzle(&self, cells: &[String], mut position: Position) -> Result<Puzzle, RowError> {
         let [id, mover, black, white] = [0, 1, 2, 3]
             .map(|column| cells.get(self.columns[column]).ok_or(RowError::Short(COLUMNS[column])));
-        let (id, mover) = (id?.replace(char::is_control, " "), mover?);
+        let (id, mover) = (printable(id?.replace(char::is_control, " ")), mover?);
         let mover = match mover.to_lowercase().as_str() {
             "b" | "black" => Colour::Black,
             "w" | "white" => Colour::White,
@@ -112,18 +117,6 @@ impl PuzzleFile {
             Some((winner, _)) => Err(RowError::Over(winner)),
             None => Ok(Puzzle { id, mover, position }),
         }
-    }
-}
-
-/// UTF-16 where a byte-order mark says so, and otherwise UTF-8. Only ids can suffer from a wrong guess.
-fn decode(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
     }
 }
 

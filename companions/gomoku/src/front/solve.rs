@@ -5,6 +5,9 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
+use bratec_io::encoding::Encoding;
+use bratec_io::terminal::{printable, warn};
+
 use super::puzzles::PuzzleFile;
 use super::spaced;
 use crate::engine::useful_bytes;
@@ -13,14 +16,21 @@ use crate::rules::Position;
 use crate::solver::{Method, Solver, Verdict};
 
 /// Fails if the file or any of its rows is bad. An unsolved puzzle is no failure.
-pub fn run(path: &Path, empty: &Position, time: Duration) -> io::Result<ExitCode> {
-    let file = match PuzzleFile::open(path) {
+pub fn run(
+    path: &Path,
+    encoding: Option<&'static Encoding>,
+    empty: &Position,
+    time: Duration,
+) -> io::Result<ExitCode> {
+    let name = printable(path.display());
+    let file = match PuzzleFile::open(path, encoding) {
         Ok(file) => file,
         Err(error) => {
-            eprintln!("{}: {error}", path.display());
+            warn(format_args!("{name}: {error}"));
             return Ok(ExitCode::FAILURE);
         }
     };
+    file.encoding_doubt.iter().for_each(|doubt| warn(format_args!("{name}: {doubt}")));
     let mut output = io::stdout().lock();
     let mut solver = Solver::new(useful_bytes(time) / 2);
     let (mut solved, mut rows, mut status) = (0, 0, ExitCode::SUCCESS);
@@ -29,7 +39,7 @@ pub fn run(path: &Path, empty: &Position, time: Duration) -> io::Result<ExitCode
         let puzzle = match row {
             Ok(puzzle) => puzzle,
             Err(error) => {
-                eprintln!("{}: line {line_number}: {error}", path.display());
+                warn(format_args!("{name}: line {line_number}: {error}"));
                 status = ExitCode::FAILURE;
                 continue;
             }

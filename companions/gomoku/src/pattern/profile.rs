@@ -93,40 +93,40 @@ impl Profile {
 
 /// All that search wants to know of a profile.
 #[derive(Clone, Copy)]
-pub struct Assessment {
+pub struct PatternInfo {
     pub threat: Threat,
     /// What the point adds to its owner's position when the owner is to move.
-    pub worth_moving: i16,
+    pub value_moving: i16,
     /// The same when the opponent is to move.
-    pub worth_waiting: i16,
+    pub value_waiting: i16,
     /// How much the owner wants to play here.
     pub attack: i16,
     /// How much the opponent wants to play here first.
     pub defence: i16,
 }
 
-impl Assessment {
+impl PatternInfo {
     pub fn table() -> &'static [Self] {
-        static TABLE: LazyLock<Vec<Assessment>> =
-            LazyLock::new(|| (0..Profile::BASE.pow(4)).map(Profile).map(Assessment::of).collect());
+        static TABLE: LazyLock<Vec<PatternInfo>> =
+            LazyLock::new(|| (0..Profile::BASE.pow(4)).map(Profile).map(PatternInfo::of).collect());
         &TABLE
     }
 
     fn of(profile: Profile) -> Self {
         Self {
             threat: Threat::of(profile.shapes()),
-            worth_moving: profile.weigh(&weights::WORTH_MOVING),
-            worth_waiting: profile.weigh(&weights::WORTH_WAITING),
+            value_moving: profile.weigh(&weights::VALUE_MOVING),
+            value_waiting: profile.weigh(&weights::VALUE_WAITING),
             attack: profile.weigh(&weights::ATTACK),
             defence: profile.weigh(&weights::DEFENCE),
         }
     }
 }
 
-impl std::ops::Index<Profile> for [Assessment] {
-    type Output = Assessment;
+impl std::ops::Index<Profile> for [PatternInfo] {
+    type Output = PatternInfo;
 
-    fn index(&self, profile: Profile) -> &Assessment {
+    fn index(&self, profile: Profile) -> &PatternInfo {
         &self[usize::from(profile.0)]
     }
 }

@@ -2,9 +2,9 @@
 //!
 //! A row of shapes gives one shape alone, then with each shape from a closed one up to itself.
 
-/// The worth of a point to the side to move.
+/// The value of a point to the side to move.
 #[rustfmt::skip]
-pub const WORTH_MOVING: [i16; 72] = [
+pub const VALUE_MOVING: [i16; 72] = [
        64,  -26,  -18,  -63, // ClosedTwo
         3,  -20,   19,  -23,  114, // BrokenTwo
        25,    5,    1,  -12,   84,  139, // OpenTwo
@@ -16,9 +16,9 @@ pub const WORTH_MOVING: [i16; 72] = [
         0,    0,    0,    0,    0,    0,    0,    0,    0,    0,    0,    0, // Five
 ];
 
-/// The worth of a point to the side that waits.
+/// The value of a point to the side that waits.
 #[rustfmt::skip]
-pub const WORTH_WAITING: [i16; 72] = [
+pub const VALUE_WAITING: [i16; 72] = [
        69,  -15,  -17,  -58, // ClosedTwo
         8,  -14,   12,  -14,   17, // BrokenTwo
        27,    1,   -3,  -38,   68,   91, // OpenTwo
@@ -30,16 +30,16 @@ pub const WORTH_WAITING: [i16; 72] = [
         0,    0,    0,    0,    0,    0,    0,    0,    0,    0,    0,    0, // Five
 ];
 
-/// The worth of being to move.
+/// The value of being to move.
 pub const TEMPO: [i16; 1] = [654];
 
-/// The worth of having a kind of threat at hand, when to move.
-pub const HOLDING_MOVING: [i16; 6] = [178, 5, 124, 76, 292, 111];
+/// The value of having a kind of threat at hand, when to move.
+pub const THREAT_MOVING: [i16; 6] = [178, 5, 124, 76, 292, 111];
 
 /// The same for the side that waits.
-pub const HOLDING_WAITING: [i16; 6] = [-178, -155, 13, 418, 76, 745];
+pub const THREAT_WAITING: [i16; 6] = [-178, -155, 13, 418, 76, 745];
 
-/// The promise of a move, by the shapes that it makes.
+/// The policy score of a move, by the shapes that it makes.
 #[rustfmt::skip]
 pub const ATTACK: [i16; 72] = [
        28,    9,  -14,    5, // ClosedTwo
@@ -53,7 +53,7 @@ pub const ATTACK: [i16; 72] = [
         0,    0,    0,    0,    0,    0,    0,    0,    0,    0,    0,    0, // Five
 ];
 
-/// The promise of a move, by the shapes that it denies the opponent.
+/// The policy score of a move, by the shapes that it denies the opponent.
 #[rustfmt::skip]
 pub const DEFENCE: [i16; 72] = [
        62,   -4,  -37, -100, // ClosedTwo
@@ -67,7 +67,7 @@ pub const DEFENCE: [i16; 72] = [
         0,    0,    0,    0,    0,    0,    0,    0,    0,    0,    0,    0, // Five
 ];
 
-/// The promise of a move, by its distance from the last stone.
+/// The policy score of a move, by its distance from the last stone.
 pub const NEAR_LAST: [i16; 6] = [147, 70, 47, 49, -40, -99];
 
 /// The same for the stone before that.

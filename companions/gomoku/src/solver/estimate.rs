@@ -1,7 +1,7 @@
 //! Proof numbers, and first guesses at them for moves that have not been searched.
 
 use crate::board::Board;
-use crate::judgement::{SCORE_PER_LOGIT, evaluate};
+use crate::eval::{SCORE_PER_LOGIT, evaluate};
 use crate::pattern::Threat;
 use crate::rules::{Colour, Point};
 
@@ -19,12 +19,12 @@ const UNTRIED_REPLY: u32 = 8;
 
 /// Estimates of the work left to show that the side to move gets its way, and that it does not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Numbers {
+pub struct ProofNumbers {
     pub success: u32,
     pub failure: u32,
 }
 
-impl Numbers {
+impl ProofNumbers {
     pub const SUCCESS: Self = Self { success: 0, failure: INFINITE };
     pub const FAILURE: Self = Self { success: INFINITE, failure: 0 };
     pub const UNBOUNDED: Self = Self { success: INFINITE, failure: INFINITE };
@@ -57,13 +57,13 @@ impl<'a> Estimator<'a> {
         Self { board, attacker, attacks, step: step.ceil() as u32 }
     }
 
-    pub fn after_reply(&self) -> Numbers {
-        Numbers { success: self.step, failure: UNTRIED_REPLY }
+    pub fn after_reply(&self) -> ProofNumbers {
+        ProofNumbers { success: self.step, failure: UNTRIED_REPLY }
     }
 
-    pub fn after_attack(&self, point: Point) -> Numbers {
+    pub fn after_attack(&self, point: Point) -> ProofNumbers {
         if self.board.can_make(!self.attacker, Threat::Five) {
-            return Numbers { success: UNTRIED_REPLY, failure: self.step };
+            return ProofNumbers { success: UNTRIED_REPLY, failure: self.step };
         }
         let steps = match self.board.threat(self.attacker, point) {
             Threat::Five | Threat::OpenFour | Threat::FourThree | Threat::DoubleThree => 1,
@@ -75,6 +75,6 @@ impl<'a> Estimator<'a> {
         // Most winning threats depend on one of the two before them.
         let mut recent = self.board.latest_moves().skip(1).step_by(2).take(self.attacks.min(2));
         let depends = self.attacks == 0 || recent.any(|stone| stone.shares_a_row_with(point));
-        Numbers { success: 1, failure: self.step * if depends { steps } else { 2 * steps } }
+        ProofNumbers { success: 1, failure: self.step * if depends { steps } else { 2 * steps } }
     }
 }

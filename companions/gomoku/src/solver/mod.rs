@@ -1,11 +1,11 @@
 //! Forced wins: found by threat-space and proof-number search, and checked by a plain replay.
 
 mod checker;
+mod dfpn;
 mod estimate;
-pub mod fours;
-mod numbers;
 mod proof;
 mod threats;
+pub mod vcf;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -16,9 +16,9 @@ pub use proof::{Method, Proof};
 use crate::board::Board;
 use crate::limit::Limit;
 use crate::rules::{Colour, Point, Position};
-use crate::table::Table;
-use estimate::Numbers;
-use numbers::{ProofSearch, Status};
+use crate::tt::TranspositionTable;
+use dfpn::{ProofSearch, Status};
+use estimate::ProofNumbers;
 use threats::Scope;
 
 /// Each scope holds the one before it. The number is its nodes in the first round of turns.
@@ -45,29 +45,33 @@ pub enum Verdict {
 
 /// What it learns holds for one board size and rule.
 pub struct Solver {
-    numbers: Table<Numbers>,
-    hints: Table<Option<Point>>,
-    failed_fours: Table<u8>,
+    numbers: TranspositionTable<ProofNumbers>,
+    hints: TranspositionTable<Option<Point>>,
+    failed_fours: TranspositionTable<u8>,
 }
 
 impl Solver {
     pub fn new(bytes: usize) -> Self {
         let eighth = bytes / 8;
-        Self { numbers: Table::new(6 * eighth), hints: Table::new(eighth), failed_fours: Table::new(eighth) }
+        Self {
+            numbers: TranspositionTable::new(6 * eighth),
+            hints: TranspositionTable::new(eighth),
+            failed_fours: TranspositionTable::new(eighth),
+        }
     }
 
     /// Lets what earlier positions left in the tables give way.
-    pub fn grow_older(&mut self) {
-        self.numbers.grow_older();
-        self.hints.grow_older();
-        self.failed_fours.grow_older();
+    pub fn new_search(&mut self) {
+        self.numbers.new_search();
+        self.hints.new_search();
+        self.failed_fours.new_search();
     }
 
     /// Looks for a win for `attacker`, who is to move, and has it checked, all within `limit`.
     pub fn solve(&mut self, position: &Position, attacker: Colour, limit: &mut Limit) -> Verdict {
-        self.grow_older();
+        self.new_search();
         let board = &mut Board::new(position);
-        if let Some(line) = limit.share(FOURS_NODES, |limit| self.win_by_fours(board, attacker, limit)) {
+        if let Some(line) = limit.share(FOURS_NODES, |limit| self.find_vcf(board, attacker, limit)) {
             // One line takes no time to check, even if the search for a shorter one has used it all.
             let proof = Rc::new(Proof::of_line(&line));
             let holds = check(position, attacker, &proof, &mut Limit::nodes(u64::MAX));
@@ -84,13 +88,8 @@ impl Solver {
     }
 
     /// The shortest win by continuous fours.
-    pub fn win_by_fours(
-        &mut self,
-        board: &mut Board,
-        attacker: Colour,
-        limit: &mut Limit,
-    ) -> Option<Vec<Point>> {
-        fours::shortest_win(board, attacker, &mut self.failed_fours, limit)
+    pub fn find_vcf(&mut self, board: &mut Board, attacker: Colour, limit: &mut Limit) -> Option<Vec<Point>> {
+        vcf::shortest_win(board, attacker, &mut self.failed_fours, limit)
     }
 
     /// The first move of a forced win, unchecked. A second call goes on where the first left off.

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::fours;
-use super::numbers::{ProofSearch, Status};
+use super::dfpn::{ProofSearch, Status};
 use super::threats::{Menace, Scope};
+use super::vcf;
 use crate::limit::Limit;
 use crate::pattern::Threat;
 use crate::rules::Point;
@@ -79,7 +79,7 @@ impl Writer<'_> {
         if self.written.len() >= MAX_POSITIONS {
             return None;
         }
-        let proof = if let Some(line) = fours::quick_win(self.search.board, attacker, self.limit) {
+        let proof = if let Some(line) = vcf::quick_win(self.search.board, attacker, self.limit) {
             Proof::of_line(&line)
         } else {
             let Status::Won(attack) = self.search.run(scope, self.limit) else { return None };

@@ -3,7 +3,7 @@
 //! Leaving out an attack can only lose a win. Leaving out a reply would invent one, so each list of
 //! replies comes with the reason why all others fail.
 
-use super::fours;
+use super::vcf;
 use crate::board::Board;
 use crate::limit::Limit;
 use crate::pattern::Threat;
@@ -66,7 +66,7 @@ impl Menace {
         } else if board.can_make(attacker, Threat::OpenFour) {
             Self::OpenFour
         } else {
-            fours::quick_win(board, attacker, limit).map_or(Self::Slow, Self::Fours)
+            vcf::quick_win(board, attacker, limit).map_or(Self::Slow, Self::Fours)
         }
     }
 
@@ -82,7 +82,7 @@ impl Menace {
                 }
                 replies
             }
-            Self::Fours(line) => fours::answers_to(line, board, attacker),
+            Self::Fours(line) => vcf::answers_to(line, board, attacker),
             Self::Slow => board.vacant_points(),
         }
     }

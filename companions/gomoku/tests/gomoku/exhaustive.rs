@@ -64,8 +64,10 @@ fn endgame(random: &mut fastrand::Rng, rule: Rule) -> Position {
             continue;
         }
         for _ in VACANT_POINTS..position.vacant_points().count() {
-            let point =
-                board.vacant_points().min_by_key(|&point| board.assess(Colour::Black, point).attack).unwrap();
+            let point = board
+                .vacant_points()
+                .min_by_key(|&point| board.pattern(Colour::Black, point).attack)
+                .unwrap();
             let colour =
                 if board.threat(Colour::White, point) < Threat::Four { Colour::White } else { Colour::Black };
             board.place(colour, point);

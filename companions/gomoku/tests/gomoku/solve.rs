@@ -41,6 +41,26 @@ fn files_are_read_however_they_were_saved() {
 }
 
 #[test]
+fn the_encoding_is_detected_or_named() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, b"id;to_move;black;white\nCaf\xe9;w;0,0;5,5 6,5 7,5").unwrap();
+    for (options, id, is_doubted) in [(&[][..], "Café", true), (&["--encoding", "cp1251"], "Cafй", false)] {
+        let (_, output, errors) = solve_file(file.path(), options);
+        assert!(output.starts_with(id) && errors.contains("--encoding") == is_doubted, "{output}{errors}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_limit_on_file_size_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a"), OPEN_THREE).unwrap();
+    let script = ["-c", "ulimit -f 0; exec $0 solve a >b", env!("CARGO_BIN_EXE_pbrain-bratec")];
+    let run = assert_cmd::Command::new("sh").current_dir(&folder).args(script).assert().code(1);
+    assert!(run.get_output().stderr.starts_with(b"cannot write the output: File too large"));
+}
+
+#[test]
 fn bad_rows_are_named_and_the_others_solved() {
     let rows = "a\tx\t\t\nb\tb\t15,0\t\nc\tb\t1,1\t1,1\nd\tb\t1;1\t\n\"e\tb\nf\tb\t0,0 1,0 2,0 3,0 4,0\t\n";
     let (success, output, errors) = solve(OPEN_THREE.replacen('\n', &format!("\n{rows}"), 1));

@@ -10,6 +10,7 @@ use std::time::Instant;
 
 use super::{input, spaced};
 use crate::engine::{Choice, Engine, useful_bytes};
+use crate::level::Level;
 use crate::limit::Limit;
 use crate::rules::{self, Colour, Position, Rule, Size, quoted};
 use clock::Clock;
@@ -43,8 +44,8 @@ enum Error {
 }
 
 /// Serves the manager on standard input and output, until `END` or the end of the input.
-pub fn run() -> io::Result<()> {
-    let mut session = Session::default();
+pub fn run(level: Level) -> io::Result<()> {
+    let mut session = Session { level, ..Session::default() };
     let mut lines = read_ahead(Arc::clone(&session.ending));
     let mut output = io::stdout().lock();
     loop {
@@ -80,6 +81,7 @@ fn read_ahead(ending: Arc<AtomicBool>) -> impl Iterator<Item = String> {
 #[derive(Default)]
 struct Session {
     position: Option<Position>,
+    level: Level,
     rule: Rule,
     /// Stands until the manager asks for a supported rule.
     refused_rule: Option<rules::Error>,
@@ -184,7 +186,8 @@ impl Session {
         let wanted = useful_bytes(time).min(allowed);
         self.engine.take_if(|(_, bytes)| *bytes > allowed || *bytes < wanted / 2);
         let (engine, _) = self.engine.get_or_insert_with(|| (Engine::new(wanted), wanted));
-        let choice = engine.choose(position, OWN, &mut limit);
+        let choice = self.level.choose(position, OWN, &mut limit, &mut fastrand::Rng::new());
+        let choice = choice.or_else(|| engine.choose(position, OWN, &mut limit));
         self.clock.spend(start.elapsed());
         choice.ok_or(Error::Full)
     }

@@ -4,14 +4,14 @@ use super::{Cell, Color};
 
 /// Two bits for each point of [`Point::ring`](super::Point::ring), the first lowest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Surroundings(u16);
+pub struct Neighbourhood(u16);
 
 /// The low bit of each orthogonal neighbour.
 const SIDES: u16 = 0x1111;
 /// The low bit of each diagonal neighbour.
 const CORNERS: u16 = 0x4444;
 
-impl Surroundings {
+impl Neighbourhood {
     pub const COUNT: usize = 1 << 16;
 
     pub fn index(self) -> usize {

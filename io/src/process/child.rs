@@ -1,7 +1,7 @@
 //! A child process together with all that it starts, as a wrapper script starts an engine.
 
 use std::io;
-use std::process::{ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
@@ -32,6 +32,15 @@ impl Child {
         running.retain(|group| group.strong_count() > 0);
         running.push(Arc::downgrade(&group));
         Ok((Self { input, group }, output))
+    }
+
+    pub fn id(&self) -> u32 {
+        self.group.lock().id()
+    }
+
+    /// Its standard error, if the command has asked for a pipe.
+    pub fn take_errors(&mut self) -> Option<ChildStderr> {
+        self.group.lock().stderr().take()
     }
 }
 

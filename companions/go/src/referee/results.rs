@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use bratec_io::{encoding, storage, terminal};
 use serde::{Deserialize, Serialize};
 
 use super::Error;
@@ -58,14 +59,14 @@ struct Results {
     games: Vec<GameRecord>,
 }
 
-pub struct Ledger {
+pub struct MatchFolder {
     folder: PathBuf,
     results: Results,
     /// Keeps a second referee out of the folder.
     _lock: File,
 }
 
-impl Ledger {
+impl MatchFolder {
     pub fn open(folder: &Path, terms: Terms) -> Result<Self, Error> {
         let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join(".lock")));
         let lock = lock.map_err(|cause| fault(folder, cause))?;
@@ -73,8 +74,10 @@ impl Ledger {
             return Err(fault(folder, "another match is being played in this folder"));
         }
         let path = folder.join(RESULTS_FILE);
-        let results = match fs::read_to_string(&path) {
-            Ok(text) => resume(&text, &terms).map_err(|cause| fault(&path, cause))?,
+        let results = match fs::read(&path) {
+            Ok(bytes) => {
+                resume(&encoding::decode(&bytes, None).0, &terms).map_err(|cause| fault(&path, cause))?
+            }
             Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(fault(&path, cause)),
             Err(_) if holds_games(folder) => {
                 return Err(fault(&path, "it is missing, and the games here would be overwritten"));
@@ -93,36 +96,23 @@ impl Ledger {
         if self.results.games.is_empty() {
             self.store_results()?;
         }
-        self.store(&sgf_name(record.number), sgf)?;
+        let path = self.folder.join(sgf_name(record.number));
+        let backup = storage::write_output(&path, "Sgf", |file| file.write_all(sgf.as_bytes()));
+        backup.map_err(|cause| fault(&path, cause))?.into_iter().for_each(terminal::warn);
         self.results.games.push(record);
         self.store_results()
     }
 
     fn store_results(&self) -> Result<(), Error> {
         let json = serde_json::to_string_pretty(&self.results).map_err(io::Error::from)?;
-        self.store(RESULTS_FILE, &(json + "\n"))
-    }
-
-    /// Leaves either the old file or the whole new one, wherever the referee is stopped.
-    fn store(&self, name: &str, text: &str) -> Result<(), Error> {
-        let (draft, path) = (self.folder.join(".draft"), self.folder.join(name));
-        let write = || {
-            let mut file = File::create(&draft)?;
-            file.write_all(text.as_bytes())?;
-            file.sync_all()?;
-            fs::rename(&draft, &path)
-        };
-        write().map_err(|cause| {
-            let _ = fs::remove_file(&draft);
-            fault(&path, cause)
-        })
+        let path = self.folder.join(RESULTS_FILE);
+        storage::write_atomically(&path, |file| writeln!(file, "{json}")).map_err(|cause| fault(&path, cause))
     }
 }
 
 fn resume(text: &str, terms: &Terms) -> Result<Results, String> {
     let damaged = |cause| format!("not the results of a match: {cause}");
-    let json: serde_json::Value =
-        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(damaged)?;
+    let json: serde_json::Value = serde_json::from_str(text).map_err(damaged)?;
     if json["format"] != FORMAT || json["version"] != VERSION {
         return Err(format!("not version {VERSION} of the format {FORMAT:?}"));
     }

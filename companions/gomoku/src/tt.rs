@@ -10,19 +10,19 @@ struct Slot<T> {
     value: T,
 }
 
-pub struct Table<T> {
+pub struct TranspositionTable<T> {
     buckets: Vec<[Slot<T>; WAYS]>,
     age: u16,
 }
 
-impl<T: Copy + Default> Table<T> {
+impl<T: Copy + Default> TranspositionTable<T> {
     pub fn new(bytes: usize) -> Self {
         let count = (bytes / size_of::<[Slot<T>; WAYS]>()).max(1);
         Self { buckets: vec![Default::default(); count], age: 1 }
     }
 
     /// Makes all that is stored so far the first to be replaced.
-    pub fn grow_older(&mut self) {
+    pub fn new_search(&mut self) {
         self.age = self.age.checked_add(1).unwrap_or(1);
     }
 
@@ -52,10 +52,10 @@ mod tests {
 
     #[test]
     fn a_full_table_drops_the_old_and_then_the_cheap() {
-        let mut table = Table::new(0);
+        let mut table = TranspositionTable::new(0);
         assert_eq!(table.get(0), None);
         table.insert(1, 900, 'a');
-        table.grow_older();
+        table.new_search();
         for (key, cost, value) in [(2, 50, 'b'), (3, 10, 'c'), (4, 70, 'd'), (5, 60, 'e'), (6, 1, 'f')] {
             table.insert(key, cost, value);
         }

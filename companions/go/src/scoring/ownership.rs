@@ -9,7 +9,7 @@ use crate::rules::{Board, Cell, Color, Grid, Point};
 const NEUTRAL_SHARE: f32 = 0.2;
 const SEKI_SHARE: f32 = 0.5;
 
-pub struct Survey {
+pub struct OwnershipMap {
     /// From 1, always Black's, to -1, always White's.
     ownership: Grid<f32>,
     /// The share of playouts that end with the point empty between both colours.
@@ -18,9 +18,9 @@ pub struct Survey {
     seki: Grid<f32>,
 }
 
-impl Survey {
+impl OwnershipMap {
     pub fn new(board: &Board, playouts: usize) -> Self {
-        let mut survey =
+        let mut map =
             Self { ownership: Grid::filled(0.0), neutral: Grid::filled(0.0), seki: Grid::filled(0.0) };
         // Rebuilding the board forgets the ko and the last move, so only the stones matter.
         let start = board.edited([]).expect("every chain on a board has a liberty");
@@ -28,9 +28,9 @@ impl Survey {
         for first in Color::BOTH.into_iter().cycle().take(playouts) {
             let mut end = start.clone();
             playout::run(&mut end, first, &Policy::SCORING, &mut rng, |_| {});
-            survey.record(&end, 1.0 / playouts as f32);
+            map.record(&end, 1.0 / playouts as f32);
         }
-        survey
+        map
     }
 
     fn record(&mut self, end: &Board, share: f32) {

@@ -4,14 +4,14 @@ use crate::board::Board;
 use crate::pattern::{Threat, weights};
 use crate::rules::{Colour, Point, PointSet};
 
-/// The score, or the difference in promise, that multiplies the odds by e.
+/// The score, or the difference in policy, that multiplies the odds by e.
 pub const SCORE_PER_LOGIT: i32 = 256;
-/// Weights of worth are finer than scores, since hundreds of them add up.
-pub const WORTH_PER_SCORE: i32 = 8;
+/// Pattern values are finer than scores, since hundreds of them add up.
+pub const VALUE_PER_SCORE: i32 = 8;
 const MAX_EVALUATION: i32 = 20 * SCORE_PER_LOGIT;
 
 /// The threats that count once for being at hand, however many points offer them.
-pub const HOLDINGS: [Threat; 6] = [
+pub const THREAT_TERMS: [Threat; 6] = [
     Threat::Building,
     Threat::Three,
     Threat::DoubleThree,
@@ -21,13 +21,14 @@ pub const HOLDINGS: [Threat; 6] = [
 ];
 
 pub fn evaluate(board: &Board, mover: Colour) -> i32 {
-    let holdings = |colour, weights: [i16; HOLDINGS.len()]| -> i32 {
-        let held = HOLDINGS.into_iter().zip(weights).filter(|&(threat, _)| board.can_make(colour, threat));
+    let threats = |colour, weights: [i16; THREAT_TERMS.len()]| -> i32 {
+        let held =
+            THREAT_TERMS.into_iter().zip(weights).filter(|&(threat, _)| board.can_make(colour, threat));
         held.map(|(_, weight)| i32::from(weight)).sum()
     };
-    let worth = board.worth(mover) + i32::from(weights::TEMPO[0]) + holdings(mover, weights::HOLDING_MOVING)
-        - holdings(!mover, weights::HOLDING_WAITING);
-    (worth / WORTH_PER_SCORE).clamp(-MAX_EVALUATION, MAX_EVALUATION)
+    let value = board.value(mover) + i32::from(weights::TEMPO[0]) + threats(mover, weights::THREAT_MOVING)
+        - threats(!mover, weights::THREAT_WAITING);
+    (value / VALUE_PER_SCORE).clamp(-MAX_EVALUATION, MAX_EVALUATION)
 }
 
 /// The moves worth a thought: the answers to a four or a three, or else all that touch either side's lines.
@@ -49,8 +50,8 @@ pub fn nearness(point: Point, other: Point) -> usize {
 }
 
 /// How likely a move is to be the best, as a logarithm.
-pub fn promise(board: &Board, mover: Colour, point: Point) -> i32 {
+pub fn policy(board: &Board, mover: Colour, point: Point) -> i32 {
     let latest = board.latest_moves().zip([&weights::NEAR_LAST, &weights::NEAR_PREVIOUS]);
     let near: i32 = latest.map(|(stone, weights)| i32::from(weights[nearness(point, stone)])).sum();
-    near + i32::from(board.assess(mover, point).attack) + i32::from(board.assess(!mover, point).defence)
+    near + i32::from(board.pattern(mover, point).attack) + i32::from(board.pattern(!mover, point).defence)
 }

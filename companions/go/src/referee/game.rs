@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::Error;
-use super::ledger::{GameRecord, Performance, Terms};
 use super::program::{Fault, Program};
+use super::results::{GameRecord, Performance, Terms};
 use crate::rules::{Color, Game, Move, Point, Rules, Score, Size};
 use crate::scoring::Count;
 use crate::sgf;
@@ -12,7 +12,7 @@ use crate::sgf;
 /// A game is stopped and counted after this many moves for each point of the board.
 const MOVES_PER_POINT: usize = 4;
 
-pub struct Contest {
+pub struct Referee {
     pub terms: Terms,
     pub size: Size,
     pub handicap: Vec<Point>,
@@ -26,23 +26,24 @@ enum Ending {
     Forfeit(Color, Fault),
 }
 
-struct Seat {
+struct Contestant {
     program: Program,
     performance: Performance,
 }
 
-impl Contest {
+impl Referee {
     /// Returns the game's record and its SGF. `have_played` says whether the programs are known to start.
     pub fn play(&self, number: usize, have_played: bool) -> Result<(GameRecord, String), Error> {
         let black = (number + 1) % 2;
         let program_of = |color: Color| black ^ color as usize;
         let command_of = |color: Color| self.terms.programs[program_of(color)].clone();
-        let mut seats = [self.seat(command_of(Color::Black))?, self.seat(command_of(Color::White))?];
+        let mut contestants =
+            [self.contestant(command_of(Color::Black))?, self.contestant(command_of(Color::White))?];
         let mut game = Game::new(self.size, self.terms.rules, self.terms.komi);
         game.place_handicap(&self.handicap).expect("fixed handicap stones have liberties");
 
         let unready = Color::BOTH.into_iter().find_map(|color| {
-            seats[color as usize].prepare(&game, &self.handicap).err().map(|fault| (color, fault))
+            contestants[color as usize].prepare(&game, &self.handicap).err().map(|fault| (color, fault))
         });
         let ending = match unready {
             Some((color, fault @ Fault::Refused { .. })) => {
@@ -50,13 +51,13 @@ impl Contest {
             }
             // A mistyped option or a missing file would forfeit every game, and pass for a result.
             Some((color, fault @ Fault::Exited(_))) if !have_played => {
-                let complaint = seats[color as usize].program.complaint();
+                let complaint = contestants[color as usize].program.complaint();
                 let cause =
                     complaint.map_or_else(|| fault.to_string(), |text| format!("{fault}, saying: {text}"));
                 return Err(Error::Unfit { command: command_of(color), cause });
             }
             Some((color, fault)) => Ending::Forfeit(color, fault),
-            None => play_out(&mut game, &mut seats),
+            None => play_out(&mut game, &mut contestants),
         };
 
         let (winner, result, disputed) = match ending {
@@ -64,7 +65,7 @@ impl Contest {
             Ending::Forfeit(loser, _) => (Some(!loser), format!("{}+F", (!loser).letter()), false),
             Ending::Passes | Ending::MoveLimit => {
                 let score = Count::new(&game).score;
-                let objections = seats.each_mut().map(|seat| seat.disputes(score));
+                let objections = contestants.each_mut().map(|contestant| contestant.disputes(score));
                 (score.winner(), score.to_string(), objections.contains(&true))
             }
         };
@@ -74,7 +75,7 @@ impl Contest {
             Ending::Passes | Ending::Resignation(_) => None,
         };
 
-        let mut programs = seats.map(|seat| seat.performance);
+        let mut programs = contestants.map(|contestant| contestant.performance);
         let mut information = vec![("PB", &*programs[0].name), ("PW", &programs[1].name), ("RE", &result)];
         information.extend(incident.as_deref().map(|incident| ("GC", incident)));
         let sgf = sgf::write(&game, &information);
@@ -93,25 +94,26 @@ impl Contest {
         ))
     }
 
-    fn seat(&self, command: String) -> Result<Seat, Error> {
+    fn contestant(&self, command: String) -> Result<Contestant, Error> {
         match Program::start(&command, self.timeout) {
             Ok(program) => {
-                Ok(Seat { program, performance: Performance { name: command, ..Default::default() } })
+                Ok(Contestant { program, performance: Performance { name: command, ..Default::default() } })
             }
             Err(cause) => Err(Error::Start { command, cause }),
         }
     }
 }
 
-fn play_out(game: &mut Game, seats: &mut [Seat; 2]) -> Ending {
+fn play_out(game: &mut Game, contestants: &mut [Contestant; 2]) -> Ending {
     while game.moves().len() < MOVES_PER_POINT * game.size().area() {
         let color = game.to_move();
-        let mv = match seats[color as usize].take_turn(game, color) {
+        let mv = match contestants[color as usize].take_turn(game, color) {
             Ok(Some(mv)) => mv,
             Ok(None) => return Ending::Resignation(color),
             Err(fault) => return Ending::Forfeit(color, fault),
         };
-        if let Err(fault) = seats[!color as usize].program.ask(&format!("play {} {mv}", color.letter())) {
+        if let Err(fault) = contestants[!color as usize].program.ask(&format!("play {} {mv}", color.letter()))
+        {
             return Ending::Forfeit(!color, fault);
         }
         if matches!(game.moves(), [.., (_, Move::Pass), (_, Move::Pass)]) {
@@ -121,7 +123,7 @@ fn play_out(game: &mut Game, seats: &mut [Seat; 2]) -> Ending {
     Ending::MoveLimit
 }
 
-impl Seat {
+impl Contestant {
     fn prepare(&mut self, game: &Game, handicap: &[Point]) -> Result<(), Fault> {
         let program = &mut self.program;
         if let Some(name) = program.ask_optional("name")?.filter(|name| !name.is_empty()) {

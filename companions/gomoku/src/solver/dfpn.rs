@@ -2,15 +2,15 @@
 
 use std::cmp::Reverse;
 
-use super::estimate::{Estimator, INFINITE, Numbers};
-use super::fours;
+use super::estimate::{Estimator, INFINITE, ProofNumbers};
 use super::threats::{self, Menace, Scope};
+use super::vcf;
 use crate::board::{Board, stone_key};
-use crate::judgement::promise;
+use crate::eval::policy;
 use crate::limit::Limit;
 use crate::pattern::Threat;
 use crate::rules::{Colour, Point, PointSet};
-use crate::table::Table;
+use crate::tt::TranspositionTable;
 
 /// The nodes allowed for showing that a slow move threatens anything.
 const PASS_NODES: u64 = 1500;
@@ -36,7 +36,7 @@ struct Node {
 
 struct Child {
     point: Point,
-    numbers: Numbers,
+    numbers: ProofNumbers,
 }
 
 enum Expansion {
@@ -49,9 +49,9 @@ enum Expansion {
 pub struct ProofSearch<'a> {
     pub board: &'a mut Board,
     pub attacker: Colour,
-    pub table: &'a mut Table<Numbers>,
+    pub table: &'a mut TranspositionTable<ProofNumbers>,
     /// The move that last won with the same plan: most replies to a threat change nothing.
-    pub hints: &'a mut Table<Option<Point>>,
+    pub hints: &'a mut TranspositionTable<Option<Point>>,
 }
 
 impl ProofSearch<'_> {
@@ -59,15 +59,20 @@ impl ProofSearch<'_> {
     pub fn run(&mut self, scope: Scope, limit: &mut Limit) -> Status {
         let root =
             Node { mover: self.attacker, scope, attacks: 0, plan: self.board.key_of_stones(self.attacker) };
-        match self.explore(root, Numbers::UNBOUNDED, limit) {
-            (Numbers::SUCCESS, Some(point)) => Status::Won(point),
-            (Numbers::FAILURE, _) => Status::Exhausted,
+        match self.explore(root, ProofNumbers::UNBOUNDED, limit) {
+            (ProofNumbers::SUCCESS, Some(point)) => Status::Won(point),
+            (ProofNumbers::FAILURE, _) => Status::Exhausted,
             _ => Status::Open,
         }
     }
 
     /// Works below a node until one of its numbers reaches its bound. Returns them, and the move that succeeds.
-    fn explore(&mut self, node: Node, bounds: Numbers, limit: &mut Limit) -> (Numbers, Option<Point>) {
+    fn explore(
+        &mut self,
+        node: Node,
+        bounds: ProofNumbers,
+        limit: &mut Limit,
+    ) -> (ProofNumbers, Option<Point>) {
         let start = limit.nodes_spent();
         limit.tick();
         let attacking = node.mover == self.attacker;
@@ -77,11 +82,11 @@ impl ProofSearch<'_> {
             self.expand_defence(node.scope, limit)
         };
         let (numbers, best) = match expansion {
-            Expansion::Success(point) if attacking => (Numbers::SUCCESS, point),
+            Expansion::Success(point) if attacking => (ProofNumbers::SUCCESS, point),
             // An expansion that was cut short may have overlooked a menace.
-            _ if limit.is_reached() => return (Numbers::LEAST, None),
-            Expansion::Success(point) => (Numbers::SUCCESS, point),
-            Expansion::Failure => (Numbers::FAILURE, None),
+            _ if limit.is_reached() => return (ProofNumbers::LEAST, None),
+            Expansion::Success(point) => (ProofNumbers::SUCCESS, point),
+            Expansion::Failure => (ProofNumbers::FAILURE, None),
             Expansion::Moves(moves, scope) => {
                 self.explore_moves(Node { scope, ..node }, moves, bounds, limit)
             }
@@ -98,23 +103,23 @@ impl ProofSearch<'_> {
         &mut self,
         node: Node,
         moves: PointSet,
-        bounds: Numbers,
+        bounds: ProofNumbers,
         limit: &mut Limit,
-    ) -> (Numbers, Option<Point>) {
+    ) -> (ProofNumbers, Option<Point>) {
         let mut children = self.children(node, moves);
         loop {
-            let numbers = Numbers::of_parent(children.iter().map(|child| child.numbers));
+            let numbers = ProofNumbers::of_parent(children.iter().map(|child| child.numbers));
             let Some(best) = children.iter().position(|child| child.numbers.failure == numbers.success)
             else {
-                return (Numbers::FAILURE, None);
+                return (ProofNumbers::FAILURE, None);
             };
             let Child { point, numbers: child } = children[best];
             if numbers.success >= bounds.success || numbers.failure >= bounds.failure || limit.is_reached() {
-                return (numbers, (numbers == Numbers::SUCCESS).then_some(point));
+                return (numbers, (numbers == ProofNumbers::SUCCESS).then_some(point));
             }
             let rivals = children.iter().filter(|rival| rival.point != point);
             let runner_up = rivals.map(|rival| rival.numbers.failure).min().unwrap_or(INFINITE);
-            let child_bounds = Numbers {
+            let child_bounds = ProofNumbers {
                 success: bounds.failure - numbers.failure + child.success,
                 // Staying somewhat past the runner-up saves switching back and forth.
                 failure: bounds.success.min(runner_up.saturating_add(runner_up / 4 + 1)),
@@ -142,7 +147,7 @@ impl ProofSearch<'_> {
     }
 
     fn expand_attack(&mut self, scope: Scope, limit: &mut Limit) -> Expansion {
-        if let Some(line) = fours::quick_win(self.board, self.attacker, limit) {
+        if let Some(line) = vcf::quick_win(self.board, self.attacker, limit) {
             Expansion::Success(Some(line[0]))
         } else if self.board.count(!self.attacker, Threat::Five) > 1 {
             Expansion::Failure
@@ -161,7 +166,7 @@ impl ProofSearch<'_> {
         };
         let holds = match menace {
             Menace::Five(_) => false,
-            _ if fours::quick_win(self.board, !self.attacker, limit).is_some() => true,
+            _ if vcf::quick_win(self.board, !self.attacker, limit).is_some() => true,
             // Trying every point of the board is worth it only if a pass would lose.
             Menace::Slow => {
                 !matches!(limit.share(PASS_NODES, |limit| self.run(Scope::Threats, limit)), Status::Won(_))
@@ -179,7 +184,7 @@ impl ProofSearch<'_> {
         let estimator = Estimator::new(self.board, self.attacker, node.attacks);
         let hint = self.attacks_freely(node).then(|| self.hints.get(node.plan)).flatten().flatten();
         let guess = |point| match hint {
-            Some(hint) if hint == point => Numbers::LEAST,
+            Some(hint) if hint == point => ProofNumbers::LEAST,
             _ if node.mover == self.attacker => estimator.after_attack(point),
             _ => estimator.after_reply(),
         };
@@ -188,7 +193,7 @@ impl ProofSearch<'_> {
             Child { point, numbers: known.unwrap_or_else(|| guess(point)) }
         };
         let mut children: Vec<_> = moves.map(child).collect();
-        children.sort_by_cached_key(|child| Reverse(promise(self.board, node.mover, child.point)));
+        children.sort_by_cached_key(|child| Reverse(policy(self.board, node.mover, child.point)));
         children
     }
 

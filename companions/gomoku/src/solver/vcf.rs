@@ -4,7 +4,7 @@ use crate::board::Board;
 use crate::limit::Limit;
 use crate::pattern::Threat;
 use crate::rules::{Colour, Point, PointSet};
-use crate::table::Table;
+use crate::tt::TranspositionTable;
 
 /// More fours than any board has room for.
 const UNLIMITED: u8 = u8::MAX;
@@ -24,7 +24,7 @@ pub fn quick_win(board: &mut Board, attacker: Colour, limit: &mut Limit) -> Opti
 pub fn shortest_win(
     board: &mut Board,
     attacker: Colour,
-    failures: &mut Table<u8>,
+    failures: &mut TranspositionTable<u8>,
     limit: &mut Limit,
 ) -> Option<Vec<Point>> {
     let mut search = Fours { board, attacker, limit, failures: Some(failures) };
@@ -57,7 +57,7 @@ struct Fours<'a> {
     attacker: Colour,
     limit: &'a mut Limit,
     /// Present in an exhaustive search only.
-    failures: Option<&'a mut Table<u8>>,
+    failures: Option<&'a mut TranspositionTable<u8>>,
 }
 
 impl Fours<'_> {

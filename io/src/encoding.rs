@@ -57,17 +57,26 @@ impl<'a> Decoder<'a> {
         let mut sample = Vec::new();
         rest.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample)?;
         let known = Encoding::for_bom(&sample).map(|(encoding, _)| encoding).or(self.given);
-        let encoding = known.unwrap_or_else(|| {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
-            detector.feed(&sample, sample.len() < SAMPLE_BYTES as usize);
-            detector.guess(None, Utf8Detection::Allow)
-        });
+        let encoding = known.unwrap_or_else(|| guess(&sample));
         (self.chosen, self.is_guess) = (Some(encoding), known.is_none() && encoding != UTF_8);
         let text =
             DecodeReaderBytesBuilder::new().encoding(self.chosen).build(Cursor::new(sample).chain(rest));
         self.reader = BufReader::with_capacity(BUFFER_BYTES, Box::new(text));
         Ok(())
     }
+}
+
+/// One line of UTF-8 settles it, so that a stray byte further on garbles only itself.
+fn guess(sample: &[u8]) -> &'static Encoding {
+    let ascii = Encoding::ascii_valid_up_to(sample);
+    let line_length = sample[ascii..].iter().take_while(|byte| !b"\r\n".contains(byte)).count();
+    let (first, rest) = sample.split_at(sample.len().min(ascii + line_length + 1));
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
+    detector.feed(first, false);
+    if rest.is_empty() || detector.guess(None, Utf8Detection::Allow) != UTF_8 {
+        detector.feed(rest, sample.len() < SAMPLE_BYTES as usize);
+    }
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 impl BufRead for Decoder<'_> {
@@ -138,6 +147,7 @@ mod tests {
     fn bytes_that_do_not_decode_name_the_flag() {
         let (text, doubt) = decode(b"R\xe9ti", Some(UTF_8));
         assert_eq!(text, "R\u{fffd}ti");
+        assert_eq!(decode(b"R\xc3\xa9ti\n\xff", None), ("Réti\n\u{fffd}".into(), doubt.clone()));
         assert_eq!(
             doubt.unwrap(),
             "some bytes are not text in UTF-8; name the right encoding with --encoding"

@@ -72,18 +72,18 @@ pub fn load(path: &Path, given: Option<&'static Encoding>) -> Result<(String, Op
 
 /// This must come before parsing: in Shift JIS, GBK and Big5 the second byte of a character can be that of `]`.
 fn decode(bytes: &[u8], given: Option<&'static Encoding>) -> (String, Option<String>) {
-    // `CA` is often stale: editors convert a file and leave it as it was.
-    let fits =
-        |it: &'static Encoding| it.decode_without_bom_handling_and_without_replacement(bytes).is_some();
-    let declared = || declared_encoding(bytes).filter(|&declared| !fits(UTF_8) && fits(declared));
-    encoding::decode(bytes, given.or_else(declared))
+    // Editors convert a file to UTF-8 and leave its `CA` as it was, and servers cut names off inside a character.
+    let mut values = bytes.split(|&byte| byte == b']').filter(|value| !value.is_ascii()).map(str::from_utf8);
+    let is_utf_8 = values.clone().any(|value| value.is_ok())
+        && values.all(|value| value.err().is_none_or(|cut| cut.error_len().is_none()));
+    encoding::decode(bytes, given.or(is_utf_8.then_some(UTF_8)).or_else(|| declared_encoding(bytes)))
 }
 
 fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     let start = bytes.windows(3).position(|window| window == b"CA[")? + 3;
     let label = bytes[start..].split(|&byte| byte == b']').next()?;
-    // A `CA` that could be found as bytes is not in UTF-16.
-    Encoding::for_label(label).map(Encoding::output_encoding)
+    // A `CA` that could be found as bytes is not in UTF-16, and programs declare UTF-8 whatever they write.
+    Encoding::for_label(label).filter(|declared| declared.output_encoding() != UTF_8)
 }
 
 /// The main line of each game of a collection. There is always at least one item.

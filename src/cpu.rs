@@ -19,6 +19,9 @@ pub enum InstructionSet {
     /// All of the above with AVX-512 F and BW.
     #[cfg(target_arch = "x86_64")]
     Avx512,
+    /// All of the above with the dot products of VNNI.
+    #[cfg(target_arch = "x86_64")]
+    Avx512Vnni,
     /// The vector instructions of 64-bit Arm.
     #[cfg(target_arch = "aarch64")]
     Neon,
@@ -37,6 +40,9 @@ impl Level {
                 sets.push(InstructionSet::Avx2);
                 if has!("avx512f") && has!("avx512bw") {
                     sets.push(InstructionSet::Avx512);
+                    if has!("avx512vnni") {
+                        sets.push(InstructionSet::Avx512Vnni);
+                    }
                 }
             }
         }
@@ -65,6 +71,16 @@ impl Level {
     /// and its hot callees `#[inline(always)]`.
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        self.dispatch(
+            #[inline(always)]
+            |_| work(),
+        )
+    }
+
+    /// Like [`Self::run`], but hands `work` the level as a constant, so that every choice made by it is
+    /// made by the compiler.
+    #[inline(always)]
+    pub fn dispatch<R>(self, work: impl FnOnce(Self) -> R) -> R {
         match self.0 {
             // SAFETY: a `Level` is made only after its features were detected.
             #[cfg(target_arch = "x86_64")]
@@ -72,7 +88,12 @@ impl Level {
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx512 => unsafe { with_avx512(work) },
-            _ => portably(work),
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512Vnni => unsafe { with_vnni(work) },
+            #[cfg(target_arch = "aarch64")]
+            InstructionSet::Neon => work(Self(InstructionSet::Neon)),
+            InstructionSet::Portable => portably(work),
         }
     }
 }
@@ -85,20 +106,26 @@ impl fmt::Display for Level {
 
 /// Keeps the seldom-used copy of the work out of the caller.
 #[inline(never)]
-fn portably<R>(work: impl FnOnce() -> R) -> R {
-    work()
+fn portably<R>(work: impl FnOnce(Level) -> R) -> R {
+    work(Level(InstructionSet::Portable))
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
-fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
-    work()
+fn with_avx2<R>(work: impl FnOnce(Level) -> R) -> R {
+    work(Level(InstructionSet::Avx2))
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx512f,avx512bw,avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
-fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
-    work()
+fn with_avx512<R>(work: impl FnOnce(Level) -> R) -> R {
+    work(Level(InstructionSet::Avx512))
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512vnni,avx512f,avx512bw,avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
+fn with_vnni<R>(work: impl FnOnce(Level) -> R) -> R {
+    work(Level(InstructionSet::Avx512Vnni))
 }
 
 /// Asks the processor to start loading `value` into its cache.

@@ -6,24 +6,55 @@ use std::sync::Arc;
 
 use bratec::Position;
 use bratec::internals::cpu::Level;
-use bratec::internals::eval::nnue::{Accumulators, MAX_OUTPUT_WEIGHT, Network, Shape, Weights};
+use bratec::internals::eval::nnue::{Accumulators, Board, Delta, Network, Shape};
+use bytemuck::cast_slice_mut;
 use common::{positions, random_game};
+use shakmaty::Position as _;
 
-/// Has more king buckets than any shipped network, and weights that use their whole range.
-fn random_weights() -> Weights {
+/// An odd shape, with weights that use their whole range.
+fn random_network() -> Network {
     let mut rng = fastrand::Rng::with_seed(3);
-    let shape = Shape {
-        width: 96,
-        king_buckets: std::array::from_fn(|square| (square % 5) as u8),
-        output_buckets: 3,
-    };
-    let mut list = |length, most: i16| (0..length).map(|_| rng.i16(-most..=most)).collect();
-    Weights {
-        shape,
-        input: list(shape.features() * shape.width, 90),
-        hidden_biases: list(shape.width, 200),
-        output: list(shape.output_buckets * 2 * shape.width, MAX_OUTPUT_WEIGHT),
-        output_biases: vec![-900, 0, 4_000],
+    let king_buckets = std::array::from_fn(|square| (square % 5) as u8);
+    let mut network = Network::zeroed(Shape { width: 96, king_buckets, output_buckets: 3 }).unwrap();
+    cast_slice_mut(&mut network.pieces).fill_with(|| rng.i16(-90..=90));
+    cast_slice_mut(&mut network.biases).fill_with(|| rng.i16(-200..=200));
+    cast_slice_mut(&mut network.threats).fill_with(|| rng.i8(..));
+    for head in network.heads.pairwise_mut() {
+        cast_slice_mut(&mut head.weights).fill_with(|| rng.i8(..));
+        head.scales.0.fill(2e-5);
+        cast_slice_mut::<_, f32>(std::slice::from_mut(&mut head.dense)).fill_with(|| rng.f32() - 0.5);
+    }
+    network
+}
+
+fn format_1() -> Vec<u8> {
+    std::fs::read("trainer/tests/formats/v1.nnue").unwrap()
+}
+
+#[test]
+fn the_threat_features_are_those_that_shakmaty_finds() {
+    for position in (0..8).flat_map(|seed| positions(&random_game(seed, 200))) {
+        let fen: shakmaty::fen::Fen = position.to_string().parse().unwrap();
+        let oracle: shakmaty::Chess = fen.into_position(shakmaty::CastlingMode::Chess960).unwrap();
+        let (board, mut expected) = (oracle.board(), std::collections::BTreeSet::new());
+        for (from, attacker) in board.iter() {
+            let ring = shakmaty::attacks::king_attacks(board.king_of(!attacker.color).unwrap());
+            for to in board.attacks_from(from) {
+                let target = match board.piece_at(to) {
+                    Some(man) if man.role == shakmaty::Role::King => continue,
+                    Some(man) => 2 * (man.role as usize - 1) + usize::from(man.color != attacker.color),
+                    None if ring.contains(to) => 10,
+                    None => continue,
+                };
+                let attacker = 2 * (attacker.role as usize - 1) + usize::from(attacker.color.is_black());
+                expected.insert(((target * 12 + attacker) * 64 + to as usize) as u16);
+            }
+        }
+        let (mut board, mut delta) = (Board::of(&position), Delta::default());
+        board.find_threats();
+        delta.set(&Board::EMPTY, &board);
+        delta.added.threats.sort_unstable();
+        assert!(delta.added.threats.iter().eq(&expected), "{position}");
     }
 }
 
@@ -31,13 +62,15 @@ fn random_weights() -> Weights {
 fn incremental_evaluation_at_every_vector_level_equals_scalar_evaluation_from_nothing() {
     let scalar = Level::available()[0];
     let (mut castlings, mut promotions, mut en_passants) = (0, 0, 0);
-    for network in [Network::shipped(), Arc::new(Network::new(&random_weights()))] {
+    for network in
+        [Network::shipped(), Arc::new(random_network()), Arc::new(Network::read(&format_1()[..]).unwrap())]
+    {
         for level in Level::available() {
             let mut accumulators = Accumulators::with_level(Arc::clone(&network), level);
             let mut rng = fastrand::Rng::with_seed(4);
-            for game in (0..12).map(|seed| random_game(seed, 250)) {
+            for game in (0..6).map(|seed| random_game(seed, 250)) {
                 accumulators.restart();
-                for (position, &played) in positions(&game).iter().zip(game.moves()) {
+                for position in &positions(&game) {
                     // Skipping evaluations and taking moves back is what a search does.
                     let is_special =
                         |mv: bratec::Move| mv.is_castling() || mv.is_en_passant() || mv.promotion().is_some();
@@ -45,7 +78,7 @@ fn incremental_evaluation_at_every_vector_level_equals_scalar_evaluation_from_no
                         position.legal_moves().into_iter().filter(|&mv| is_special(mv) || rng.u32(..60) == 0)
                     {
                         let next = position.after(mv);
-                        accumulators.push(position, mv);
+                        accumulators.push();
                         assert_eq!(
                             accumulators.evaluate(&next),
                             network.evaluate_afresh(scalar, &next, None),
@@ -56,7 +89,10 @@ fn incremental_evaluation_at_every_vector_level_equals_scalar_evaluation_from_no
                         promotions += u32::from(mv.promotion().is_some());
                         en_passants += u32::from(mv.is_en_passant());
                     }
-                    accumulators.push(position, played);
+                    if rng.bool() {
+                        accumulators.evaluate(position);
+                    }
+                    accumulators.push();
                 }
             }
         }
@@ -77,23 +113,24 @@ fn the_network_sees_colours_and_wings_alike() {
 
 #[test]
 fn a_file_reads_back_and_a_bad_one_is_refused_by_its_cause() {
-    let weights = random_weights();
-    let good = weights.to_bytes();
-    assert_eq!(Weights::read(&good[..]).unwrap(), weights);
+    let good = random_network().to_bytes();
+    for bytes in [&good, &format_1()] {
+        assert!(Network::read(&bytes[..]).unwrap().to_bytes() == *bytes);
+    }
 
     let changed = |offset: usize, byte: u8| [&good[..offset], &[byte], &good[offset + 1..]].concat();
-    let mut too_large = weights;
-    too_large.output[0] = MAX_OUTPUT_WEIGHT + 1;
+    let mut too_large = random_network();
+    too_large.heads.pairwise_mut()[0].scales.0[0] = f32::INFINITY;
     for (bytes, cause) in [
         (Vec::new(), "it is cut short"),
         (good[..good.len() - 1].to_vec(), "it is cut short"),
         (b"\x20\x2f\xf3\x7a another engine's network".to_vec(), "it is not a Bratec network"),
-        (changed(8, 2), "it has format version 2, and this Bratec reads version 1"),
+        (changed(8, 3), "it has format version 3, and this Bratec reads versions 1 to 2"),
         (changed(15, 0x7f), "it is damaged: its dimensions are impossible"),
         (changed(999, !good[999]), "it is damaged: the checksum does not match"),
         ([&good[..], b"\n"].concat(), "it is damaged: the checksum does not match"),
         (too_large.to_bytes(), "it is damaged: an output weight is too large"),
     ] {
-        assert_eq!(Weights::read(&bytes[..]).unwrap_err().to_string(), cause);
+        assert_eq!(Network::read(&bytes[..]).err().unwrap().to_string(), cause);
     }
 }

@@ -109,6 +109,12 @@ impl Position {
         self.by_color[color] & self.by_kind[kind]
     }
 
+    /// The piece on each square.
+    #[inline(always)]
+    pub fn mailbox(&self) -> &[Option<Piece>; 64] {
+        &self.board
+    }
+
     /// Every piece with its square, from a1 to h8.
     pub fn placement(&self) -> impl Iterator<Item = (Square, Piece)> {
         self.occupied().into_iter().filter_map(|square| Some((square, self.board[square]?)))

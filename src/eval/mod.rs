@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use nnue::{Accumulators, Network};
 
-use crate::chess::{Move, Position};
+use crate::chess::Position;
 
 /// Only known endgames score this many centipawns or more.
 pub const KNOWN_WIN: i32 = endgames::MIN_WIN;
@@ -38,10 +38,10 @@ impl Evaluator {
         }
     }
 
-    /// Extends the line by a move from `position`.
-    pub fn push(&mut self, position: &Position, mv: Move) {
+    /// Extends the line by a move, or a null move.
+    pub fn push(&mut self) {
         if let Some(accumulators) = &mut self.accumulators {
-            accumulators.push(position, mv);
+            accumulators.push();
         }
     }
 

@@ -7,7 +7,7 @@ mod mapped;
 use std::fs::{self, File};
 use std::io;
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 
 use bytemuck::Zeroable;
@@ -83,5 +83,13 @@ impl<T> Deref for HugeSlice<T> {
         // SAFETY: the map is ours alone and outlives the slice. Past `offset` it is aligned and has room
         // for `len` elements, which began as zeros: a valid `T`, as `zeroed` demands.
         unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().add(self.offset).cast(), self.len) }
+    }
+}
+
+impl<T> DerefMut for HugeSlice<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as in `deref`, and the borrow of `self` is exclusive.
+        unsafe { std::slice::from_raw_parts_mut(self.map.as_mut_ptr().add(self.offset).cast(), self.len) }
     }
 }

@@ -3,6 +3,7 @@
 mod data;
 mod generate;
 mod progress;
+mod teacher;
 mod train;
 mod tune;
 mod wdl;
@@ -17,7 +18,7 @@ use clap::Parser;
 enum Command {
     /// Play games and store their quiet positions with scores and results
     Generate(generate::Arguments),
-    /// Fit a network to the data
+    /// Fit a network to the data, or to a stream of positions that a teacher labels
     Train(train::Arguments),
     /// Fit the weights of the classical evaluation to that data
     Tune(tune::Arguments),

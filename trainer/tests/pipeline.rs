@@ -126,7 +126,50 @@ fn files_of_format_version_1_still_open() {
     assert_eq!(network.evaluate_afresh(Level::best(), &bratec::Position::default(), None), 18);
 
     let resume = "train v1.data --output v1.nnue --width 32 --output-buckets 1 --positions 1001 --resume";
-    let assert = trainer(folder.path(), resume).success().stderr("");
+    let assert = trainer(folder.path(), resume).success();
+    // The run goes on in the present format, so the old files are kept.
+    assert_eq!(
+        fs::read(folder.path().join("v1.nnue.bak")).unwrap(),
+        fs::read("tests/formats/v1.nnue").unwrap()
+    );
     let report = String::from_utf8_lossy(&assert.get_output().stdout);
     assert!(report.starts_with("125 positions from 2 games to learn from, 22 held out\n100"), "{report}");
+}
+
+/// A file of the teacher's shape that counts material, through the plain sums by piece and square.
+fn write_materialist_teacher(path: &Path) {
+    const FEATURES: usize = 32 * 11 * 64;
+    let list =
+        |bytes: Vec<u8>| [&b"COMPRESSED_LEB128"[..], &(bytes.len() as u32).to_le_bytes(), &bytes].concat();
+    let piece_squares = (0..FEATURES * 8).flat_map(|index| {
+        let plane = index / (8 * 64) % 11;
+        let weight: i32 = [1, 3, 3, 5, 9, 0][plane / 2] * if plane % 2 == 0 { 4000 } else { -4000 };
+        [weight as u8 | 0x80, (weight >> 7) as u8 | 0x80, (weight >> 14) as u8 & 0x7f]
+    });
+    let parts = [
+        b"\x20\x2f\xf3\x7a\xf2\x20\x10\x1c\0\0\0\0\0\0\0\0".to_vec(),
+        list(vec![0; 3072]),
+        list(vec![0; FEATURES * 3072]),
+        list(piece_squares.collect()),
+        vec![0; 8 * (4 + 16 * (4 + 3072) + 32 * (4 + 32) + 4 + 32)],
+    ];
+    fs::write(path, parts.concat()).unwrap();
+}
+
+#[test]
+fn a_stream_teaches_a_network_and_goes_on_from_its_checkpoint() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    write_materialist_teacher(&folder.join("teacher"));
+    let train = "train --teacher teacher --output net --width 32 --output-buckets 1 --batch 128 --rate 0.01 \
+                 --buffer 30000 --checkpoints 2 --pardon 0 --resume";
+    assert_eq!(held_out_losses(&printed(folder, &format!("{train} --positions 120000"))).len(), 2);
+    let network = Network::load(&folder.join("net")).unwrap();
+    let [ahead, behind] = ["w", "b"].map(|side| {
+        let position = format!("6k1/5ppp/8/8/8/2N5/5PPP/3R2K1 {side}").parse().unwrap();
+        network.evaluate_afresh(Level::best(), &position, None)
+    });
+    assert!(ahead > 40 && behind < -40, "{ahead} and {behind}");
+    assert_eq!(held_out_losses(&printed(folder, &format!("{train} --positions 124000"))).len(), 1);
+    assert_eq!(fs::read_dir(folder).unwrap().count(), 4, "the run replaces its own files without backups");
 }

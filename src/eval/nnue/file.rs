@@ -4,17 +4,24 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::{MAX_OUTPUT_WEIGHT, Shape, Weights};
+use bytemuck::{Pod, bytes_of, cast_slice, cast_slice_mut};
+
+use super::simd::I16x32;
+use super::{Heads, Network, ScreluHead, Shape};
+use crate::memory::HugeSlice;
 
 const MAGIC: &[u8; 8] = b"BRATECNN";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+
+// The weights are read and written as they lie in memory.
+const _: () = assert!(cfg!(target_endian = "little"));
 
 /// Why a file is not a usable network.
 #[derive(Debug, thiserror::Error)]
 pub enum NetworkError {
     #[error("it is not a Bratec network")]
     Foreign,
-    #[error("it has format version {0}, and this Bratec reads version {VERSION}")]
+    #[error("it has format version {0}, and this Bratec reads versions 1 to {VERSION}")]
     Version(u32),
     #[error("it is cut short")]
     Cut,
@@ -30,7 +37,7 @@ impl From<io::Error> for NetworkError {
     }
 }
 
-impl Weights {
+impl Network {
     pub fn load(path: &Path) -> Result<Self, NetworkError> {
         Self::read(File::open(path)?)
     }
@@ -41,73 +48,128 @@ impl Weights {
         if magic != MAGIC {
             return Err(if MAGIC.starts_with(&magic) { NetworkError::Cut } else { NetworkError::Foreign });
         }
-        match reader.number()? {
-            VERSION => {}
+        let network = match reader.number()? {
+            1 => reader.format_1()?,
+            2 => reader.format_2()?,
             other => return Err(NetworkError::Version(other)),
-        }
-        let (width, output_buckets) = (reader.number()? as usize, reader.number()? as usize);
-        let shape = Shape { width, output_buckets, king_buckets: reader.list(1, std::convert::identity)?[0] };
-        if !shape.is_valid() {
-            return Err(NetworkError::Damaged("its dimensions are impossible"));
-        }
-        let weights = Self {
-            shape,
-            input: reader.list(shape.features() * width, i16::from_le_bytes)?,
-            hidden_biases: reader.list(width, i16::from_le_bytes)?,
-            output: reader.list(output_buckets * 2 * width, i16::from_le_bytes)?,
-            output_biases: reader.list(output_buckets, i32::from_le_bytes)?,
         };
         if reader.checksum.clone().finalize() != reader.number()? || !reader.at_most(1)?.is_empty() {
             return Err(NetworkError::Damaged("the checksum does not match"));
         }
-        if weights.output.iter().any(|weight| !(-MAX_OUTPUT_WEIGHT..=MAX_OUTPUT_WEIGHT).contains(weight)) {
+        if !network.heads.are_in_range() {
             return Err(NetworkError::Damaged("an output weight is too large"));
         }
-        Ok(weights)
+        Ok(network)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = MAGIC.to_vec();
-        let numbers = [VERSION, self.shape.width as u32, self.shape.output_buckets as u32];
-        bytes.extend(numbers.into_iter().flat_map(u32::to_le_bytes));
-        bytes.extend(self.shape.king_buckets);
-        for list in [&self.input, &self.hidden_biases, &self.output] {
-            bytes.extend(list.iter().flat_map(|weight| weight.to_le_bytes()));
+        let header = |version: u32| {
+            let numbers = [version, self.shape.width as u32, self.shape.output_buckets as u32];
+            [
+                MAGIC,
+                bytes_of(&numbers),
+                &self.shape.king_buckets,
+                cast_slice(&self.pieces),
+                cast_slice(&self.biases),
+            ]
+            .concat()
+        };
+        let mut bytes;
+        match &self.heads {
+            Heads::Screlu(heads) => {
+                bytes = header(1);
+                bytes.extend(heads.iter().flat_map(|head| cast_slice::<_, u8>(&head.weights)));
+                bytes.extend(heads.iter().flat_map(|head| head.bias.to_le_bytes()));
+            }
+            Heads::Pairwise(heads) => {
+                bytes = header(2);
+                bytes.extend_from_slice(cast_slice(&self.threats));
+                for head in heads {
+                    bytes.extend(
+                        [cast_slice(&head.weights), bytes_of(&head.scales), bytes_of(&head.dense)].concat(),
+                    );
+                }
+            }
         }
-        bytes.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
 }
 
-/// Reads little-endian numbers, and sums up all that it has read.
+impl Heads {
+    fn are_in_range(&self) -> bool {
+        match self {
+            Self::Screlu(heads) => {
+                let range = -ScreluHead::MAX_WEIGHT..=ScreluHead::MAX_WEIGHT;
+                heads.iter().flat_map(|head| &head.weights).all(|weight| range.contains(weight))
+            }
+            Self::Pairwise(heads) => heads.iter().all(|head| {
+                let dense = cast_slice::<_, f32>(std::slice::from_ref(&head.dense));
+                dense.iter().chain(&head.scales.0).all(|weight| weight.is_finite())
+            }),
+        }
+    }
+}
+
+/// Reads numbers, and sums up all that it has read.
 struct CheckedReader<R> {
     source: R,
     checksum: crc32fast::Hasher,
 }
 
 impl<R: Read> CheckedReader<R> {
+    fn format_1(&mut self) -> Result<Network, NetworkError> {
+        let shape = self.shape()?;
+        let row = shape.width / I16x32::LANES;
+        let (mut pieces, mut biases) =
+            (HugeSlice::zeroed(shape.piece_rows() * row)?, vec![I16x32::ZERO; row]);
+        self.fill(&mut pieces)?;
+        self.fill(&mut biases)?;
+        let mut heads = vec![ScreluHead { weights: vec![0; 2 * shape.width], bias: 0 }; shape.output_buckets];
+        for head in &mut heads {
+            self.fill(&mut head.weights)?;
+        }
+        for head in &mut heads {
+            head.bias = self.number()?.cast_signed();
+        }
+        Ok(Network { shape, biases, pieces, threats: HugeSlice::zeroed(0)?, heads: Heads::Screlu(heads) })
+    }
+
+    fn format_2(&mut self) -> Result<Network, NetworkError> {
+        let mut network = Network::zeroed(self.shape()?)?;
+        self.fill(&mut network.pieces)?;
+        self.fill(&mut network.biases)?;
+        self.fill(&mut network.threats)?;
+        for head in network.heads.pairwise_mut() {
+            self.fill(&mut head.weights)?;
+            self.fill(&mut head.scales.0)?;
+            self.fill(std::slice::from_mut(&mut head.dense))?;
+        }
+        Ok(network)
+    }
+
+    fn shape(&mut self) -> Result<Shape, NetworkError> {
+        let (width, output_buckets) = (self.number()? as usize, self.number()? as usize);
+        let mut shape = Shape { width, output_buckets, king_buckets: [0; _] };
+        self.fill(&mut shape.king_buckets)?;
+        if shape.is_valid() { Ok(shape) } else { Err(NetworkError::Damaged("its dimensions are impossible")) }
+    }
+
     fn at_most(&mut self, length: usize) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        bytes.try_reserve_exact(length)?;
         self.source.by_ref().take(length as u64).read_to_end(&mut bytes)?;
         self.checksum.update(&bytes);
         Ok(bytes)
     }
 
-    fn list<T, const N: usize>(
-        &mut self,
-        count: usize,
-        decode: impl Fn([u8; N]) -> T,
-    ) -> Result<Vec<T>, NetworkError> {
-        let bytes = self.at_most(count * N)?;
-        if bytes.len() < count * N {
-            return Err(NetworkError::Cut);
-        }
-        Ok(bytes.as_chunks().0.iter().copied().map(decode).collect())
+    fn fill<T: Pod>(&mut self, numbers: &mut [T]) -> io::Result<()> {
+        self.source.read_exact(cast_slice_mut(numbers))?;
+        self.checksum.update(cast_slice(numbers));
+        Ok(())
     }
 
-    fn number(&mut self) -> Result<u32, NetworkError> {
-        Ok(self.list(1, u32::from_le_bytes)?[0])
+    fn number(&mut self) -> io::Result<u32> {
+        let mut number = [0];
+        self.fill(&mut number).map(|()| number[0])
     }
 }

@@ -1,138 +1,202 @@
-//! The network's integer arithmetic. All of it wraps, so every instruction set gives the same result.
-//!
-//! Adding rows is left to the compiler, which vectorises it for the [`Level`] that it is inlined into.
-//! The output layer needs an instruction that the compiler does not find, so it is written out for each.
+//! The loops in which a network spends its time. Their integers wrap, so the order of a sum is free.
 
-#![allow(unsafe_code)]
+use bytemuck::{cast_slice, cast_slice_mut};
 
-use bytemuck::{Pod, Zeroable};
+use super::simd::{I8x32, I8x64, I16x32, I32x16, U8x64};
+use crate::cpu::Level;
 
-use super::{ACTIVATION_SCALE, Shape};
-use crate::cpu::{InstructionSet, Level};
+/// Weights that can be added to an accumulator.
+pub trait Weights: Copy {
+    fn widened(self, level: Level) -> I16x32;
+}
 
-const CEILING: i16 = ACTIVATION_SCALE as i16;
-
-/// One cache line of neurons or weights.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Block([i16; Shape::WIDTH_STEP]);
-
-impl Block {
+impl Weights for I16x32 {
     #[inline(always)]
-    fn changed<const ADD: usize, const SUB: usize>(
-        mut self,
-        index: usize,
-        add: [&[Self]; ADD],
-        sub: [&[Self]; SUB],
-    ) -> Self {
-        for row in add {
-            self.0.iter_mut().zip(row[index].0).for_each(|(sum, weight)| *sum = sum.wrapping_add(weight));
-        }
-        for row in sub {
-            self.0.iter_mut().zip(row[index].0).for_each(|(sum, weight)| *sum = sum.wrapping_sub(weight));
-        }
+    fn widened(self, _: Level) -> I16x32 {
         self
     }
 }
 
-/// Sets `sums` to `base`, plus some rows, minus others.
+impl Weights for I8x32 {
+    #[inline(always)]
+    fn widened(self, level: Level) -> I16x32 {
+        level.widen(self)
+    }
+}
+
+/// A change to an accumulator, which is made a few vectors at a time, so that those stay in registers.
+pub trait Update {
+    /// Changes the vectors from number `first` on.
+    fn apply<const N: usize>(&self, level: Level, tile: &mut [I16x32; N], first: usize);
+}
+
+/// Rows of a matrix to add and to subtract.
+pub struct Rows<'a, W, F> {
+    pub matrix: &'a [W],
+    pub added: &'a [u16],
+    pub removed: &'a [u16],
+    /// Where in the matrix a feature's row starts.
+    pub start: F,
+}
+
+impl<W: Weights, F: Fn(u16) -> usize> Update for Rows<'_, W, F> {
+    #[inline(always)]
+    fn apply<const N: usize>(&self, level: Level, tile: &mut [I16x32; N], first: usize) {
+        for &feature in self.added {
+            let row = &self.matrix[(self.start)(feature) + first..][..N];
+            for index in 0..N {
+                tile[index] = level.add_i16(tile[index], row[index].widened(level));
+            }
+        }
+        for &feature in self.removed {
+            let row = &self.matrix[(self.start)(feature) + first..][..N];
+            for index in 0..N {
+                tile[index] = level.sub_i16(tile[index], row[index].widened(level));
+            }
+        }
+    }
+}
+
+impl<A: Update, B: Update> Update for (A, B) {
+    #[inline(always)]
+    fn apply<const N: usize>(&self, level: Level, tile: &mut [I16x32; N], first: usize) {
+        self.0.apply(level, tile, first);
+        self.1.apply(level, tile, first);
+    }
+}
+
+/// Sets `sums` to `base` with a change, or without a base changes them in place.
 #[inline(always)]
-pub fn derive<const ADD: usize, const SUB: usize>(
-    sums: &mut [Block],
-    base: &[Block],
-    add: [&[Block]; ADD],
-    sub: [&[Block]; SUB],
-) {
-    for (index, (sum, base)) in sums.iter_mut().zip(base).enumerate() {
-        *sum = base.changed(index, add, sub);
-    }
+pub fn update(level: Level, sums: &mut [I16x32], base: Option<&[I16x32]>, change: &impl Update) {
+    let done = if level.is_wide() { update_tiles::<16>(level, sums, base, change, 0) } else { 0 };
+    let done = update_tiles::<4>(level, sums, base, change, done);
+    update_tiles::<1>(level, sums, base, change, done);
 }
 
-/// Like [`derive`], in place.
 #[inline(always)]
-pub fn adjust<const ADD: usize, const SUB: usize>(
-    sums: &mut [Block],
-    add: [&[Block]; ADD],
-    sub: [&[Block]; SUB],
-) {
-    for (index, sum) in sums.iter_mut().enumerate() {
-        *sum = sum.changed(index, add, sub);
+fn update_tiles<const N: usize>(
+    level: Level,
+    sums: &mut [I16x32],
+    base: Option<&[I16x32]>,
+    change: &impl Update,
+    mut first: usize,
+) -> usize {
+    while first + N <= sums.len() {
+        let (mut tile, source) = ([I16x32::ZERO; N], &base.unwrap_or(sums)[first..][..N]);
+        for index in 0..N {
+            tile[index] = level.add_i16(tile[index], source[index]);
+        }
+        change.apply(level, &mut tile, first);
+        let target = &mut sums[first..][..N];
+        for index in 0..N {
+            target[index] = level.add_i16(tile[index], I16x32::ZERO);
+        }
+        first += N;
     }
+    first
 }
 
-/// The sum over all neurons of the clipped and squared neuron times its weight.
-///
-/// The vector versions multiply by the weight first: that product fits in sixteen bits, and the square
-/// would not.
+/// Clips the sums to `0..2^BITS`, multiplies those of the first half by those of the second, and scales
+/// the products to seven bits.
 #[inline(always)]
-pub fn activated_dot(level: Level, neurons: &[Block], weights: &[Block]) -> i32 {
-    match level.instruction_set() {
-        InstructionSet::Portable => scalar(neurons, weights),
-        // SAFETY: the level vouches for the instruction set.
-        #[cfg(target_arch = "x86_64")]
-        InstructionSet::Avx2 => unsafe { avx2(neurons, weights) },
-        // SAFETY: as above.
-        #[cfg(target_arch = "x86_64")]
-        InstructionSet::Avx512 => unsafe { avx512(neurons, weights) },
-        // SAFETY: as above.
-        #[cfg(target_arch = "aarch64")]
-        InstructionSet::Neon => unsafe { neon(neurons, weights) },
+pub fn pairwise<const BITS: u32>(sums: &[I16x32], products: &mut [u8]) {
+    let (first, second) = cast_slice::<_, i16>(sums).split_at(products.len());
+    let clip = |sum: i16| sum.max(0).min((1 << BITS) - 1) as u16;
+    for ((product, &a), &b) in products.iter_mut().zip(first).zip(second) {
+        *product = ((clip(a) * clip(b)) >> (2 * BITS - 7)) as u8;
     }
 }
 
-/// Neurons and weights side by side, a register's worth at a time.
-#[inline(always)]
-fn pairs<'a, V: Pod>(neurons: &'a [Block], weights: &'a [Block]) -> impl Iterator<Item = (V, V)> + 'a {
-    let registers = |blocks| bytemuck::cast_slice::<Block, V>(blocks).iter().copied();
-    registers(neurons).zip(registers(weights))
-}
-
-fn scalar(neurons: &[Block], weights: &[Block]) -> i32 {
-    pairs::<i16>(neurons, weights).fold(0, |sum, (neuron, weight)| {
-        let clipped = neuron.clamp(0, CEILING);
-        sum.wrapping_add(i32::from(clipped * weight) * i32::from(clipped))
-    })
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-#[inline]
-fn avx2(neurons: &[Block], weights: &[Block]) -> i32 {
-    use std::arch::x86_64::*;
-    let mut sums = _mm256_setzero_si256();
-    for (neuron, weight) in pairs::<__m256i>(neurons, weights) {
-        let clipped =
-            _mm256_min_epi16(_mm256_max_epi16(neuron, _mm256_setzero_si256()), _mm256_set1_epi16(CEILING));
-        sums = _mm256_add_epi32(sums, _mm256_madd_epi16(_mm256_mullo_epi16(clipped, weight), clipped));
+/// For each byte, the places of its set bits.
+static SET_BITS: [[u16; 8]; 256] = {
+    let (mut table, mut byte) = ([[0; 8]; 256], 0);
+    while byte < 256 {
+        let (mut rest, mut count) = (byte as u8, 0);
+        while rest != 0 {
+            table[byte][count] = rest.trailing_zeros() as u16;
+            (rest, count) = (rest & (rest - 1), count + 1);
+        }
+        byte += 1;
     }
-    bytemuck::cast::<_, [i32; 8]>(sums).into_iter().fold(0, i32::wrapping_add)
+    table
+};
+
+/// The inputs of a sparse layer, which are mostly zero.
+#[derive(Clone)]
+pub struct SparseInputs {
+    vectors: Vec<U8x64>,
+    /// A bit for each group.
+    masks: Vec<u64>,
+    /// Room for the numbers of the groups that are not zero.
+    nonzero: Vec<u16>,
 }
 
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512f,avx512bw")]
-#[inline]
-fn avx512(neurons: &[Block], weights: &[Block]) -> i32 {
-    use std::arch::x86_64::*;
-    let mut sums = _mm512_setzero_si512();
-    for (neuron, weight) in pairs::<__m512i>(neurons, weights) {
-        let clipped =
-            _mm512_min_epi16(_mm512_max_epi16(neuron, _mm512_setzero_si512()), _mm512_set1_epi16(CEILING));
-        sums = _mm512_add_epi32(sums, _mm512_madd_epi16(_mm512_mullo_epi16(clipped, weight), clipped));
-    }
-    _mm512_reduce_add_epi32(sums)
-}
+impl SparseInputs {
+    /// Inputs come in groups of so many, and one vector of weights connects a group to all sixteen outputs.
+    pub const GROUP: usize = 4;
 
-#[cfg(target_arch = "aarch64")]
-#[target_feature(enable = "neon")]
-#[inline]
-fn neon(neurons: &[Block], weights: &[Block]) -> i32 {
-    use std::arch::aarch64::*;
-    let (mut low_sums, mut high_sums) = (vdupq_n_s32(0), vdupq_n_s32(0));
-    for (neuron, weight) in pairs::<int16x8_t>(neurons, weights) {
-        let clipped = vminq_s16(vmaxq_s16(neuron, vdupq_n_s16(0)), vdupq_n_s16(CEILING));
-        let weighted = vmulq_s16(clipped, weight);
-        low_sums = vmlal_s16(low_sums, vget_low_s16(weighted), vget_low_s16(clipped));
-        high_sums = vmlal_high_s16(high_sums, weighted, clipped);
+    pub fn new(count: usize) -> Self {
+        let (vectors, groups) = (vec![U8x64::ZERO; count / U8x64::LANES], count / Self::GROUP);
+        Self { vectors, masks: vec![0; groups.div_ceil(64)], nonzero: vec![0; groups + 72] }
     }
-    vaddvq_s32(vaddq_s32(low_sums, high_sums))
+
+    #[inline(always)]
+    pub fn bytes(&self) -> &[u8] {
+        cast_slice(&self.vectors)
+    }
+
+    /// Takes the [`pairwise`] products of two accumulators.
+    #[inline(always)]
+    pub fn activate<const BITS: u32>(&mut self, [ours, theirs]: [&[I16x32]; 2]) {
+        let bytes = cast_slice_mut::<_, u8>(&mut self.vectors);
+        let (first, second) = bytes.split_at_mut(bytes.len() / 2);
+        pairwise::<BITS>(ours, first);
+        pairwise::<BITS>(theirs, second);
+    }
+
+    /// Multiplies by a matrix, and skips the groups of zeros.
+    #[inline(always)]
+    pub fn times(&mut self, level: Level, weights: &[I8x64]) -> I32x16 {
+        let count = self.find_nonzero(level);
+        // Four sums, so that no instruction waits for the one before.
+        let inputs = cast_slice::<_, [u8; Self::GROUP]>(&self.vectors);
+        let (weights, mut sums) = (&weights[..inputs.len()], [I32x16::ZERO; 4]);
+        let (fours, rest) = self.nonzero[..count].as_chunks::<4>();
+        for groups in fours {
+            for (sum, &group) in sums.iter_mut().zip(groups) {
+                *sum = level.dot(*sum, inputs[usize::from(group)], weights[usize::from(group)]);
+            }
+        }
+        for &group in rest {
+            sums[0] = level.dot(sums[0], inputs[usize::from(group)], weights[usize::from(group)]);
+        }
+        level.add_i32(level.add_i32(sums[0], sums[1]), level.add_i32(sums[2], sums[3]))
+    }
+
+    /// All masks come first, as a load may have to wait for every store whose address is still unknown.
+    #[inline(always)]
+    fn find_nonzero(&mut self, level: Level) -> usize {
+        for (mask, &vector) in cast_slice_mut(&mut self.masks).iter_mut().zip(&self.vectors) {
+            *mask = level.nonzero_groups(vector);
+        }
+        let (mut count, mut first) = (0, [0_u16; 8]);
+        for &masks in &self.masks {
+            let (room, mut filled) = (&mut self.nonzero[count..][..72], 0);
+            for mask in masks.to_le_bytes() {
+                let mut groups = SET_BITS[usize::from(mask)];
+                for (group, first) in groups.iter_mut().zip(&mut first) {
+                    (*group, *first) = (*group + *first, *first + 8);
+                }
+                room[filled % 64..][..8].copy_from_slice(&groups);
+                filled += mask.count_ones() as usize;
+            }
+            count += filled;
+        }
+        count
+    }
+
+    /// Where the weight from an input to an output lies among the bytes of the matrix.
+    pub fn weight_index(input: usize, output: usize) -> usize {
+        input / Self::GROUP * I8x64::LANES + output * Self::GROUP + input % Self::GROUP
+    }
 }

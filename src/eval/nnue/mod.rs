@@ -1,14 +1,21 @@
-//! The neural evaluation: an efficiently updatable network with one hidden layer, seen from both sides.
-//! `docs/training.md` describes its shape and its file.
+//! The neural evaluation: an efficiently updatable network (NNUE). `docs/training.md` describes its shape
+//! and its file.
+//!
+//! A position switches on `features`; the `network` sums their weights in one of the `accumulators` for
+//! each side; and a `head` turns both sums into a score. The trainer runs the very same code.
 
 mod accumulators;
+mod features;
 mod file;
-mod kernels;
+mod head;
+pub mod kernels;
 mod network;
 mod shape;
+pub mod simd;
 
 pub use accumulators::Accumulators;
+pub use features::{Board, Delta, PIECE_FEATURES, THREAT_FEATURES, pop_features};
 pub use file::NetworkError;
-pub use kernels::activated_dot;
-pub use network::{ACTIVATION_SCALE, CENTIPAWNS_PER_UNIT, MAX_OUTPUT_WEIGHT, Network, OUTPUT_SCALE, Weights};
-pub use shape::{FEATURES_PER_BUCKET, Shape, View};
+pub use head::{Activations, DenseLayers, Head, ScreluHead};
+pub use network::{ACTIVATION_SCALE, CENTIPAWNS_PER_UNIT, Heads, Network};
+pub use shape::{Perspective, Shape};

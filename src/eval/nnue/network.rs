@@ -1,116 +1,145 @@
 //! A network's weights, laid out for the kernels.
 
-use std::path::Path;
+use std::io;
 use std::sync::Arc;
 
 use once_cell::sync::Lazy;
 
-use super::kernels::{self, Block};
-use super::{NetworkError, Shape};
-use crate::chess::{Color, Piece, Position, Square};
+use super::kernels::{self, Rows, SparseInputs};
+use super::simd::{I8x32, I16x32};
+use super::{Board, Delta, Head, Perspective, ScreluHead, Shape, THREAT_FEATURES};
+use crate::chess::{Color, Position, Square};
 use crate::cpu::Level;
+use crate::memory::HugeSlice;
 
-/// A hidden neuron's 1.0, at which it saturates.
+/// An accumulator's 1.0, at which it is clipped.
 pub const ACTIVATION_SCALE: i32 = 255;
-/// An output weight's 1.0.
-pub const OUTPUT_SCALE: i32 = 64;
-/// An activation times an output weight must fit in sixteen bits.
-pub const MAX_OUTPUT_WEIGHT: i16 = i16::MAX / ACTIVATION_SCALE as i16;
 /// The network's output is the logit of the expected result; this turns it into centipawns.
 pub const CENTIPAWNS_PER_UNIT: i32 = 160;
 
-/// The quantised weights as plain lists, in the order of the file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Weights {
+pub struct Network {
     pub shape: Shape,
-    /// By feature, then neuron.
-    pub input: Vec<i16>,
-    pub hidden_biases: Vec<i16>,
-    /// By output bucket, then the mover's view and the opponent's, then neuron.
-    pub output: Vec<i16>,
-    /// By output bucket, in units of both scales multiplied.
-    pub output_biases: Vec<i32>,
+    /// An accumulator on the empty board. Every row of weights is as long.
+    pub biases: Vec<I16x32>,
+    pub pieces: HugeSlice<I16x32>,
+    /// Empty in format 1.
+    pub threats: HugeSlice<I8x32>,
+    pub heads: Heads,
 }
 
-pub struct Network {
-    shape: Shape,
-    input: Vec<Block>,
-    hidden_biases: Vec<Block>,
-    output: Vec<Block>,
-    output_biases: Vec<i32>,
+/// One for each output bucket.
+#[derive(Clone, PartialEq)]
+pub enum Heads {
+    /// Format 1, whose accumulators have one sum for each activation.
+    Screlu(Vec<ScreluHead>),
+    Pairwise(Vec<Head>),
+}
+
+impl Heads {
+    /// None in format 1.
+    #[inline(always)]
+    pub fn pairwise(&self) -> &[Head] {
+        if let Self::Pairwise(heads) = self { heads } else { &[] }
+    }
+
+    pub fn pairwise_mut(&mut self) -> &mut [Head] {
+        if let Self::Pairwise(heads) = self { heads } else { &mut [] }
+    }
 }
 
 impl Network {
-    pub fn new(weights: &Weights) -> Self {
-        Self {
-            shape: weights.shape,
-            input: bytemuck::pod_collect_to_vec(&weights.input),
-            hidden_biases: bytemuck::pod_collect_to_vec(&weights.hidden_biases),
-            output: bytemuck::pod_collect_to_vec(&weights.output),
-            output_biases: weights.output_biases.clone(),
-        }
+    /// A network of the present format in which every weight is zero.
+    pub fn zeroed(shape: Shape) -> io::Result<Self> {
+        let row = 2 * shape.width / I16x32::LANES;
+        Ok(Self {
+            shape,
+            biases: vec![I16x32::ZERO; row],
+            pieces: HugeSlice::zeroed(shape.piece_rows() * row)?,
+            threats: HugeSlice::zeroed(THREAT_FEATURES * row)?,
+            heads: Heads::Pairwise(vec![Head::zeroed(shape.width); shape.output_buckets]),
+        })
     }
 
     /// The network that is compiled in.
     pub fn shipped() -> Arc<Self> {
         static SHIPPED: Lazy<Arc<Network>> = Lazy::new(|| {
-            let file: &[u8] = include_bytes!(env!("BRATEC_NETWORK"));
-            Arc::new(Network::new(&Weights::read(file).expect("the shipped network is whole")))
+            static FILE: &[u8] = include_bytes!(env!("BRATEC_NETWORK"));
+            Arc::new(Network::read(FILE).expect("the shipped network is whole"))
         });
         Arc::clone(&SHIPPED)
     }
 
-    pub fn load(path: &Path) -> Result<Self, NetworkError> {
-        Ok(Self::new(&Weights::load(path)?))
-    }
-
-    #[inline(always)]
     pub fn shape(&self) -> &Shape {
         &self.shape
     }
 
-    /// The blocks in one view's hidden layer.
+    /// Adds to a board the threats that this network reads.
     #[inline(always)]
-    pub(super) fn blocks(&self) -> usize {
-        self.hidden_biases.len()
+    pub fn complete(&self, board: &mut Board) {
+        if !self.threats.is_empty() {
+            board.find_threats();
+        }
     }
 
-    pub(super) fn hidden_biases(&self) -> &[Block] {
-        &self.hidden_biases
+    /// Sets an accumulator to `base` with the features changed, or without a base changes it in place.
+    #[inline(always)]
+    pub fn update(
+        &self,
+        level: Level,
+        sums: &mut [I16x32],
+        base: Option<&[I16x32]>,
+        perspective: Perspective,
+        Delta { added, removed }: &Delta,
+    ) {
+        let row = self.biases.len();
+        let pieces = Rows {
+            matrix: &self.pieces,
+            added: &added.pieces,
+            removed: &removed.pieces,
+            start: |feature| perspective.piece_row(feature) * row,
+        };
+        let threats = Rows {
+            matrix: &self.threats,
+            added: &added.threats,
+            removed: &removed.threats,
+            start: |feature| perspective.threat_row(feature) * row,
+        };
+        kernels::update(level, sums, base, &(pieces, threats));
     }
 
-    /// What one feature adds to the hidden layer.
+    /// Centipawns for the mover, given both accumulators with the mover's first.
     #[inline(always)]
-    pub(super) fn row(&self, feature: usize) -> &[Block] {
-        &self.input[feature * self.blocks()..][..self.blocks()]
-    }
-
-    /// Centipawns for the mover, given both hidden layers with the mover's first.
-    #[inline(always)]
-    pub(super) fn output(&self, level: Level, hidden: [&[Block]; 2], men: u32) -> i32 {
+    pub(super) fn output(
+        &self,
+        level: Level,
+        sums: [&[I16x32]; 2],
+        men: u32,
+        inputs: &mut SparseInputs,
+    ) -> i32 {
         let bucket = self.shape.output_bucket(men);
-        let (ours, theirs) =
-            self.output[bucket * 2 * self.blocks()..][..2 * self.blocks()].split_at(self.blocks());
-        let sum = kernels::activated_dot(level, hidden[0], ours)
-            .wrapping_add(kernels::activated_dot(level, hidden[1], theirs));
-        // Squaring the activations has brought in their scale twice.
-        let output = i64::from(sum / ACTIVATION_SCALE) + i64::from(self.output_biases[bucket]);
-        (output * i64::from(CENTIPAWNS_PER_UNIT) / i64::from(ACTIVATION_SCALE * OUTPUT_SCALE)) as i32
+        match &self.heads {
+            Heads::Pairwise(heads) => {
+                (heads[bucket].forward(level, sums, inputs).output * CENTIPAWNS_PER_UNIT as f32) as i32
+            }
+            Heads::Screlu(heads) => {
+                let one = i64::from(ACTIVATION_SCALE * ScreluHead::SCALE);
+                (heads[bucket].forward(sums) * i64::from(CENTIPAWNS_PER_UNIT) / one) as i32
+            }
+        }
     }
 
     /// Centipawns for the mover, computed from nothing. With `ignored`, as if that square were empty.
     pub fn evaluate_afresh(&self, level: Level, position: &Position, ignored: Option<Square>) -> i32 {
-        let men: Vec<(Square, Piece)> =
-            position.placement().filter(|&(square, _)| Some(square) != ignored).collect();
-        let hidden_layer = |color: Color| {
-            let view = self.shape.view(color, position.king(color));
-            let mut sums = self.hidden_biases.clone();
-            for &(square, piece) in &men {
-                kernels::adjust(&mut sums, [self.row(view.feature(piece, square))], []);
-            }
+        let men = || position.placement().filter(|&(square, _)| Some(square) != ignored);
+        let (mut board, mut delta) = (Board::from_men(men()), Delta::default());
+        self.complete(&mut board);
+        delta.set(&Board::EMPTY, &board);
+        let accumulator = |color: Color| {
+            let mut sums = self.biases.clone();
+            self.update(level, &mut sums, None, self.shape.perspective(color, position.king(color)), &delta);
             sums
         };
-        let us = position.side_to_move();
-        self.output(level, [&hidden_layer(us), &hidden_layer(!us)], men.len() as u32)
+        let (us, mut inputs) = (position.side_to_move(), SparseInputs::new(2 * self.shape.width));
+        self.output(level, [&accumulator(us), &accumulator(!us)], men().count() as u32, &mut inputs)
     }
 }

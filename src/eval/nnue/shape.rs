@@ -1,17 +1,15 @@
-//! The dimensions of a network, and which inputs a position switches on. The trainer shares this.
+//! The dimensions of a network, and how each side looks at the board.
 
-use crate::chess::{Color, Piece, Square};
-
-/// Two colours of six kinds of piece on 64 squares.
-pub const FEATURES_PER_BUCKET: usize = 2 * 6 * 64;
+use super::features::{PIECE_FEATURES, THREAT_FEATURES};
+use crate::chess::{Color, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
-    /// Hidden neurons for each side's view.
+    /// Activations for each perspective. Each is the product of two sums of the accumulator.
     pub width: usize,
-    /// Which set of input weights each square of the own king selects: files a to d of each rank.
+    /// Which set of piece weights each square of the own king selects: files a to d of each rank.
     pub king_buckets: [u8; 32],
-    /// Sets of output weights, selected by the number of men.
+    /// Heads, selected by the number of men.
     pub output_buckets: usize,
 }
 
@@ -28,12 +26,18 @@ impl Shape {
             && (1..=Self::MAX_BUCKETS).contains(&self.output_buckets)
     }
 
+    #[inline]
     pub fn king_bucket_count(&self) -> usize {
         self.king_buckets.into_iter().max().map_or(0, usize::from) + 1
     }
 
-    pub fn features(&self) -> usize {
-        self.king_bucket_count() * FEATURES_PER_BUCKET
+    #[inline(always)]
+    pub fn piece_rows(&self) -> usize {
+        self.king_bucket_count() * PIECE_FEATURES
+    }
+
+    pub fn rows(&self) -> usize {
+        self.piece_rows() + THREAT_FEATURES
     }
 
     #[inline(always)]
@@ -43,48 +47,44 @@ impl Shape {
 
     /// How the side with its king on this square sees the board.
     #[inline(always)]
-    pub fn view(&self, color: Color, king: Square) -> View {
+    pub fn perspective(&self, color: Color, king: Square) -> Perspective {
         let flip = (if king.file() >= 4 { 7 } else { 0 }) | (56 * color as u8);
         let king = Square::from_index((king as u8 ^ flip).into());
-        View { color, flip, bucket: self.king_buckets[usize::from(king.rank() * 4 + king.file() % 4)] }
+        let bucket = self.king_buckets[usize::from(king.rank() * 4 + king.file() % 4)];
+        // A feature ends in a piece and a square. The piece's low bit, its colour, becomes ours or theirs.
+        Perspective { turn: color as u8 * 64 + flip, bucket }
     }
 }
 
 /// One side's view of the board: turned so that its back rank is the first, and mirrored so that its king
 /// is on the left half.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct View {
-    color: Color,
-    flip: u8,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Perspective {
+    turn: u8,
     bucket: u8,
 }
 
-impl View {
-    /// Views of one king bucket: two colours, mirrored or not.
+impl Perspective {
+    /// Perspectives of one king bucket: two colours, mirrored or not.
     pub(super) const PER_BUCKET: usize = 4;
 
-    /// The input that this piece on this square switches on.
-    #[inline(always)]
-    pub fn feature(self, piece: Piece, square: Square) -> usize {
-        self.feature_of(Self::code(piece, square)).into()
-    }
-
-    /// A piece on a square, as one number that is the same for all views.
-    #[inline(always)]
-    pub fn code(piece: Piece, square: Square) -> u16 {
-        piece as u16 * 64 + square as u16
+    pub fn bucket(self) -> u8 {
+        self.bucket
     }
 
     #[inline(always)]
-    pub fn feature_of(self, code: u16) -> u16 {
-        // The low bit of a piece is its colour, which becomes "ours" or "theirs".
-        let turn = self.color as u16 * 64 + u16::from(self.flip);
-        u16::from(self.bucket) * FEATURES_PER_BUCKET as u16 + (code ^ turn)
+    pub fn piece_row(self, feature: u16) -> usize {
+        usize::from(self.bucket) * PIECE_FEATURES + usize::from(feature ^ u16::from(self.turn))
     }
 
-    /// A different small number for each view.
+    #[inline(always)]
+    pub fn threat_row(self, feature: u16) -> usize {
+        usize::from(feature ^ u16::from(self.turn))
+    }
+
+    /// A different small number for each perspective.
     #[inline(always)]
     pub(super) fn index(self) -> usize {
-        usize::from(self.bucket) * Self::PER_BUCKET + self.color as usize * 2 + usize::from(self.flip % 2)
+        usize::from(self.bucket) * Self::PER_BUCKET + usize::from(self.turn / 64 * 2 + self.turn % 2)
     }
 }

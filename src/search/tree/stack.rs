@@ -142,9 +142,7 @@ impl SearchStack {
         });
         self.frame_mut().reduction = 0;
         self.ahead(1).plies_since_null_move = mv.map_or(0, |_| self.frame().plies_since_null_move + 1);
-        if let Some(mv) = mv {
-            self.evaluator.push(position, mv);
-        }
+        self.evaluator.push();
         self.keys.push(position.key());
         self.ply += 1;
     }
@@ -152,9 +150,7 @@ impl SearchStack {
     pub fn pop(&mut self) {
         self.ply -= 1;
         self.keys.pop();
-        if self.frame().played.is_some() {
-            self.evaluator.pop();
-        }
+        self.evaluator.pop();
     }
 
     /// Whether the rules draw the present position. One repetition is enough inside the search, since

@@ -7,9 +7,21 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use arrayvec::ArrayVec;
 use bratec::internals::memory::{Mmap, map_file};
 pub use record::{GameId, Record};
 pub use sample::{GameResult, Sample};
+
+/// Beyond this score a label teaches nothing.
+pub const MAX_LABEL: i32 = 2_500;
+pub const MAX_FAMILY: usize = 12;
+
+/// Positions a move or an exchange apart, which are learned from together.
+pub type Family = ArrayVec<Sample, MAX_FAMILY>;
+
+pub fn count_positions(families: &[Family]) -> usize {
+    families.iter().map(Family::len).sum()
+}
 
 /// A data file, mapped into memory.
 pub struct DataFile {

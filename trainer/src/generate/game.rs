@@ -2,13 +2,13 @@
 
 use anyhow::Context;
 use bratec::internals::client::Searcher;
-use bratec::{Game, Limits, Position};
+use bratec::{Game, Limits};
 use fastrand::Rng;
 
-use super::Source;
-use super::harvest::Harvest;
 use super::labeller::{Labeller, PATIENCE};
+use super::quiet_filter::QuietFilter;
 use super::referee::{Referee, choose};
+use super::{Openings, Source};
 use crate::data::Sample;
 
 /// Who plays the games.
@@ -26,13 +26,14 @@ pub struct Interlude {
 }
 
 impl Source for Players {
-    fn play(&mut self, start: Position, rng: &mut Rng) -> anyhow::Result<Vec<Sample>> {
+    fn play(&mut self, openings: &Openings, rng: &mut Rng) -> anyhow::Result<Vec<Sample>> {
+        let start = openings.pick(rng);
         self.labeller.new_game()?;
         if let Some(interlude) = &mut self.interlude {
             interlude.player.new_game()?;
         }
         let mut game = Game::new(start);
-        let (mut harvest, mut referee) = (Harvest::default(), Referee::default());
+        let (mut filter, mut referee) = (QuietFilter::default(), Referee::default());
         let winner = loop {
             if let Some(outcome) = game.outcome() {
                 break outcome.winner();
@@ -40,7 +41,7 @@ impl Source for Players {
             let position = *game.position();
             let (best, lines) = self.labeller.label(&position, Vec::new())?;
             for line in &lines {
-                harvest.take(position, line, line.rank == 1);
+                filter.take(position, line, line.rank == 1);
             }
             if let Some(verdict) = referee.judge(&game, lines[0].score) {
                 break verdict;
@@ -51,7 +52,7 @@ impl Source for Players {
                 interlude.play(&mut game)?;
             }
         };
-        Ok(harvest.finish(winner))
+        Ok(filter.finish(winner))
     }
 }
 

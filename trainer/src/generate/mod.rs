@@ -1,11 +1,12 @@
 //! The `generate` command: plays games and appends their records to a file.
 
 mod game;
-mod glance;
-mod harvest;
 mod labeller;
+mod one_ply;
 mod opening;
+mod quiet_filter;
 mod referee;
+mod self_play;
 mod survey;
 
 use std::collections::HashSet;
@@ -13,20 +14,23 @@ use std::fs::{File, OpenOptions};
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, ensure};
+use bratec::Limits;
 use bratec::internals::client::Searcher;
 use bratec::internals::engine::start_searcher;
 use bratec::internals::front::arguments::{Shard, parse_option_assignment};
-use bratec::{Limits, Position};
+use bratec::internals::tablebase::Tablebases;
 use game::{Interlude, Players};
 use labeller::Labeller;
-use opening::Openings;
+pub use opening::Openings;
+pub use self_play::SelfPlay;
 use survey::Survey;
 
 use crate::data::{DataFile, GameId, Record, Sample};
 use crate::progress;
+use crate::teacher::Teacher;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -37,7 +41,7 @@ pub struct Arguments {
     #[arg(long)]
     positions: u64,
     /// The UCI engine that plays and labels [default: Bratec itself]
-    #[arg(long)]
+    #[arg(long, conflicts_with = "teacher")]
     engine: Option<PathBuf>,
     /// An option for the labeller
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option_assignment)]
@@ -60,9 +64,8 @@ pub struct Arguments {
     /// Let Bratec's network play the games, and label --lines moves in every N-th position
     #[arg(long, value_name = "N", conflicts_with_all = ["interlude", "interlude_depth"])]
     survey: Option<NonZeroUsize>,
-    /// Opening positions, one FEN or EPD a line
-    #[arg(long)]
-    book: Option<PathBuf>,
+    #[command(flatten)]
+    sources: Sources,
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Play only the I-th of every N games, counting from 1
@@ -73,13 +76,39 @@ pub struct Arguments {
     jobs: Option<usize>,
 }
 
+/// Where games start, and the teacher that may play them.
+#[derive(clap::Args)]
+pub struct Sources {
+    /// Stockfish 17.1's large network file, which then plays and labels in this process
+    #[arg(long, value_name = "FILE")]
+    pub teacher: Option<PathBuf>,
+    /// Where games start: one FEN or EPD a line, or any position of the games in a `.pgn` file; may be repeated
+    #[arg(long)]
+    pub book: Vec<PathBuf>,
+    /// Folders of Syzygy tables that correct the teacher's labels
+    #[arg(long, value_name = "FOLDERS", requires = "teacher")]
+    syzygy: Option<String>,
+}
+
+impl Sources {
+    pub fn teacher(&self) -> anyhow::Result<Option<SelfPlay>> {
+        let Some(path) = &self.teacher else { return Ok(None) };
+        let mut tablebases = Tablebases::default();
+        for message in self.syzygy.iter().flat_map(|folders| tablebases.set_syzygy_path(folders)) {
+            eprintln!("{message}");
+        }
+        Ok(Some(SelfPlay::new(Arc::new(Teacher::load(path)?), tablebases)))
+    }
+}
+
 /// A way to play games and label their positions.
 trait Source {
-    fn play(&mut self, start: Position, rng: &mut fastrand::Rng) -> anyhow::Result<Vec<Sample>>;
+    fn play(&mut self, openings: &Openings, rng: &mut fastrand::Rng) -> anyhow::Result<Vec<Sample>>;
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let openings = Openings::load(arguments.book.as_deref())?;
+    let openings = Openings::load(&arguments.sources.book)?;
+    let teacher = arguments.sources.teacher()?;
     let (file, played, stored) = open_output(arguments)?;
     let bar = progress::bar(stored, arguments.positions);
     let ids = arguments.shard.select(0..).map(|number| GameId { seed: arguments.seed, number });
@@ -88,11 +117,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
 
     let pool = rayon::ThreadPoolBuilder::new().num_threads(arguments.jobs.unwrap_or(0)).build()?;
     let outcomes = pool.broadcast(|_| {
-        let mut source = start_source(arguments)?;
+        let mut source = start_source(arguments, teacher.as_ref())?;
         while bar.position() < arguments.positions {
             let id = unplayed.lock().expect("no job panics").next().expect("the numbers never end");
             let mut rng = id.rng();
-            let samples = source.play(openings.pick(&mut rng), &mut rng)?;
+            let samples = source.play(&openings, &mut rng)?;
             let bytes = Record { id, samples: &samples }.to_bytes();
             let written = file.lock().expect("no job panics").write_all(&bytes);
             written.with_context(|| format!("cannot write {}", arguments.output.display()))?;
@@ -118,7 +147,10 @@ fn open_output(arguments: &Arguments) -> anyhow::Result<(File, HashSet<GameId>, 
     Ok((file, records.iter().map(|record| record.id).collect(), stored))
 }
 
-fn start_source(arguments: &Arguments) -> anyhow::Result<Box<dyn Source>> {
+fn start_source(arguments: &Arguments, teacher: Option<&SelfPlay>) -> anyhow::Result<Box<dyn Source>> {
+    if let Some(teacher) = teacher {
+        return Ok(Box::new(teacher.clone()));
+    }
     let labeller = start_labeller(arguments)?;
     if let Some(stride) = arguments.survey {
         return Ok(Box::new(Survey::new(labeller, arguments.lines.into(), stride.get())));

@@ -1,19 +1,40 @@
 //! Where games start. Even games alone would never teach what a queen up is worth, or how to finish.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use anyhow::{anyhow, ensure};
+use bratec::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use bratec::internals::chess::Setup;
+use bratec::internals::front::files::Decoding;
 use bratec::internals::front::openbench::read_book;
+use bratec::internals::notation::pgn;
 use bratec::{Color, Piece, PieceKind, Position, Square};
 use fastrand::Rng;
 
 pub struct Openings {
-    book: Vec<Position>,
+    books: Vec<Vec<Position>>,
 }
 
 impl Openings {
-    pub fn load(book: Option<&Path>) -> anyhow::Result<Self> {
-        Ok(Self { book: book.map(read_book).transpose()?.unwrap_or_default() })
+    pub fn load(paths: &[PathBuf]) -> anyhow::Result<Self> {
+        let read = |path: &PathBuf| {
+            if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pgn")) {
+                read_games(path)
+            } else {
+                read_book(path)
+            }
+        };
+        Ok(Self { books: paths.iter().map(read).collect::<Result<_, _>>()? })
+    }
+
+    /// The teacher's games seldom last to an ending, so many of them start in one.
+    pub fn pick_with_endings(&self, rng: &mut Rng) -> Position {
+        match rng.u32(..100) {
+            0..4 => ending(rng),
+            4..16 => uneven_ending(rng),
+            16..26 => simplified(self.opening(rng), rng),
+            _ => self.pick(rng),
+        }
     }
 
     pub fn pick(&self, rng: &mut Rng) -> Position {
@@ -28,8 +49,64 @@ impl Openings {
     }
 
     fn opening(&self, rng: &mut Rng) -> Position {
-        rng.choice(&self.book).copied().unwrap_or_else(|| Position::default().after_random_moves(4, rng))
+        let position = rng.choice(&self.books).and_then(|book| rng.choice(book));
+        position.copied().unwrap_or_else(|| Position::default().after_random_moves(4, rng))
     }
+}
+
+/// Every third position of the games, which gives both sides the move.
+fn read_games(path: &Path) -> anyhow::Result<Vec<Position>> {
+    let mut positions = Vec::new();
+    for game in pgn::read(Decoding::default().open(path)?) {
+        let game = game.map_err(|error| anyhow!("{}:{error}", path.display()))?;
+        positions.extend(game.walk().map(|(position, _)| position).step_by(3));
+    }
+    ensure!(!positions.is_empty(), "{} holds no moves", path.display());
+    Ok(positions)
+}
+
+/// Trades most pieces and some pawns, which leaves an ending with a natural pawn structure.
+fn simplified(start: Position, rng: &mut Rng) -> Position {
+    let mut setup = Setup::from(&start);
+    for kind in [Pawn, Knight, Bishop, Rook, Queen] {
+        let [mut white, mut black] = Color::ALL.map(|color| Vec::from_iter(start.pieces(color, kind)));
+        rng.shuffle(&mut white);
+        rng.shuffle(&mut black);
+        let percent = if kind == Pawn { 30 } else { 70 };
+        for (white, black) in white.into_iter().zip(black).filter(|_| rng.u32(..100) < percent) {
+            (setup.board[white], setup.board[black]) = (None, None);
+        }
+    }
+    setup.into_position().unwrap_or(start)
+}
+
+/// Few men, and one side a pawn or a piece up. Many such endings are drawn all the same.
+fn uneven_ending(rng: &mut Rng) -> Position {
+    const KINDS: [PieceKind; 8] = [Pawn, Pawn, Pawn, Knight, Bishop, Rook, Rook, Queen];
+    let mut weaker = vec![KINDS[rng.usize(..KINDS.len())]];
+    weaker.extend(std::iter::repeat_n(Pawn, rng.usize(..3) / 2 + rng.usize(..3) / 2));
+    let mut stronger = weaker.clone();
+    stronger.push(KINDS[rng.usize(..5)]);
+    if rng.u32(..3) == 0 {
+        weaker[0] = KINDS[rng.usize(..KINDS.len())];
+    }
+    loop {
+        if let Some(position) = scatter([&stronger, &weaker], rng) {
+            return position;
+        }
+    }
+}
+
+/// Puts each side's king and these men anywhere. None if a king is attacked.
+fn scatter(forces: [&[PieceKind]; 2], rng: &mut Rng) -> Option<Position> {
+    let mut setup = Setup { side_to_move: Color::ALL[rng.usize(..2)], ..Setup::default() };
+    for color in Color::ALL {
+        for &kind in forces[color].iter().chain(&[King]) {
+            let rank = if kind == Pawn { rng.u8(1..7) } else { rng.u8(..8) };
+            setup.board[Square::new(rng.u8(..8), rank)] = Some(Piece::new(color, kind));
+        }
+    }
+    setup.into_position().ok().filter(|position| !position.in_check())
 }
 
 fn chess960(rng: &mut Rng) -> Position {
@@ -49,7 +126,6 @@ fn without_some_men(start: Position, rng: &mut Rng) -> Position {
 
 /// A few men of about equal worth for each side, scattered at random.
 fn ending(rng: &mut Rng) -> Position {
-    use PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
     const FORCES: [&[&[PieceKind]]; 4] = [
         &[&[]],
         &[&[Knight], &[Bishop], &[Rook], &[Pawn, Pawn]],

@@ -4,11 +4,11 @@
 use bratec::{Game, Move, Position, Score};
 use fastrand::Rng;
 
-use super::Source;
-use super::glance::Glance;
-use super::harvest::Harvest;
 use super::labeller::Labeller;
+use super::one_ply::OnePlyPolicy;
+use super::quiet_filter::QuietFilter;
 use super::referee::{CHOICE_MARGIN, Referee, choose};
+use super::{Openings, Source};
 use crate::data::Sample;
 
 /// Up to so many centipawns of luck decide which moves are labelled. The search meets poor moves too.
@@ -18,7 +18,7 @@ const BLUNDER: i32 = 120;
 
 pub struct Survey {
     labeller: Labeller,
-    glance: Glance,
+    policy: OnePlyPolicy,
     lines: usize,
     stride: usize,
 }
@@ -26,7 +26,7 @@ pub struct Survey {
 impl Survey {
     /// Labels `lines` moves in every `stride`-th position.
     pub fn new(labeller: Labeller, lines: usize, stride: usize) -> Self {
-        Self { labeller, glance: Glance::default(), lines, stride }
+        Self { labeller, policy: OnePlyPolicy::default(), lines, stride }
     }
 
     /// Plays a game, and returns the positions to ask about, each with its moves.
@@ -35,7 +35,7 @@ impl Survey {
         let (mut questions, first) = (Vec::new(), rng.usize(..self.stride));
         while game.outcome().is_none() {
             let position = *game.position();
-            let ranked = self.glance.rank(&position, CHOICE_MARGIN);
+            let ranked = self.policy.rank(&position, CHOICE_MARGIN);
             if game.moves().len() % self.stride == first {
                 questions.push((position, shortlist(&position, ranked.clone(), self.lines, rng)));
             }
@@ -50,15 +50,16 @@ impl Survey {
 }
 
 impl Source for Survey {
-    fn play(&mut self, start: Position, rng: &mut Rng) -> anyhow::Result<Vec<Sample>> {
+    fn play(&mut self, openings: &Openings, rng: &mut Rng) -> anyhow::Result<Vec<Sample>> {
+        let start = openings.pick(rng);
         self.labeller.new_game()?;
-        let mut harvest = Harvest::default();
+        let mut filter = QuietFilter::default();
         for (position, moves) in self.questions(start, rng) {
             let (_, lines) = self.labeller.label(&position, moves)?;
-            lines.iter().for_each(|line| harvest.take(position, line, false));
+            lines.iter().for_each(|line| filter.take(position, line, false));
         }
         // None of the positions lies on the line that was played, so none carries a result.
-        Ok(harvest.finish(None))
+        Ok(filter.finish(None))
     }
 }
 

@@ -1,17 +1,17 @@
 //! The loss curve as an SVG picture.
 
-use super::checkpoint::Milestone;
+use super::checkpoint::LossRecord;
 
 const WIDTH: f64 = 720.0;
 const HEIGHT: f64 = 420.0;
 const MARGIN: f64 = 70.0;
 const GRID_LINES: u32 = 4;
 
-pub fn loss_curve(milestones: &[Milestone]) -> String {
-    let losses = || milestones.iter().flat_map(|it| [it.training_loss, it.held_out_loss]);
+pub fn loss_curve(records: &[LossRecord]) -> String {
+    let losses = || records.iter().flat_map(|it| [it.training_loss, it.held_out_loss]);
     let lowest = losses().fold(f64::INFINITY, f64::min);
     let span = (losses().fold(0.0, f64::max) - lowest).max(1e-6);
-    let positions = milestones.last().map_or(1, |it| it.positions) as f64;
+    let positions = records.last().map_or(1, |it| it.positions) as f64;
     let x = |share: f64| MARGIN + share * (WIDTH - 2.0 * MARGIN);
     let y = |share: f64| HEIGHT - MARGIN - share * (HEIGHT - 2.0 * MARGIN);
     let label = |x: f64, y: f64, anchor: &str, color: &str, text: &str| {
@@ -45,11 +45,11 @@ pub fn loss_curve(milestones: &[Milestone]) -> String {
     for (curve, (name, color)) in
         [("training loss", "steelblue"), ("held-out loss", "chocolate")].into_iter().enumerate()
     {
-        let point = |it: &Milestone| {
+        let point = |it: &LossRecord| {
             let loss = [it.training_loss, it.held_out_loss][curve];
             format!("{:.1},{:.1} ", x(it.positions as f64 / positions), y((loss - lowest) / span))
         };
-        let points: String = milestones.iter().map(point).collect();
+        let points: String = records.iter().map(point).collect();
         parts.push(format!(r#"<polyline points="{points}" fill="none" stroke="{color}" stroke-width="2"/>"#));
         parts.push(label(x(1.0), 30.0 + 18.0 * curve as f64, "end", color, name));
     }

@@ -5,22 +5,24 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use bratec::internals::eval::nnue::Shape;
+use bytemuck::{cast_slice, cast_slice_mut, pod_collect_to_vec};
 
+use super::format_1;
 use super::model::Model;
 use super::optimiser::Optimiser;
 
 const MAGIC: &[u8; 8] = b"BRATECCP";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// The losses at one point of the run.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Milestone {
+pub struct LossRecord {
     pub positions: u64,
     pub training_loss: f64,
     pub held_out_loss: f64,
 }
 
-impl fmt::Display for Milestone {
+impl fmt::Display for LossRecord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { positions, training_loss, held_out_loss } = self;
         write!(f, "{positions} positions: loss {training_loss:.6}, held-out loss {held_out_loss:.6}")
@@ -30,33 +32,32 @@ impl fmt::Display for Milestone {
 pub struct Checkpoint {
     pub model: Model,
     pub optimiser: Optimiser,
-    pub milestones: Vec<Milestone>,
+    pub losses: Vec<LossRecord>,
 }
 
 impl Checkpoint {
+    pub fn new(model: Model) -> Self {
+        Self { optimiser: Optimiser::new(model.shape), model, losses: Vec::new() }
+    }
+
     /// The positions learned from so far.
     pub fn positions(&self) -> u64 {
-        self.milestones.last().map_or(0, |milestone| milestone.positions)
+        self.losses.last().map_or(0, |record| record.positions)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let Shape { width, king_buckets, output_buckets } = self.model.shape;
-        let header = [
-            VERSION,
-            width as u64,
-            output_buckets as u64,
-            self.optimiser.steps,
-            self.milestones.len() as u64,
-        ];
-        let milestones = self
-            .milestones
+        let header =
+            [VERSION, width as u64, output_buckets as u64, self.optimiser.steps, self.losses.len() as u64];
+        let losses = self
+            .losses
             .iter()
             .flat_map(|it| [it.positions, it.training_loss.to_bits(), it.held_out_loss.to_bits()]);
         let mut bytes = MAGIC.to_vec();
-        bytes.extend(header.into_iter().chain(milestones).flat_map(u64::to_le_bytes));
+        bytes.extend(header.into_iter().chain(losses).flat_map(u64::to_le_bytes));
         bytes.extend(king_buckets);
         for model in [&self.model, &self.optimiser.momentum, &self.optimiser.variance] {
-            bytes.extend(model.numbers().flat_map(f32::to_le_bytes));
+            model.lists().for_each(|list| bytes.extend_from_slice(cast_slice(list)));
         }
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
@@ -67,8 +68,8 @@ impl Checkpoint {
         let mut rest = bytes.strip_prefix(MAGIC).context("it is not a Bratec checkpoint")?;
         let version = u64::from_le_bytes(take(&mut rest)?);
         ensure!(
-            version == VERSION,
-            "it has format version {version}, and this trainer reads version {VERSION}"
+            (1..=VERSION).contains(&version),
+            "it has format version {version}, and this trainer reads versions 1 to {VERSION}"
         );
         let is_whole =
             bytes.split_last_chunk().is_some_and(|(body, sum)| crc32fast::hash(body).to_le_bytes() == *sum);
@@ -77,23 +78,30 @@ impl Checkpoint {
         let mut number = || take(&mut rest).map(u64::from_le_bytes);
         let (width, output_buckets, steps, count) =
             (number()? as usize, number()? as usize, number()?, number()?);
-        let mut milestones = Vec::new();
+        let mut losses = Vec::new();
         for _ in 0..count {
             let (positions, training_loss, held_out_loss) =
                 (number()?, f64::from_bits(number()?), f64::from_bits(number()?));
-            milestones.push(Milestone { positions, training_loss, held_out_loss });
+            losses.push(LossRecord { positions, training_loss, held_out_loss });
         }
         let shape = Shape { width, output_buckets, king_buckets: take(&mut rest)? };
         ensure!(shape.is_valid(), "its dimensions are impossible");
 
-        let (mut model, mut optimiser) = (Model::zeroed(shape), Optimiser { steps, ..Optimiser::new(shape) });
-        for number in [&mut model, &mut optimiser.momentum, &mut optimiser.variance]
-            .into_iter()
-            .flat_map(Model::numbers_mut)
-        {
-            *number = f32::from_le_bytes(take(&mut rest)?);
+        if version == 1 {
+            // Its optimiser's averages belong to other weights. They are back within a few hundred steps.
+            let weights = rest.get(..4 * format_1::Weights::count(&shape)).context("it is cut short")?;
+            let model = format_1::Weights::from_checkpoint(shape, &pod_collect_to_vec(weights)).migrate();
+            return Ok(Self { losses, ..Self::new(model) });
         }
-        Ok(Self { model, optimiser, milestones })
+        let (mut model, mut optimiser) = (Model::zeroed(shape), Optimiser { steps, ..Optimiser::new(shape) });
+        for list in [&mut model, &mut optimiser.momentum, &mut optimiser.variance]
+            .into_iter()
+            .flat_map(Model::lists_mut)
+        {
+            let bytes = rest.split_off(..size_of_val(list)).context("it is cut short")?;
+            cast_slice_mut(list).copy_from_slice(bytes);
+        }
+        Ok(Self { model, optimiser, losses })
     }
 }
 

@@ -1,157 +1,246 @@
-//! The network in floating point.
-//!
-//! The hidden layer is cut into slabs of a few neurons. A slab's weights fit in the processor's cache,
-//! and slabs are trained side by side without sharing anything that is written.
+//! The network in floating point, from which the engine's is rounded after every step.
 
+use bratec::internals::eval::nnue::kernels::SparseInputs;
+use bratec::internals::eval::nnue::simd::F32x16;
 use bratec::internals::eval::nnue::{
-    ACTIVATION_SCALE, FEATURES_PER_BUCKET, MAX_OUTPUT_WEIGHT, OUTPUT_SCALE, Shape, Weights,
+    ACTIVATION_SCALE, DenseLayers, Head, Heads, Network, PIECE_FEATURES, Shape, THREAT_FEATURES,
 };
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
-/// Neurons in a slab.
-pub const LANES: usize = Shape::WIDTH_STEP;
+use super::format_1;
 
-/// Keeps the engine's sixteen-bit sums from overflowing: 33 such inputs fit, and so does an output weight.
-pub const MAX_WEIGHT: f32 = MAX_OUTPUT_WEIGHT as f32 / OUTPUT_SCALE as f32;
+/// An accumulator's 1.0.
+pub const ONE: f32 = ACTIVATION_SCALE as f32;
+/// A pairwise product's 1.0.
+pub const PRODUCT_ONE: f32 = 127.0;
+/// Neurons in a head's first layer.
+pub const NEURONS: usize = F32x16::LANES;
+/// One for each piece feature, whatever the king bucket; and one for each kind of threat, whatever the square.
+pub const SHARED_ROWS: usize = PIECE_FEATURES + THREAT_FEATURES / 64;
 
-/// One number for each neuron of a slab.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Row(pub [f32; LANES]);
-
-impl Row {
-    pub const ZERO: Self = Self([0.0; LANES]);
-
-    #[inline(always)]
-    pub fn zip_with(mut self, other: &Self, combine: impl Fn(f32, f32) -> f32) -> Self {
-        for lane in 0..LANES {
-            self.0[lane] = combine(self.0[lane], other.0[lane]);
-        }
-        self
-    }
-
-    #[inline(always)]
-    pub fn add(&mut self, other: &Self) {
-        *self = self.zip_with(other, |a, b| a + b);
-    }
-
-    #[inline(always)]
-    pub fn times(self, factor: f32) -> Self {
-        self.zip_with(&self, |a, _| a * factor)
-    }
-}
-
-/// Also holds whatever has one number for each weight: a gradient, or the optimiser's averages.
-#[derive(Clone, Debug, PartialEq)]
+/// Also holds whatever has one number for each weight, such as the optimiser's averages.
+#[derive(Clone, PartialEq)]
 pub struct Model {
     pub shape: Shape,
-    /// Each has a row for every feature, one of biases, and two for every output bucket.
-    pub slabs: Vec<Vec<Row>>,
-    pub output_biases: Vec<f32>,
+    /// For each piece row and then each threat row, what it adds to its shared row.
+    pub rows: Vec<f32>,
+    /// The factoriser: through these, what one row learns also teaches those like it.
+    pub shared: Vec<f32>,
+    pub biases: Vec<f32>,
+    pub heads: Vec<FloatHead>,
 }
 
-/// Where a slab keeps its biases.
-#[inline(always)]
-pub fn bias_row(shape: &Shape) -> usize {
-    shape.features()
+#[derive(Clone, PartialEq)]
+pub struct FloatHead {
+    /// For each sixteen inputs, their weights to each neuron.
+    pub first: Vec<[F32x16; NEURONS]>,
+    pub dense: DenseLayers,
 }
 
-/// Where a slab keeps the output weights of the mover's view; the opponent's follow.
+impl FloatHead {
+    pub fn zeroed(width: usize) -> Self {
+        Self { first: vec![[F32x16::ZERO; _]; 2 * width / F32x16::LANES], dense: DenseLayers::zeroed() }
+    }
+
+    pub fn weight(&mut self, input: usize, neuron: usize) -> &mut f32 {
+        &mut self.first[input / F32x16::LANES][neuron].0[input % F32x16::LANES]
+    }
+
+    pub fn lists(&self) -> [&[f32]; 2] {
+        [cast_slice(&self.first), cast_slice(std::slice::from_ref(&self.dense))]
+    }
+
+    pub fn lists_mut(&mut self) -> [&mut [f32]; 2] {
+        [cast_slice_mut(&mut self.first), cast_slice_mut(std::slice::from_mut(&mut self.dense))]
+    }
+
+    /// Each neuron gets the scale at which its largest weight just fits in a byte.
+    pub fn round_into(&self, head: &mut Head) {
+        head.dense = self.dense;
+        for neuron in 0..NEURONS {
+            let weights = || self.first.iter().flat_map(|block| block[neuron].0);
+            let unit = weights().fold(1e-6, |most, weight| weight.abs().max(most)) / 127.0;
+            head.scales.0[neuron] = unit / PRODUCT_ONE;
+            for (input, weight) in weights().enumerate() {
+                cast_slice_mut(&mut head.weights)[SparseInputs::weight_index(input, neuron)] =
+                    nearest(weight / unit) as i8;
+            }
+        }
+    }
+}
+
+/// Adding 1.5 times 2^23 leaves the nearest integer in the low bits; unlike a cast, it vectorises.
 #[inline(always)]
-pub fn output_row(bias_row: usize, bucket: usize) -> usize {
-    bias_row + 1 + 2 * bucket
+pub fn nearest(number: f32) -> i16 {
+    (number + 12_582_912.0).to_bits() as i16
+}
+
+/// The shared row that a row adds to.
+pub fn shared_row(shape: &Shape, row: usize) -> usize {
+    row.checked_sub(shape.piece_rows()).map_or(row % PIECE_FEATURES, |threat| PIECE_FEATURES + threat / 64)
+}
+
+/// The rows that add to a shared row.
+pub fn sharers(shape: &Shape, shared: usize) -> impl Iterator<Item = usize> + use<> {
+    match shared.checked_sub(PIECE_FEATURES).map(|kind| shape.piece_rows() + 64 * kind) {
+        Some(first) => (first..first + 64).step_by(1),
+        None => (shared..shape.piece_rows()).step_by(PIECE_FEATURES),
+    }
 }
 
 impl Model {
     pub fn zeroed(shape: Shape) -> Self {
-        let slab = vec![Row::ZERO; output_row(bias_row(&shape), shape.output_buckets)];
-        Self { shape, slabs: vec![slab; shape.width / LANES], output_biases: vec![0.0; shape.output_buckets] }
+        let length = 2 * shape.width;
+        Self {
+            shape,
+            rows: vec![0.0; shape.rows() * length],
+            shared: vec![0.0; SHARED_ROWS * length],
+            biases: vec![0.0; length],
+            heads: vec![FloatHead::zeroed(shape.width); shape.output_buckets],
+        }
     }
 
     /// All buckets start alike, so that they differ only where the data says so.
     pub fn random(shape: Shape, rng: &mut fastrand::Rng) -> Self {
-        const INPUT_SPREAD: f32 = 0.06;
-        const FIRST_BIAS: f32 = 0.1;
-        let mut random_row = |spread: f32| Row(std::array::from_fn(|_| (2.0 * rng.f32() - 1.0) * spread));
-        let mut model = Self::zeroed(shape);
-        for slab in &mut model.slabs {
-            let inputs: Vec<_> = (0..FEATURES_PER_BUCKET).map(|_| random_row(INPUT_SPREAD)).collect();
-            let outputs = [(); 2].map(|()| random_row((shape.width as f32).recip().sqrt()));
-            let biases = vec![Row([FIRST_BIAS; LANES])];
-            *slab = [inputs.repeat(shape.king_bucket_count()), biases, outputs.repeat(shape.output_buckets)]
-                .concat();
+        let mut scatter = |weights: &mut [f32], spread: f32| {
+            weights.fill_with(|| (2.0 * rng.f32() - 1.0) * spread);
+        };
+        let (mut model, mut head) = (Self::zeroed(shape), FloatHead::zeroed(shape.width));
+        scatter(&mut model.shared[..PIECE_FEATURES * 2 * shape.width], 0.08);
+        model.biases.fill(0.25);
+        scatter(cast_slice_mut(&mut head.first), 2.0 / (shape.width as f32).sqrt());
+        scatter(cast_slice_mut(&mut head.dense.second), 0.3);
+        scatter(cast_slice_mut(&mut head.dense.output), 0.3);
+        scatter(&mut head.dense.skip.0, 0.3);
+        (head.dense.first_biases, head.dense.second_biases) = (F32x16([0.2; _]), [F32x16([0.1; _]); 2]);
+        model.heads.fill(head);
+        model
+    }
+
+    /// The same evaluation as a network's, with nothing in the shared rows.
+    pub fn of(network: &Network) -> Self {
+        let mut model = Self::zeroed(network.shape);
+        let units = |list| cast_slice::<_, i16>(list).iter().map(|&weight| f32::from(weight) / ONE);
+        let heads = match &network.heads {
+            Heads::Pairwise(heads) => heads,
+            Heads::Screlu(heads) => {
+                let [rows, biases] = [&network.pieces[..], &network.biases].map(|list| units(list).collect());
+                return format_1::Weights::new(network.shape, rows, biases, heads).migrate();
+            }
+        };
+        let threats = cast_slice::<_, i8>(&network.threats).iter().map(|&weight| f32::from(weight) / ONE);
+        (model.rows, model.biases) =
+            (units(&network.pieces).chain(threats).collect(), units(&network.biases).collect());
+        for (float, head) in model.heads.iter_mut().zip(heads) {
+            float.dense = head.dense;
+            for (input, neuron) in
+                (0..2 * network.shape.width).flat_map(|input| (0..NEURONS).map(move |it| (input, it)))
+            {
+                let weight: i8 = cast_slice(&head.weights)[SparseInputs::weight_index(input, neuron)];
+                *float.weight(input, neuron) = f32::from(weight) * head.scales.0[neuron] * PRODUCT_ONE;
+            }
         }
         model
     }
 
-    /// Takes over a network that is no wider. Each bucket copies the one that served its first case, and
-    /// extra neurons start silent, so the evaluation stays the same.
-    pub fn inherit(&mut self, old: &Weights) {
-        let (shape, biases) = (self.shape, bias_row(&self.shape));
-        let old_feature = |feature: usize| {
-            let square =
-                shape.king_buckets.iter().position(|&it| usize::from(it) == feature / FEATURES_PER_BUCKET);
-            usize::from(old.shape.king_buckets[square.unwrap_or(0)]) * FEATURES_PER_BUCKET
-                + feature % FEATURES_PER_BUCKET
+    /// Takes over a model that is no wider and shares nothing. Each bucket copies the one that served its
+    /// first case, and extra activations start silent, so the evaluation stays the same.
+    pub fn inherit(&mut self, old: &Self) {
+        let (shape, width, old_width) = (self.shape, self.shape.width, old.shape.width);
+        let copy = |row: &mut [f32], old_row: &[f32]| {
+            for (half, old_half) in row.chunks_mut(width).zip(old_row.chunks(old_width)) {
+                half[..old_width].copy_from_slice(old_half);
+            }
         };
-        let old_bucket = |bucket: usize| bucket * old.shape.output_buckets / shape.output_buckets;
-
-        for (index, slab) in self.slabs.iter_mut().enumerate() {
-            if index * LANES >= old.shape.width {
-                slab[output_row(biases, 0)..].fill(Row::ZERO);
-                continue;
+        let old_row = |row: usize| match row.checked_sub(shape.piece_rows()) {
+            Some(threat) => old.shape.piece_rows() + threat,
+            None => {
+                let square =
+                    shape.king_buckets.iter().position(|&it| usize::from(it) == row / PIECE_FEATURES);
+                usize::from(old.shape.king_buckets[square.unwrap_or(0)]) * PIECE_FEATURES
+                    + row % PIECE_FEATURES
             }
-            let read = |list: &[i16], row: usize, scale: i32| {
-                Row(std::array::from_fn(|lane| {
-                    f32::from(list[row * old.shape.width + index * LANES + lane]) / scale as f32
-                }))
-            };
-            for (feature, row) in slab[..biases].iter_mut().enumerate() {
-                *row = read(&old.input, old_feature(feature), ACTIVATION_SCALE);
-            }
-            slab[biases] = read(&old.hidden_biases, 0, ACTIVATION_SCALE);
-            for (number, row) in slab[output_row(biases, 0)..].iter_mut().enumerate() {
-                *row = read(&old.output, 2 * old_bucket(number / 2) + number % 2, OUTPUT_SCALE);
-            }
+        };
+        for (index, row) in self.rows.chunks_mut(2 * width).enumerate() {
+            copy(row, &old.rows[old_row(index) * 2 * old_width..][..2 * old_width]);
         }
-        for (bucket, bias) in self.output_biases.iter_mut().enumerate() {
-            *bias = old.output_biases[old_bucket(bucket)] as f32 / (ACTIVATION_SCALE * OUTPUT_SCALE) as f32;
+        self.shared.chunks_mut(width).for_each(|half| half[..old_width].fill(0.0));
+        copy(&mut self.biases, &old.biases);
+        for (bucket, head) in self.heads.iter_mut().enumerate() {
+            let old_head = &old.heads[bucket * old.shape.output_buckets / shape.output_buckets];
+            *head = FloatHead { dense: old_head.dense, ..FloatHead::zeroed(width) };
+            let halves = head.first.chunks_mut(width / F32x16::LANES);
+            for (half, old_half) in halves.zip(old_head.first.chunks(old_width / F32x16::LANES)) {
+                half[..old_half.len()].copy_from_slice(old_half);
+            }
         }
     }
 
-    /// Puts the output weights on the nearest values that the engine can hold.
-    pub fn round_outputs(&mut self) {
-        let (first, scale) = (output_row(bias_row(&self.shape), 0), OUTPUT_SCALE as f32);
-        for weight in self.slabs.iter_mut().flat_map(|slab| &mut slab[first..]).flat_map(|row| &mut row.0) {
-            *weight = (*weight * scale).round() / scale;
+    pub fn rounded(&self) -> std::io::Result<Network> {
+        let (mut network, length) = (Network::zeroed(self.shape)?, 2 * self.shape.width);
+        for (index, (mut rounded, row)) in
+            RoundedRow::all(&mut network).zip(self.rows.chunks(length)).enumerate()
+        {
+            rounded.set(row, &self.shared[shared_row(&self.shape, index) * length..][..length]);
         }
+        self.round_all_but_rows(&mut network);
+        Ok(network)
     }
 
-    pub fn quantise(&self) -> Weights {
-        let list = |rows: std::ops::Range<usize>, scale: i32| {
-            let weights = rows.flat_map(|row| self.slabs.iter().flat_map(move |slab| slab[row].0));
-            weights.map(|weight| (weight * scale as f32).round() as i16).collect()
-        };
-        let (biases, both_scales) = (bias_row(&self.shape), (ACTIVATION_SCALE * OUTPUT_SCALE) as f32);
-        Weights {
-            shape: self.shape,
-            input: list(0..biases, ACTIVATION_SCALE),
-            hidden_biases: list(biases..biases + 1, ACTIVATION_SCALE),
-            output: list(output_row(biases, 0)..self.slabs[0].len(), OUTPUT_SCALE),
-            output_biases: self
-                .output_biases
-                .iter()
-                .map(|bias| (bias * both_scales).round() as i32)
-                .collect(),
+    pub fn round_all_but_rows(&self, network: &mut Network) {
+        for (rounded, bias) in cast_slice_mut(&mut network.biases).iter_mut().zip(&self.biases) {
+            *rounded = nearest(bias * ONE);
+        }
+        for (rounded, head) in network.heads.pairwise_mut().iter_mut().zip(&self.heads) {
+            head.round_into(rounded);
         }
     }
 
     /// Every number, in a fixed order.
-    pub fn numbers(&self) -> impl Iterator<Item = f32> {
-        self.slabs.iter().flatten().flat_map(|row| row.0).chain(self.output_biases.iter().copied())
+    pub fn lists(&self) -> impl Iterator<Item = &[f32]> {
+        [&self.rows[..], &self.shared, &self.biases]
+            .into_iter()
+            .chain(self.heads.iter().flat_map(FloatHead::lists))
     }
 
-    pub fn numbers_mut(&mut self) -> impl Iterator<Item = &mut f32> {
-        self.slabs.iter_mut().flatten().flat_map(|row| &mut row.0).chain(&mut self.output_biases)
+    pub fn lists_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
+        let heads = self.heads.iter_mut().flat_map(FloatHead::lists_mut);
+        [&mut self.rows[..], &mut self.shared, &mut self.biases].into_iter().chain(heads)
+    }
+}
+
+/// A row of the engine's network.
+pub enum RoundedRow<'a> {
+    Piece(&'a mut [i16]),
+    Threat(&'a mut [i8]),
+}
+
+impl<'a> RoundedRow<'a> {
+    pub fn all(network: &'a mut Network) -> impl Iterator<Item = Self> {
+        let length = 2 * network.shape.width;
+        let pieces = cast_slice_mut(&mut network.pieces).chunks_mut(length).map(Self::Piece);
+        pieces.chain(cast_slice_mut(&mut network.threats).chunks_mut(length).map(Self::Threat))
+    }
+
+    /// The largest weight. A piece's leaves the sixteen bits of a sum ample room.
+    #[inline(always)]
+    pub fn limit(&self) -> f32 {
+        match self {
+            Self::Piece(_) => 2.0,
+            Self::Threat(_) => f32::from(i8::MAX) / ONE,
+        }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, own: &[f32], shared: &[f32]) {
+        let limit = self.limit();
+        let weights =
+            own.iter().zip(shared).map(|(own, shared)| nearest((own + shared).max(-limit).min(limit) * ONE));
+        match self {
+            Self::Piece(row) => row.iter_mut().zip(weights).for_each(|(rounded, weight)| *rounded = weight),
+            Self::Threat(row) => {
+                row.iter_mut().zip(weights).for_each(|(rounded, weight)| *rounded = weight as i8)
+            }
+        }
     }
 }

@@ -1,187 +1,240 @@
-//! The forward and the backward pass over a batch. The loss is the squared error of the expected result.
+//! The forward and the backward pass. The loss is the squared error of the expected result.
+//!
+//! The way forward is the engine's own code on the rounded network, so the trainer learns around every
+//! rounding. As in a search, a family's accumulators derive from its first member's by a few rows; and
+//! on the way back the rows that they share get the family's summed gradient, once.
 
+use std::io;
+
+use bratec::Color;
 use bratec::internals::cpu::Level;
-use rayon::prelude::*;
+use bratec::internals::eval::nnue::kernels::SparseInputs;
+use bratec::internals::eval::nnue::simd::{F32x16, I16x32};
+use bratec::internals::eval::nnue::{
+    Activations, Board, CENTIPAWNS_PER_UNIT, Delta, Network, Perspective, Shape,
+};
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
-use super::batch::{Batch, sigmoid};
-use super::model::{Model, bias_row};
-use super::slab::SlabPass;
+use super::gradient::{self, Gradient, Transposed};
+use super::model::{Model, ONE, PRODUCT_ONE};
+use crate::data::{MAX_FAMILY, Sample};
 
-/// What the forward pass leaves for the backward one.
-#[derive(Default)]
+/// What counts as an error.
+#[derive(Clone, Copy)]
+pub struct Loss {
+    /// The share of the target that comes from the game's result instead of the score.
+    pub result_weight: f32,
+    /// The share of the siblings' mean error that is not held against a position. What they have in common
+    /// is one error seen many times, and it does not change the choice between them.
+    pub pardon: f32,
+}
+
+impl Loss {
+    fn target(self, sample: &Sample) -> f32 {
+        let by_score = sigmoid(f32::from(sample.score()) / CENTIPAWNS_PER_UNIT as f32);
+        sample
+            .result()
+            .map_or(by_score, |result| by_score + self.result_weight * (result.points() - by_score))
+    }
+}
+
+fn sigmoid(logit: f32) -> f32 {
+    (1.0 + (-logit).exp()).recip()
+}
+
+/// What the forward pass leaves of one position for the backward one.
+#[derive(Clone)]
+struct Example {
+    us: Color,
+    bucket: usize,
+    perspectives: [Perspective; 2],
+    /// Whether an accumulator derives from the first member's, by `delta`; or from nothing, by `features`.
+    is_derived: [bool; 2],
+    delta: Delta,
+    features: Delta,
+    sums: [Vec<I16x32>; 2],
+    activations: Activations,
+    prediction: f32,
+    /// By how much White's chances are overrated.
+    error: f32,
+}
+
+/// One thread's share of a batch.
 pub struct Pass {
-    slabs: Vec<SlabPass>,
-    /// For each example, the result that the network expects.
-    predictions: Vec<f32>,
+    pub gradient: Gradient,
+    examples: Vec<Example>,
+    inputs: SparseInputs,
+    /// For each example, the first layer's inputs, and on the way back their slopes.
+    values: Vec<F32x16>,
+    sum_slopes: Vec<I16x32>,
+    family_slopes: [Vec<I16x32>; 2],
 }
 
 impl Pass {
-    /// Returns the squared error, summed over the batch.
-    pub fn forward(&mut self, model: &Model, batch: &Batch) -> f64 {
-        let biases = bias_row(&model.shape);
-        self.slabs.resize(model.slabs.len(), SlabPass::default());
-        (&model.slabs, &mut self.slabs).into_par_iter().for_each(|(weights, slab)| {
-            Level::best().run(
-                #[inline(always)]
-                || slab.forward(Level::best(), weights, biases, &batch.examples),
-            );
-        });
-
-        let predictions = batch.examples.par_iter().enumerate().map(|(index, example)| {
-            let sum: f32 = self.slabs.iter().map(|slab| slab.contributions[index]).sum();
-            sigmoid(model.output_biases[usize::from(example.output_bucket)] + sum)
-        });
-        predictions.collect_into_vec(&mut self.predictions);
-        self.errors(batch).map(|error| f64::from(error * error)).sum()
-    }
-
-    /// By how much White's chances are overrated in each example.
-    fn errors(&self, batch: &Batch) -> impl Iterator<Item = f32> {
-        self.predictions.iter().zip(&batch.examples).map(|(guess, it)| (guess - it.target) * it.white_sign())
-    }
-
-    /// Sets the gradient of the batch's mean loss. Must follow [`Self::forward`] on the same batch.
-    ///
-    /// Two siblings with the errors `a` and `b` lose `a² + b² - 2 * pardon * a * b`. What they share is
-    /// one error seen twice, so counting it in full would teach the network their family by heart.
-    pub fn backward(&mut self, model: &Model, batch: &Batch, pardon: f32, gradient: &mut Model) {
-        let errors: Vec<f32> = self.errors(batch).collect();
-        let slope = |index: usize| {
-            let (guess, error) = (self.predictions[index], errors[index] - pardon * errors[index ^ 1]);
-            2.0 * error * batch.examples[index].white_sign() * guess * (1.0 - guess) / batch.len() as f32
+    pub fn new(shape: Shape) -> io::Result<Self> {
+        let row = vec![I16x32::ZERO; 2 * shape.width / I16x32::LANES];
+        let example = Example {
+            us: Color::White,
+            bucket: 0,
+            perspectives: Default::default(),
+            is_derived: [false; 2],
+            delta: Delta::default(),
+            features: Delta::default(),
+            sums: [row.clone(), row.clone()],
+            activations: Activations::zeroed(),
+            prediction: 0.0,
+            error: 0.0,
         };
-        let slopes: Vec<f32> = (0..batch.len()).map(slope).collect();
-        gradient.output_biases.fill(0.0);
-        for (example, slope) in batch.examples.iter().zip(&slopes) {
-            gradient.output_biases[usize::from(example.output_bucket)] += slope;
-        }
-        let (biases, norm) = (bias_row(&model.shape), slopes.iter().map(|it| it * it).sum::<f32>().sqrt());
-        (&model.slabs, &mut self.slabs, &mut gradient.slabs).into_par_iter().for_each(
-            |(weights, slab, gradient)| {
-                Level::best().run(
-                    #[inline(always)]
-                    || slab.backward(weights, biases, &batch.examples, &slopes, norm, gradient),
-                );
+        Ok(Self {
+            gradient: Gradient::new(shape)?,
+            examples: vec![example; MAX_FAMILY],
+            inputs: SparseInputs::new(2 * shape.width),
+            values: vec![F32x16::ZERO; MAX_FAMILY * 2 * shape.width / F32x16::LANES],
+            family_slopes: [row.clone(), row.clone()],
+            sum_slopes: row,
+        })
+    }
+
+    /// Returns the squared error, summed over the family.
+    pub fn forward(&mut self, network: &Network, loss: Loss, family: &[Sample]) -> f64 {
+        Level::best().dispatch(
+            #[inline(always)]
+            |level| {
+                let (mut first_board, mut squares) = (Board::EMPTY, 0.0);
+                for (index, sample) in family.iter().enumerate() {
+                    let mut board = Board::from_men(sample.placement());
+                    network.complete(&mut board);
+                    let (earlier, later) = self.examples.split_at_mut(index);
+                    let example = &mut later[0];
+                    example.accumulate(level, network, &board, earlier.first().map(|it| (it, &first_board)));
+                    if index == 0 {
+                        first_board = board;
+                    }
+                    (example.us, example.bucket) =
+                        (sample.side_to_move(), network.shape.output_bucket(sample.men().max(1) as u32));
+                    let sums = [&example.sums[example.us][..], &example.sums[!example.us]];
+                    example.activations =
+                        network.heads.pairwise()[example.bucket].forward(level, sums, &mut self.inputs);
+                    example.prediction = sigmoid(example.activations.output);
+                    example.error = (example.prediction - loss.target(sample)) * example.white_sign();
+                    squares += example.error * example.error;
+
+                    let (bytes, values) = (self.inputs.bytes(), cast_slice_mut::<_, f32>(&mut self.values));
+                    for (value, &byte) in values[index * bytes.len()..].iter_mut().zip(bytes) {
+                        *value = f32::from(byte) * PRODUCT_ONE.recip();
+                    }
+                }
+                f64::from(squares)
+            },
+        )
+    }
+
+    /// Adds the gradient of the family of `size` that has just gone forward. `gain` turns that of the rows
+    /// into whole units.
+    pub fn backward(&mut self, model: &Model, transposed: &[Transposed], loss: Loss, size: usize, gain: f32) {
+        Level::best().dispatch(
+            #[inline(always)]
+            |level| {
+                self.back_through_heads(level, model, transposed, loss, size);
+                self.back_through_accumulators(level, model.shape.width, size, gain);
             },
         );
     }
+
+    #[inline(always)]
+    fn back_through_heads(
+        &mut self,
+        level: Level,
+        model: &Model,
+        transposed: &[Transposed],
+        loss: Loss,
+        size: usize,
+    ) {
+        let (examples, mut slopes) = (&self.examples[..size], [F32x16::ZERO; MAX_FAMILY]);
+        let (all_errors, siblings) =
+            (examples.iter().map(|it| it.error).sum::<f32>(), (size - 1).max(1) as f32);
+        for (example, slopes) in examples.iter().zip(&mut slopes) {
+            let error = example.error - loss.pardon * (all_errors - example.error) / siblings;
+            let slope = 2.0 * error * example.white_sign() * example.prediction * (1.0 - example.prediction);
+            let layers = (&model.heads[example.bucket].dense, &transposed[example.bucket]);
+            let gradient = &mut self.gradient.heads[example.bucket].dense;
+            *slopes = gradient::through_dense_layers(level, layers, &example.activations, slope, gradient);
+        }
+        let (blocks, mut done) = (self.values.len() / MAX_FAMILY, 0);
+        for alike in examples.chunk_by(|a, b| a.bucket == b.bucket) {
+            let (bucket, count) = (alike[0].bucket, alike.len());
+            let (slopes, values) =
+                (&slopes[done..][..count], &mut self.values[done * blocks..][..count * blocks]);
+            gradient::through_first_layer(
+                level,
+                &model.heads[bucket].first,
+                slopes,
+                values,
+                &mut self.gradient.heads[bucket].first,
+            );
+            done += count;
+        }
+    }
+
+    /// The first member comes last, when those derived from it have added their slopes to its own.
+    #[inline(always)]
+    fn back_through_accumulators(&mut self, level: Level, width: usize, size: usize, gain: f32) {
+        let product_slopes = cast_slice::<_, f32>(&self.values);
+        for color in Color::ALL {
+            let (slopes, family_slopes) = (&mut self.sum_slopes[..], &mut self.family_slopes[color][..]);
+            bytemuck::fill_zeroes(family_slopes);
+            for (index, example) in self.examples[..size].iter().enumerate().rev() {
+                let half = 2 * index + usize::from(color != example.us);
+                gradient::through_products(
+                    &example.sums[color],
+                    &product_slopes[half * width..][..width],
+                    gain / ONE,
+                    slopes,
+                );
+                if index == 0 || example.is_derived[color] {
+                    for (total, &slope) in family_slopes.iter_mut().zip(&*slopes) {
+                        *total = level.saturating_add_i16(*total, slope);
+                    }
+                }
+                let slopes = if index == 0 { &*family_slopes } else { &*slopes };
+                let delta = if example.is_derived[color] {
+                    &example.delta
+                } else {
+                    self.gradient.add_to_biases(slopes);
+                    &example.features
+                };
+                self.gradient.add_to_rows(level, slopes, example.perspectives[color], delta);
+            }
+        }
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use bratec::Position;
-    use bratec::internals::eval::nnue::{CENTIPAWNS_PER_UNIT, Network, Shape};
-
-    use super::*;
-    use crate::data::Sample;
-    use crate::train::KingBuckets;
-    use crate::train::batch::Example;
-    use crate::train::model::{LANES, Row, output_row};
-
-    const SHAPE: Shape = Shape { width: 64, king_buckets: [0; 32], output_buckets: 2 };
-
-    fn positions() -> Vec<Position> {
-        include_str!("../../../tables/bench.fen").lines().map(|fen| fen.parse().unwrap()).collect()
-    }
-
-    fn batch(positions: &[Position], shape: &Shape) -> Batch {
-        let samples: Vec<_> = positions
-            .iter()
-            .zip(0..)
-            .map(|(position, n)| Sample::new(position, n * 37 % 500 - 200))
-            .collect();
-        let mut batch = Batch::default();
-        let pairs: Vec<_> = samples.chunks(2).map(|pair| [pair[0], pair[pair.len() - 1]]).collect();
-        batch.fill(&pairs, shape, 0.0);
-        batch
-    }
-
-    /// Weights large enough that some neurons saturate, and different in every bucket.
-    fn lively_model(shape: Shape) -> Model {
-        let (mut model, mut rng) = (Model::zeroed(shape), fastrand::Rng::with_seed(1));
-        model.numbers_mut().for_each(|weight| *weight = (rng.f32() - 0.48) * 0.5);
-        model
-    }
-
-    /// The network in plain floating point, with no rounding.
-    fn logit(model: &Model, example: &Example) -> f64 {
-        let (biases, bucket) = (bias_row(&model.shape), usize::from(example.output_bucket));
-        let term = |slab: &[Row], view: usize, lane: usize| {
-            let weight = |row: usize| f64::from(slab[row].0[lane]);
-            let inputs: f64 = example.features().iter().map(|pair| weight(pair[view].into())).sum();
-            (inputs + weight(biases)).clamp(0.0, 1.0).powi(2) * weight(output_row(biases, bucket) + view)
-        };
-        let of_slab =
-            |slab: &Vec<Row>| (0..LANES).map(|lane| term(slab, 0, lane) + term(slab, 1, lane)).sum::<f64>();
-        f64::from(model.output_biases[bucket]) + model.slabs.iter().map(of_slab).sum::<f64>()
-    }
-
-    fn centipawns(model: &Model, position: &Position) -> f32 {
-        logit(model, &batch(&[*position], &model.shape).examples[0]) as f32 * CENTIPAWNS_PER_UNIT as f32
-    }
-
-    fn loss(model: &Model, batch: &Batch, pardon: f64) -> f64 {
-        let error = |it: &Example| {
-            ((1.0 + (-logit(model, it)).exp()).recip() - f64::from(it.target)) * f64::from(it.white_sign())
-        };
-        let of_pair = |pair: &[Example]| {
-            let (a, b) = (error(&pair[0]), error(&pair[1]));
-            a * a + b * b - 2.0 * pardon * a * b
-        };
-        batch.examples.chunks(2).map(of_pair).sum::<f64>() / batch.len() as f64
-    }
-
-    #[test]
-    fn the_gradient_matches_finite_differences() {
-        const STEP: f32 = 0.0005;
-        let (mut model, batch) = (Model::zeroed(SHAPE), batch(&positions(), &SHAPE));
-        // Weights that rounding leaves as they are.
-        model.inherit(&lively_model(SHAPE).quantise());
-        let (mut pass, mut gradient) = (Pass::default(), Model::zeroed(SHAPE));
-        let squared_error = pass.forward(&model, &batch) / batch.len() as f64;
-        assert!((squared_error / loss(&model, &batch, 0.0) - 1.0).abs() < 1e-4);
-        pass.backward(&model, &batch, 0.5, &mut gradient);
-
-        let steep: Vec<_> = gradient.numbers().enumerate().filter(|(_, slope)| slope.abs() > 3e-4).collect();
-        assert!(steep.len() > 1000);
-        // The last ones are output weights and biases.
-        let sampled: Vec<_> =
-            steep.iter().step_by(steep.len() / 100).chain(steep.iter().rev().take(10)).collect();
-        let mut agreeing = 0;
-        for &&(index, slope) in &sampled {
-            let [above, below] = [STEP, -STEP].map(|step| {
-                let mut moved = model.clone();
-                *moved.numbers_mut().nth(index).unwrap() += step;
-                loss(&moved, &batch, 0.5)
-            });
-            agreeing += usize::from(((above - below) as f32 / (2.0 * STEP) / slope - 1.0).abs() < 0.03);
+impl Example {
+    #[inline(always)]
+    fn accumulate(&mut self, level: Level, network: &Network, board: &Board, first: Option<(&Self, &Board)>) {
+        for color in Color::ALL {
+            self.perspectives[color] = network.shape.perspective(color, board.king(color));
+            self.is_derived[color] =
+                first.is_some_and(|(first, _)| first.perspectives[color] == self.perspectives[color]);
         }
-        // A neuron may stand at its ceiling, where the loss has a kink.
-        assert!(agreeing * 100 >= sampled.len() * 95, "{agreeing} of {}", sampled.len());
-    }
-
-    #[test]
-    fn the_quantised_network_agrees_with_the_float_one() {
-        let model = lively_model(Shape { king_buckets: KingBuckets::Four.map(), ..SHAPE });
-        let network = Network::new(&model.quantise());
-        let scores: Vec<_> = positions().iter().map(|position| centipawns(&model, position)).collect();
-        assert!(scores.iter().any(|score| score.abs() > 100.0));
-        for (position, float) in positions().iter().zip(scores) {
-            let quantised = network.evaluate_afresh(Level::best(), position, None) as f32;
-            assert!((quantised - float).abs() < 12.0, "{quantised} and {float} in {position}");
+        if let Some((_, first_board)) = first {
+            self.delta.set(first_board, board);
+        }
+        if self.is_derived != [true; 2] {
+            self.features.set(&Board::EMPTY, board);
+        }
+        for color in Color::ALL {
+            let (base, delta) = match first.filter(|_| self.is_derived[color]) {
+                Some((first, _)) => (&first.sums[color], &self.delta),
+                None => (&network.biases, &self.features),
+            };
+            network.update(level, &mut self.sums[color], Some(base), self.perspectives[color], delta);
         }
     }
 
-    #[test]
-    fn a_warm_start_into_a_larger_shape_keeps_every_evaluation() {
-        let old = lively_model(SHAPE).quantise();
-        let larger = Shape { width: 128, king_buckets: KingBuckets::Four.map(), output_buckets: 8 };
-        let mut model = Model::random(larger, &mut fastrand::Rng::with_seed(2));
-        model.inherit(&old);
-        let [before, after] = [old, model.quantise()].map(|weights| Network::new(&weights));
-        for position in positions() {
-            let evaluate = |network: &Network| network.evaluate_afresh(Level::best(), &position, None);
-            assert_eq!(evaluate(&after), evaluate(&before));
-        }
+    /// Turns the mover's gain into White's, and back.
+    #[inline(always)]
+    fn white_sign(&self) -> f32 {
+        if self.us == Color::White { 1.0 } else { -1.0 }
     }
 }

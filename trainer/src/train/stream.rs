@@ -1,146 +1,72 @@
-//! An endless shuffled stream over data that need not fit in memory.
+//! An endless shuffled stream of fresh positions, from the teacher's games.
 
-use anyhow::ensure;
+use std::sync::Mutex;
+
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use crate::data::{Record, Sample};
+use crate::data::{Family, GameId, count_positions};
+use crate::generate::{Openings, SelfPlay};
 
-/// One game in so many is held out.
-const HOLD_OUT_EVERY: u32 = 100;
-const MOST_HELD_OUT_PAIRS: usize = 250_000;
-/// A load is shuffled in so many parts, side by side. Neighbouring pairs of a game go to different parts.
-const PARTS: usize = 16;
+/// About so many positions come from a game.
+const GAME_POSITIONS: usize = 500;
+const HELD_OUT_GAMES: usize = 1000;
 
-/// Two positions that are learned from together: siblings, where the data has any.
-pub type Pair = [Sample; 2];
-
-/// Pairs a game's positions at random within each family. Their stored order will not do, since it goes
-/// by score. An odd one out gets a stranger, whose error is unrelated, so that the pardon
-/// cancels on average.
-fn pairs(game: &[Sample], rng: &mut Rng) -> impl Iterator<Item = Pair> + use<> {
-    let mut samples = game.to_vec();
-    samples.chunk_by_mut(Sample::resembles).for_each(|family| rng.shuffle(family));
-    (0..samples.len()).step_by(2).map(move |at| [samples[at], *samples.get(at + 1).unwrap_or(&samples[at])])
-}
-
-/// Splits the games to learn from, and a sample of the others. Whole games are held out, since the
-/// positions of one game are near copies; and by their identity, so that more data keeps the same ones out.
-pub fn hold_out(mut records: Vec<Record<'_>>) -> anyhow::Result<(Vec<&[Sample]>, Vec<Pair>)> {
-    records.retain(|record| !record.samples.is_empty());
-    ensure!(records.len() >= 2, "training needs at least two games, and the data holds {}", records.len());
-    let (mut held_out, mut training): (Vec<_>, Vec<_>) =
-        records.into_iter().partition(|record| record.id.rng().fork().u32(..HOLD_OUT_EVERY) == 0);
-    if held_out.is_empty() {
-        held_out.extend(training.pop());
-    } else if training.is_empty() {
-        training.extend(held_out.pop());
-    }
-    held_out.sort_by_key(|record| record.id.number);
-    let sample = held_out.iter().flat_map(|record| pairs(record.samples, &mut record.id.rng()).step_by(2));
-    Ok((training.iter().map(|record| record.samples).collect(), sample.take(MOST_HELD_OUT_PAIRS).collect()))
-}
-
-/// Shuffles the games for each epoch, loads as many as the buffer holds, and shuffles their positions.
-pub struct Stream<'a> {
-    games: Vec<&'a [Sample]>,
-    next_game: usize,
-    buffer: usize,
+pub struct Stream {
+    openings: Openings,
+    /// One for each thread. They differ only in their caches, so it does not matter who plays a game.
+    players: Vec<Mutex<SelfPlay>>,
+    next_game: GameId,
     rng: Rng,
-    parts: [Vec<Pair>; PARTS],
-    /// The part in use, and the pairs taken from it.
-    cursor: (usize, usize),
-    /// Pairs still to pass over, because an earlier run has used them.
-    to_skip: u64,
+    /// The shuffle buffer: a batch draws at random from it, and new games fill it up again.
+    buffer: Vec<Family>,
+    buffered: usize,
+    capacity: usize,
 }
 
-impl<'a> Stream<'a> {
-    /// No game may be empty.
-    pub fn new(games: Vec<&'a [Sample]>, buffer: usize, seed: u64, positions_done: u64) -> Self {
-        let (next_game, rng, to_skip) = (games.len(), Rng::with_seed(seed), positions_done / 2);
-        Self { games, next_game, buffer, rng, parts: Default::default(), cursor: (PARTS, 0), to_skip }
+impl Stream {
+    pub fn new(player: &SelfPlay, openings: Openings, capacity: usize, seed: u64) -> Self {
+        let players = (0..rayon::current_num_threads()).map(|_| Mutex::new(player.clone())).collect();
+        let (next_game, rng) = (GameId { seed, number: 0 }, Rng::with_seed(seed));
+        Self { openings, players, next_game, rng, buffer: Vec::new(), buffered: 0, capacity }
     }
 
-    /// The next `count` pairs; at the end of a part up to twice as many, or all of a tiny part.
-    pub fn take(&mut self, count: usize) -> &[Pair] {
-        loop {
-            let (part, taken) = self.cursor;
-            let Some(left) = self.parts.get(part).map(|pairs| pairs.len() - taken) else {
-                self.load();
-                continue;
-            };
-            let count = if left < 2 * count { left } else { count };
-            self.cursor = if count == left { (part + 1, 0) } else { (part, taken + count) };
-            if self.to_skip == 0 && count > 0 {
-                return &self.parts[part][taken..taken + count];
+    /// A sample of games that are the same in every run, and that no run learns from.
+    pub fn held_out(&self) -> Vec<Family> {
+        let games = self.play(
+            GameId { seed: 0, number: u64::MAX / 2 },
+            HELD_OUT_GAMES.min(self.capacity.div_ceil(GAME_POSITIONS)),
+        );
+        games.into_iter().flatten().step_by(3).collect()
+    }
+
+    /// The next families, with at least so many positions.
+    pub fn take(&mut self, positions: usize) -> Vec<Family> {
+        const MOST_GAMES_AT_ONCE: usize = 1000;
+        while self.buffered < self.capacity + positions {
+            let games =
+                (self.capacity + positions - self.buffered).div_ceil(GAME_POSITIONS).min(MOST_GAMES_AT_ONCE);
+            for game in self.play(self.next_game, games) {
+                self.buffered += count_positions(&game);
+                self.buffer.extend(game);
             }
-            self.to_skip = self.to_skip.saturating_sub(count as u64);
+            self.next_game.number += games as u64;
         }
+        let (mut batch, rest) = (Vec::new(), self.buffered - positions);
+        while self.buffered > rest {
+            let family = self.buffer.swap_remove(self.rng.usize(..self.buffer.len()));
+            self.buffered -= family.len();
+            batch.push(family);
+        }
+        batch
     }
 
-    fn load(&mut self) {
-        if self.next_game == self.games.len() {
-            self.rng.shuffle(&mut self.games);
-            self.next_game = 0;
-        }
-        // Equal loads, so that an epoch does not end on a handful of games.
-        let left: usize = self.games[self.next_game..].iter().map(|game| game.len()).sum();
-        let wanted = left.div_ceil(left.div_ceil(self.buffer.max(1)));
-        let (first, mut positions) = (self.next_game, 0);
-        while positions < wanted {
-            positions += self.games[self.next_game].len();
-            self.next_game += 1;
-        }
-        let mut rng = self.rng.fork();
-        let games = &self.games[first..self.next_game];
-        let pair_count: u64 = games.iter().map(|game| game.len().div_ceil(2) as u64).sum();
-        if self.to_skip >= pair_count {
-            self.to_skip -= pair_count;
-            return;
-        }
-        self.parts.iter_mut().for_each(Vec::clear);
-        for (number, pair) in games.iter().flat_map(|game| pairs(game, &mut rng)).enumerate() {
-            self.parts[number % PARTS].push(pair);
-        }
-        let rngs = [(); PARTS].map(|()| rng.fork());
-        self.parts.par_iter_mut().zip(rngs).for_each(|(part, mut rng)| rng.shuffle(part));
-        self.cursor = (0, 0);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use bratec::Position;
-
-    use super::*;
-
-    fn scores(samples: &[Sample], skip: u64, count: usize) -> Vec<i16> {
-        let mut stream = Stream::new(samples.chunks(70).collect(), 300, 5, skip);
-        let batches = std::iter::repeat_with(|| {
-            stream.take(1).as_flattened().iter().map(Sample::score).collect::<Vec<_>>()
-        });
-        batches.flatten().take(count).collect()
-    }
-
-    #[test]
-    fn pairs_stay_within_a_family_but_not_in_its_order() {
-        let ending: Position = "8/8/4k3/8/8/4K3/4P3/8 w - -".parse().unwrap();
-        let family = |position| (0..20).map(move |score| Sample::new(&position, score));
-        let game: Vec<_> = family(Position::default()).chain(family(ending)).collect();
-        let pairs: Vec<_> = pairs(&game, &mut Rng::with_seed(1)).collect();
-        assert_eq!(pairs.len(), 20);
-        assert!(pairs.iter().all(|[a, b]| a.men() == b.men()));
-        assert!(pairs.iter().any(|[a, b]| (a.score() - b.score()).abs() > 5));
-    }
-
-    #[test]
-    fn an_epoch_has_every_position_once_and_a_resumed_stream_goes_on_exactly() {
-        let samples: Vec<_> = (0..1000).map(|score| Sample::new(&Position::default(), score)).collect();
-        let whole = scores(&samples, 0, 2000);
-        assert_eq!(scores(&samples, 1234, 766), whole[1234..]);
-        assert_ne!(whole[..1000], whole[1000..]);
-        let mut epoch = whole[1000..].to_vec();
-        epoch.sort_unstable();
-        assert!(epoch.into_iter().eq(0..1000));
+    fn play(&self, first: GameId, games: usize) -> Vec<Vec<Family>> {
+        let play = |offset: usize| {
+            let mut rng = GameId { number: first.number + offset as u64, ..first }.rng();
+            let player = &self.players[rayon::current_thread_index().unwrap_or(0)];
+            player.lock().expect("no game panics").families(&self.openings, &mut rng)
+        };
+        (0..games).into_par_iter().with_max_len(1).map(play).collect()
     }
 }

@@ -5,19 +5,16 @@ use std::collections::HashSet;
 use bratec::internals::chess::MoveClass;
 use bratec::{Bound, Color, Line, Position};
 
-use crate::data::{Record, Sample};
-
-/// Beyond this score a label teaches nothing.
-const MAX_LABEL: i32 = 2_500;
+use crate::data::{MAX_LABEL, Record, Sample};
 
 #[derive(Default)]
-pub struct Harvest {
+pub struct QuietFilter {
     played: Vec<Sample>,
     beside: Vec<Sample>,
     seen: HashSet<u64>,
 }
 
-impl Harvest {
+impl QuietFilter {
     /// Keeps the first position along the line in which the best move is quiet. Only the best of all
     /// moves says anything about the root, so any other line counts from its second position.
     pub fn take(&mut self, root: Position, line: &Line, is_best: bool) {

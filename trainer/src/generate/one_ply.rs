@@ -9,15 +9,15 @@ use bratec::{Move, Position, Score};
 const SETTLING_PLIES: i32 = 4;
 const MATE: i32 = 10_000;
 
-pub struct Glance(Accumulators);
+pub struct OnePlyPolicy(Accumulators);
 
-impl Default for Glance {
+impl Default for OnePlyPolicy {
     fn default() -> Self {
         Self(Accumulators::new(Network::shipped()))
     }
 }
 
-impl Glance {
+impl OnePlyPolicy {
     /// All legal moves, the best first. A score more than `margin` below the best is only an upper bound.
     pub fn rank(&mut self, position: &Position, margin: i32) -> Vec<(Move, Score)> {
         self.0.restart();
@@ -34,7 +34,7 @@ impl Glance {
     }
 
     fn after(&mut self, position: &Position, mv: Move, alpha: i32, beta: i32, plies: i32) -> i32 {
-        self.0.push(position, mv);
+        self.0.push();
         let score = -self.settle(&position.after(mv), -beta, -alpha, plies);
         self.0.pop();
         score
@@ -68,23 +68,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_glance_sees_mates_and_recaptures() {
+    fn one_ply_sees_mates_and_recaptures() {
         for (fen, best) in [
             ("6k1/5ppp/8/8/8/8/5PPP/R5K1 w", "Ra8#"),
             // The rook is guarded, and the knight is not.
             ("6k1/4pppp/3r4/8/n7/8/5PPP/3Q2K1 w", "Qxa4"),
         ] {
             let position: Position = fen.parse().unwrap();
-            assert_eq!(Glance::default().rank(&position, 0)[0].0, position.parse_move(best).unwrap());
+            assert_eq!(OnePlyPolicy::default().rank(&position, 0)[0].0, position.parse_move(best).unwrap());
         }
     }
 
     #[test]
     fn a_margin_leaves_the_scores_within_it_exact() {
-        let mut glance = Glance::default();
+        let mut policy = OnePlyPolicy::default();
         for fen in include_str!("../../../tables/bench.fen").lines() {
             let [narrow, exact] = [50, 2 * MATE].map(|margin| {
-                let ranked = glance.rank(&fen.parse().unwrap(), margin);
+                let ranked = policy.rank(&fen.parse().unwrap(), margin);
                 ranked.iter().copied().filter(|&(_, score)| ranked[0].1 - score <= 50).collect::<Vec<_>>()
             });
             assert_eq!(narrow, exact, "{fen}");

@@ -7,6 +7,7 @@ pub use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 const SAMPLE_BYTES: u64 = 1 << 18;
+const ISO_2022_ESCAPE: u8 = 0x1b;
 const BUFFER_BYTES: usize = 1 << 16;
 
 /// The flag of every command that reads text files.
@@ -83,7 +84,7 @@ impl BufRead for Decoder<'_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.chosen.is_none() && self.reader.buffer().is_empty() {
             let bytes = self.reader.fill_buf()?;
-            if self.given.is_some() || Encoding::iso_2022_jp_ascii_valid_up_to(bytes) < bytes.len() {
+            if self.given.is_some() || !bytes.is_ascii() || bytes.contains(&ISO_2022_ESCAPE) {
                 self.choose_encoding()?;
             }
         }

@@ -97,16 +97,16 @@ impl<'a> Lines<'a> {
     }
 
     fn text(&mut self) -> String {
-        let text = String::from_utf8_lossy(&self.bytes);
+        let text = str::from_utf8(&self.bytes).expect("the decoder yields UTF-8");
         if is_plain(&self.bytes) {
-            return text.into_owned();
+            return text.to_owned();
         }
-        if let Some(doubt) = self.source.as_ref().and_then(|source| source.doubt(&text))
+        if let Some(doubt) = self.source.as_ref().and_then(|source| source.doubt(text))
             && let Some(warnings) = self.warnings.take()
         {
             warnings.report(self.number + 1, &doubt);
         }
-        visible(&text)
+        visible(text)
     }
 
     fn skip_rest_of_line(&mut self) -> io::Result<()> {

@@ -71,6 +71,16 @@ pub(super) fn is_blank(symbol: char) -> bool {
 
 /// The length of the word that `text` starts with; 0 if it starts with a blank.
 pub(super) fn word_length(text: &str) -> usize {
+    let length = plain_word_length(text);
+    match text.as_bytes()[length..] {
+        [b'(', ..] | [b' ', b'(', ..] => promotion_length(text, length).unwrap_or(length),
+        [b' ', b'-' | 0x80.., ..] => spaced_result_length(text, length).unwrap_or(length),
+        _ => length,
+    }
+}
+
+#[inline]
+fn plain_word_length(text: &str) -> usize {
     static ENDS_WORD: [bool; 256] = {
         let (mut table, mut index, ends) = ([false; 256], 0, b" ,;[{}()$*");
         while index < ends.len() {
@@ -79,31 +89,29 @@ pub(super) fn word_length(text: &str) -> usize {
         }
         table
     };
-    let plain_length = |text: &str| {
-        let ends = |(at, byte): (usize, u8)| {
-            byte >= 0xc0 && text[at..].starts_with(is_blank) || at > 0 && ENDS_WORD[usize::from(byte)]
-        };
-        text.bytes().enumerate().position(ends).unwrap_or(text.len())
-    };
-    let length = plain_length(text);
-    match text.as_bytes().split_at(length) {
-        (
-            word,
-            [b'(', b'Q' | b'R' | b'B' | b'N', b')', ..] | [b' ', b'(', b'Q' | b'R' | b'B' | b'N', b')', ..],
-        ) if matches!(word, [.., b'1' | b'8' | b'='])
-            && split_number(&text[..length]).1.starts_with(|c| matches!(c, 'a'..='h')) =>
-        {
-            let bracket = length + text[length..].find(')').unwrap_or(0);
-            bracket + plain_length(&text[bracket..])
+    for (at, byte) in text.bytes().enumerate() {
+        let is_wide_blank = byte >= 0xc0 && text[at..].starts_with(is_blank);
+        if is_wide_blank || (at > 0 && ENDS_WORD[usize::from(byte)]) {
+            return at;
         }
-        // A result with blanks around its dash.
-        ([b'0' | b'1' | 0x80.., ..], [b' ', b'-' | 0x80.., ..]) => {
-            let second = text[length + 1..].strip_prefix(is_dash).and_then(|rest| rest.strip_prefix(' '));
-            let spaced = second.map(|second| &text[..text.len() - second.len() + plain_length(second)]);
-            spaced.filter(|word| result(word).is_some() || is_double_forfeit(word)).map_or(length, str::len)
-        }
-        _ => length,
     }
+    text.len()
+}
+
+/// `g8(Q)` or `g8 (Q)+`, whose first word ends at `length`.
+fn promotion_length(text: &str, length: usize) -> Option<usize> {
+    let (word, rest) = text.split_at(length);
+    let closing = rest.trim_start().strip_prefix('(')?.strip_prefix(['Q', 'R', 'B', 'N'])?;
+    let is_pawns =
+        split_number(word).1.starts_with(|c| matches!(c, 'a'..='h')) && word.ends_with(['1', '8', '=']);
+    (is_pawns && closing.starts_with(')')).then(|| text.len() - closing.len() + plain_word_length(closing))
+}
+
+/// `1 - 0`, whose first word ends at `length`.
+fn spaced_result_length(text: &str, length: usize) -> Option<usize> {
+    let second = text[length + 1..].strip_prefix(is_dash)?.strip_prefix(' ')?;
+    let word = &text[..text.len() - second.len() + plain_word_length(second)];
+    (result(word).is_some() || is_double_forfeit(word)).then_some(word.len())
 }
 
 /// The title or remark that stands between games at the start of `text`, up to a tag or the line's end.
@@ -141,6 +149,7 @@ impl fmt::Display for MoveNumber {
 }
 
 /// The number that a word starts with, and the rest. A number without a dot is dropped, but not trusted.
+#[inline]
 pub(super) fn split_number(word: &str) -> (Option<MoveNumber>, &str) {
     if word.as_bytes().first().is_some_and(u8::is_ascii_alphabetic) || word == "0000" {
         return (None, word);

@@ -1,30 +1,47 @@
 #!/usr/bin/env bash
-# Makes target/bratec-VERSION-TARGET.tar.gz: the binary, the licence, the manual and shell completions.
+# Makes target/bratec-VERSION-TARGET.tar.gz, or .zip for Windows: the engine, the Go and Gomoku programs, the
+# licence, the manual and shell completions.
 #
 # Usage: scripts/release.sh [TARGET]    a Rust target triple, by default this machine's
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 out=${CARGO_TARGET_DIR:-target}
-target=${1:-$(rustc --print host-tuple)}
-# The pages and completions come from a binary that runs here.
-cargo build --release --locked --bin bratec
-native=$out/release/bratec
-binary=$native
-if [ "$target" != "$(rustc --print host-tuple)" ]; then
-  cargo build --release --locked --bin bratec --target "$target"
-  binary=$out/$target/release/bratec
-fi
-[[ $target != *windows* ]] || binary=$binary.exe
-
-name=$("$native" --version | tr ' ' -)-$target
+host=$(rustc --print host-tuple)
+target=${1:-$host}
+suffix() { [[ $1 != *windows* ]] || echo .exe; }
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
+
+# The pages and completions come from an engine that runs here. Only such a one can be profiled.
+native=$stage/bratec$(suffix "$host")
+build=(cargo build --release --locked --target "$target" -p bratec-go -p bratec-gomoku)
+built=$out/$target/release
+if [ "$target" = "$host" ]; then
+  scripts/build.sh "$native"
+  engine=$native
+else
+  PGO=no scripts/build.sh "$native"
+  build+=(-p bratec)
+  engine=$built/bratec$(suffix "$target")
+fi
+"${build[@]}"
+
+name=$("$native" --version | tr ' ' -)-$target
 mkdir -p "$stage/$name/completions"
-cp -R "$binary" LICENSE README.md docs "$stage/$name"
+cp -R "$engine" "$built"/{bratec-go,pbrain-bratec}"$(suffix "$target")" LICENSE README.md docs "$stage/$name"
 "$native" manual "$stage/$name/man"
 for script in bash:bratec.bash zsh:_bratec fish:bratec.fish powershell:_bratec.ps1; do
   "$native" completions "${script%:*}" >"$stage/$name/completions/${script#*:}"
 done
-tar -czf "$out/$name.tar.gz" -C "$stage" "$name"
-echo "$out/$name.tar.gz"
+
+if [[ $target != *windows* ]]; then
+  archive=$name.tar.gz pack=(tar -czf)
+elif hash zip 2>/dev/null; then
+  archive=$name.zip pack=(zip -qr)
+else
+  archive=$name.zip pack=(7z a -bso0)
+fi
+(cd "$stage" && "${pack[@]}" "$archive" "$name")
+mv "$stage/$archive" "$out"
+echo "$out/$archive"

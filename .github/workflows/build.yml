@@ -16,18 +16,32 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, ubuntu-22.04-arm, windows-latest, macos-latest]
+        include:
+          # Debian's older C library lets the Linux binaries run on older systems too.
+          - { os: ubuntu-24.04, container: "rust:bookworm" }
+          - { os: ubuntu-24.04-arm, container: "rust:bookworm" }
+          - { os: windows-latest }
+          - { os: macos-latest }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup update stable && rustup default stable
+      - uses: actions/checkout@v6
+      - run: rustup update stable && rustup default stable && rustup component add llvm-tools
       - run: cargo test --workspace --locked
       - run: scripts/release.sh
-      - run: target/release/bratec bench
-      - uses: actions/upload-artifact@v4
+      - name: Run the engine from the archive
+        run: |
+          if [ "$RUNNER_OS" = Windows ]; then 7z x target/bratec-*.zip; else tar -xzf target/bratec-*.tar.gz; fi
+          cd bratec-*/ && ./bratec bench
+      - name: Check that it needs no C runtime
+        if: runner.os == 'Windows'
+        run: if grep -il vcruntime140 bratec-*/*.exe; then exit 1; fi
+      - uses: actions/upload-artifact@v7
         with:
           name: bratec-${{ matrix.os }}
-          path: target/bratec-*.tar.gz
+          path: |
+            target/bratec-*.tar.gz
+            target/bratec-*.zip
 
   android:
     strategy:
@@ -36,15 +50,15 @@ jobs:
         include:
           - { target: aarch64-linux-android, linker: aarch64-linux-android24-clang }
           - { target: armv7-linux-androideabi, linker: armv7a-linux-androideabi24-clang }
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup update stable && rustup default stable && rustup target add ${{ matrix.target }}
       - run: |
           variable=CARGO_TARGET_$(echo "${{ matrix.target }}" | tr 'a-z-' 'A-Z_')_LINKER
           export "$variable=$ANDROID_NDK_HOME/toolchains/llvm/prebuilt/linux-x86_64/bin/${{ matrix.linker }}"
           scripts/release.sh ${{ matrix.target }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: bratec-${{ matrix.target }}
           path: target/bratec-*.tar.gz

@@ -38,6 +38,10 @@ fn mistakes_in_the_file_are_named_and_a_password_is_not_quoted() {
         ("port = 1\npassword = \"sesame\"", "line 2: unknown field `password`"),
         ("[challenges]\nminutes = [9, 3]", "line 2: expected [least, greatest]"),
         ("seeks = [\"5 0 crazyhouse\"]", "'crazyhouse' is not"),
+        ("port =\u{a0}1", "no-break space"),
+        ("user = “Bot”", "must be straight"),
+        (r#"pgn = "C:\Users\games.pgn""#, "single quotes"),
+        ("[options]\nSyzygyPath = \"D:\\tb\"", "single quotes"),
         ("version = 2", "version 2 is unknown"),
         ("[play]\nresign_below = 900", "must be negative"),
     ] {
@@ -53,7 +57,7 @@ fn bad_arguments_end_the_command_before_it_connects() {
     for (arguments, cause) in [
         ("", "give --host"),
         ("--host 127.0.0.1:1", "the port goes in --port"),
-        ("--host 127.0.0.1 --user bot42", "3 to 17 letters"),
+        ("--host 127.0.0.1 --user bot42", "user: 'bot42' is not"),
         ("--host 127.0.0.1 --seek 5;quit", "is not a number"),
         ("--host 127.0.0.1 --option Hsah=1", "Hsah"),
         ("--host 127.0.0.1 --pgn no/such/folder/games.pgn", "cannot write to"),

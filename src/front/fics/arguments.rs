@@ -81,9 +81,10 @@ fn check(config: &Config) -> anyhow::Result<()> {
     let is_host = host.matches(':').count() != 1 && !host.contains(|c: char| c <= ' ' || c == '/');
     ensure!(is_host, "'{}' is not a host's name or address; the port goes in --port", excerpt(host));
     ensure!(config.port != 0, "the port cannot be 0");
-    for name in config.user.iter().chain(&config.challenges.block) {
+    let blocked = config.challenges.block.iter().map(|name| ("block", name));
+    for (key, name) in config.user.iter().map(|name| ("user", name)).chain(blocked) {
         let is_name = (3..=17).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphabetic());
-        ensure!(is_name, "'{}' is not a player's name, which has 3 to 17 letters", excerpt(name));
+        ensure!(is_name, "{key}: '{}' is not a player's name, which has 3 to 17 letters", excerpt(name));
     }
     Ok(())
 }

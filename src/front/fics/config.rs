@@ -17,6 +17,7 @@ use crate::notation::text::Lines;
 
 const VERSION: u32 = 1;
 const MAX_FILE_BYTES: usize = 1 << 20;
+const BACKSLASH_HINT: &str = "; write a path with backslashes in 'single quotes'";
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -182,7 +183,8 @@ impl FromStr for Config {
         let config: Self = toml::from_str(text).map_err(|error| {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             let cause = error.message().replace(char::is_control, " ");
-            anyhow!("line {}: {cause}", before.matches('\n').count() + 1)
+            let index = before.matches('\n').count();
+            anyhow!("line {}: {cause}{}", index + 1, hint(text.lines().nth(index).unwrap_or_default()))
         })?;
         ensure!(
             config.version == VERSION,
@@ -190,7 +192,26 @@ impl FromStr for Config {
             config.version
         );
         ensure!(config.play.resign_below.is_none_or(|score| score < 0), "resign_below must be negative");
+        let paths = [&config.pgn, &config.password_file, &config.engine, &config.via].into_iter().flatten();
+        let options = config.options.values().map(|value| value.0.as_str());
+        for value in paths.filter_map(|path| path.to_str()).chain(options) {
+            // "C:\tables\new" is valid TOML, with a tab and a line feed.
+            ensure!(!value.contains(char::is_control), "{value:?} holds a control character{BACKSLASH_HINT}");
+        }
         Ok(config)
+    }
+}
+
+/// What is wrong with a line that looks right.
+fn hint(line: &str) -> &'static str {
+    if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+        "; the line has a no-break space, as text from a web page may"
+    } else if line.contains(['“', '”', '„', '‘', '’']) {
+        "; quotation marks must be straight"
+    } else if line.contains('\\') {
+        BACKSLASH_HINT
+    } else {
+        ""
     }
 }
 

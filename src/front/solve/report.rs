@@ -9,7 +9,7 @@ use super::Arguments;
 use super::attempt::Attempt;
 use super::settings::Settings;
 use super::summary::Summary;
-use crate::front::messages::{print, warn};
+use crate::front::messages::{print, printable, warn};
 
 const ID_WIDTH: usize = 24;
 const CELL_WIDTH: usize = 36;
@@ -65,7 +65,7 @@ impl Report {
     fn print_row(&mut self) -> io::Result<()> {
         let row = std::mem::take(&mut self.row);
         let Some(first) = row.first() else { return Ok(()) };
-        let mut text = format!("{:ID_WIDTH$}  ", shortened(&first.id));
+        let mut text = format!("{:ID_WIDTH$}  ", shortened(&printable(&first.id)));
         for engine in 0..self.engines {
             let attempt = row.iter().find(|attempt| attempt.engine_index == engine);
             text += &format!("{:CELL_WIDTH$}  ", attempt.map(cell).unwrap_or_default());

@@ -1,4 +1,5 @@
-//! Child processes, and the signals that end this one. No child outlives the command that started it.
+//! Child processes, and the signals that end this one. A child is killed when it is dropped, or
+//! when an interrupt ends the command.
 
 mod child;
 mod signals;

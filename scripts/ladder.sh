@@ -1,31 +1,39 @@
 #!/bin/bash
-# Measures the ratings of UCI_Elo by games.
-#   ladder.sh ENGINE OPENINGS.epd PAIRS step ELO...     each ELO against the level 200 below it
-#   ladder.sh ENGINE OPENINGS.epd PAIRS anchor ELO...   each ELO against Stockfish 15.1 at the same UCI_Elo
-# STOCKFISH names that program. Neither side's strength depends on the clock, so the games have none.
+# Measures the ratings of UCI_Elo by games from the starting position, which the levels vary by themselves.
+#   ladder.sh ENGINE PAIRS step ELO...     each ELO against the level 200 below it
+#   ladder.sh ENGINE PAIRS anchor ELO...   each ELO against Stockfish at the same UCI_Elo
+# An EPD file of openings may follow ENGINE. STOCKFISH names that program, and JOBS the games at once.
 set -euo pipefail
 
-if (($# < 5)) || [[ $4 != step && $4 != anchor ]]; then
+openings=()
+if [[ -f ${2:-} ]]; then
+  openings=(-openings "file=$2" format=epd order=random)
+  set -- "$1" "${@:3}"
+fi
+if (($# < 4)) || [[ $3 != step && $3 != anchor ]]; then
   sed -n '2,5s/^# //p' "$0" >&2
   exit 2
 fi
-engine=$1 openings=$2 pairs=$3 kind=$4 stockfish=${STOCKFISH:-stockfish}
-for program in fastchess "$engine" "$([[ $kind == step ]] && echo "$engine" || echo "$stockfish")"; do
+engine=$1 pairs=$2 kind=$3
+rival=$([[ $kind == step ]] && echo "$engine" || echo "${STOCKFISH:-stockfish}")
+for program in fastchess "$engine" "$rival"; do
   command -v "$program" >/dev/null || { echo "cannot find $program" >&2; exit 2; }
 done
 
-for elo in "${@:5}"; do
+# Neither side's strength depends on a clock, so the games have none.
+for elo in "${@:4}"; do
   if [[ $kind == step ]]; then
-    rival=("cmd=$engine" "option.UCI_Elo=$((elo - 200))" depth=40)
+    settings=("option.UCI_Elo=$((elo - 200))" depth=40)
   else
-    # Stockfish settles on its move at this depth, and would only use up its time after it.
-    depth=$(awk "BEGIN { print 1 + int((($elo - 1346.6) / 143.4) ^ (1 / 0.806)) }")
-    rival=("cmd=$stockfish" "option.UCI_Elo=$elo" "depth=$depth")
+    # Stockfish settles on its move at a depth that grows with UCI_Elo, and this is past it.
+    settings=("option.UCI_Elo=$elo" "depth=$((elo < 2400 ? elo / 300 : elo / 200))")
   fi
+  # The lower levels lose won games, which is a part of their rating.
+  adjudication=()
+  ((elo < 2000)) || adjudication=(-resign movecount=4 score=600 twosided=true)
   echo "$kind $elo"
-  fastchess -engine name=tested "cmd=$engine" "option.UCI_Elo=$elo" depth=40 -engine name=rival "${rival[@]}" \
-    -each tc=inf option.UCI_LimitStrength=true option.Hash=1 -openings "file=$openings" format=epd order=random \
-    -resign movecount=4 score=600 twosided=true -draw movenumber=40 movecount=10 score=20 \
+  fastchess -engine name=tested "cmd=$engine" "option.UCI_Elo=$elo" depth=40 -engine name=rival "cmd=$rival" "${settings[@]}" \
+    -each tc=inf option.UCI_LimitStrength=true option.Hash=1 "${openings[@]}" "${adjudication[@]}" \
     -rounds "$pairs" -repeat -maxmoves 150 -concurrency "${JOBS:-1}" -ratinginterval 0 \
     -config "outname=${TMPDIR:-/tmp}/bratec-ladder.json" | grep -E '^(Elo|Games):|loses on|illegal|disconnect'
 done

@@ -47,9 +47,58 @@ fn a_seed_repeats_a_game_on_any_clock_and_threads_and_other_games_vary() {
 #[test]
 fn a_higher_rating_wins() {
     for seed in 1..=3 {
-        let game = play(Game::default(), [rated(700, seed), rated(1700, seed)], &minutes(10), 400);
+        let game = play(Game::default(), [rated(700, seed), rated(2100, seed)], &minutes(10), 400);
         assert_eq!(game.outcome(), Some(Outcome::Checkmate(Color::Black)));
     }
+}
+
+fn game_after(moves: &str) -> Game {
+    let mut game = Game::default();
+    moves.split_whitespace().for_each(|text| game.play(game.position().parse_move(text).unwrap()));
+    game
+}
+
+/// In how many of 100 games the level plays one of these moves.
+fn frequency(elo: u32, game: &Game, sans: &[&str]) -> usize {
+    let mut engine = rated(elo, 0);
+    let plays_one = |seed: &u32| {
+        engine.set_option("Seed", &seed.to_string()).unwrap();
+        let answer = think(&mut engine, game, &minutes(10)).best.unwrap();
+        sans.contains(&game.position().san(answer).as_str())
+    };
+    (1..=100).filter(plays_one).count()
+}
+
+#[test]
+fn levels_open_as_people_do() {
+    assert!((45..95).contains(&frequency(1500, &game_after("e4"), &["e5", "c5"])));
+    assert!(frequency(1200, &Game::default(), &["e4", "d4", "c4", "Nf3"]) >= 80);
+    assert!(frequency(1200, &Game::default(), &["e4"]) < 90);
+}
+
+#[test]
+fn multipv_gives_every_line_at_one_depth_and_leaves_the_move_alone() {
+    let game = game_after("e4 e5 Nf3 Nc6 Bc4 Nf6 d3 Bc5 O-O d6 c3");
+    for (elo, limits) in
+        [(600, minutes(10)), (1600, minutes(10)), (2200, minutes(10)), (2800, Limits::nodes(1))]
+    {
+        let mut engine = rated(elo, 3);
+        let alone = think(&mut engine, &game, &limits).best;
+        for (asked, expected) in [(3, 3), (256, game.position().legal_moves().len())] {
+            engine.set_option("MultiPV", &asked.to_string()).unwrap();
+            let Analysis { best, lines } = think(&mut engine, &game, &limits);
+            assert_eq!((best, Some(lines[0].pv[0])), (alone, alone));
+            assert_eq!(lines.iter().map(|line| line.pv[0]).collect::<HashSet<_>>().len(), expected);
+            assert!((1..).zip(&lines).all(|(rank, line)| line.rank == rank && line.depth == lines[0].depth));
+            assert!(lines[1..].is_sorted_by(|a, b| a.score >= b.score));
+        }
+    }
+}
+
+#[test]
+fn from_1200_up_a_mate_in_one_is_played() {
+    let game = Game::new("6k1/5ppp/8/8/7n/5N2/5PPP/R5K1 w - - 0 30".parse().unwrap());
+    assert_eq!(frequency(1200, &game, &["Ra8#"]), 100);
 }
 
 #[test]
@@ -61,20 +110,14 @@ fn skill_level_limits_the_search_unless_a_rating_is_set() {
 }
 
 #[test]
-fn from_1200_up_a_capture_is_answered() {
-    for moves in [
-        "e4 e5 Nf3 Nc6 Bb5 a6 Bxc6",
-        "e4 d5 exd5 Qxd5 Qf3 Qxf3",
-        "e4 e6 d4 d5 exd5",
-        "d4 Nf6 c4 e6 Nc3 Bb4 a3 Bxc3+",
+fn a_plain_capture_is_answered() {
+    for (moves, answers) in [
+        ("e4 e5 Nf3 Nc6 Bb5 a6 Bxc6", ["dxc6", "bxc6"]),
+        ("e4 d5 exd5 Qxd5 Qf3 Qxf3", ["Nxf3", "gxf3"]),
+        ("d4 Nf6 c4 e6 Nc3 Bb4 Nf3 O-O Qc2 d5 a3 Bxc3+", ["Qxc3", "bxc3"]),
     ] {
-        let mut game = Game::default();
-        moves.split(' ').for_each(|text| game.play(game.position().parse_move(text).unwrap()));
-        let mut engine = rated(1200, 0);
-        for seed in 1..=40 {
-            engine.set_option("Seed", &seed.to_string()).unwrap();
-            let answer = think(&mut engine, &game, &minutes(10)).best.unwrap();
-            assert_eq!(answer.to(), game.moves().last().unwrap().to(), "{moves}, seed {seed}");
+        for elo in [1000, 1600] {
+            assert!(frequency(elo, &game_after(moves), &answers) >= 95, "{elo}: {moves}");
         }
     }
 }

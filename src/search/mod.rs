@@ -4,7 +4,7 @@
 //! the root, and `tree::node` is the search of one position. `docs/search.md` explains the techniques.
 
 mod event;
-mod handicap;
+pub mod handicap;
 pub mod mate;
 mod ordering;
 pub mod parameters;

@@ -1,40 +1,57 @@
-//! What a rating means: how far a player looks, how well it judges, and how much it overlooks.
+//! What a rating means: how many moves a player considers, how far they are searched, and how the player errs.
 
 use std::ops::RangeInclusive;
 
+use super::policy::Situation;
+use crate::chess::{Color, Position};
+use crate::search::Score;
+
 pub const ELO_RANGE: RangeInclusive<u32> = 600..=2800;
 const ELO_PER_RUNG: u32 = 200;
-/// From here up a player takes what is there to be taken, and knows how to mate a bare king.
+/// From here up a player sees a mate in one, avoids repetitions, and knows how to mate a bare king.
 const SCHOOLED_ELO: u32 = 1200;
+/// Over these ratings a player learns to bring a won game or an ending home without a lapse.
+const TECHNIQUE: RangeInclusive<u32> = 1000..=1600;
+/// Over these the network takes over from the classical evaluation.
+const NETWORK: RangeInclusive<u32> = 1800..=2400;
 
-/// Nodes, misjudgement, blindness and insight at every 200 Elo. `scripts/ladder.sh` measures them.
-/// They follow Stockfish's scale, whose steps are widest between 1800 and 2200.
-const RUNGS: [[f64; 4]; 12] = [
-    [20.0, 560.0, 0.95, 0.0],
-    [30.0, 370.0, 0.63, 0.0],
-    [50.0, 280.0, 0.45, 0.0],
-    [80.0, 215.0, 0.32, 0.0],
-    [170.0, 165.0, 0.20, 0.0],
-    [300.0, 130.0, 0.135, 0.0],
-    [1_150.0, 76.0, 0.06, 0.0],
-    [5_000.0, 40.0, 0.02, 0.4],
-    [40_000.0, 12.0, 0.001, 1.0],
-    [120_000.0, 8.0, 0.0, 1.0],
-    [350_000.0, 5.0, 0.0, 1.0],
-    [1_200_000.0, 2.0, 0.0, 1.0],
+/// The fields of [`Level`] from `nodes` to `greatest_gift`, at every 200 Elo. `docs/playing.md` says how they
+/// are measured.
+#[rustfmt::skip]
+const RUNGS: [[f64; 8]; 12] = [
+    [    10.0,    20.0, 0.80, 300.0, 1.00, 0.50, 1.600, 3_000.0], // 600
+    [    20.0,    25.0, 0.30, 200.0, 1.00, 0.12, 0.500, 3_000.0], // 800
+    [    30.0,    30.0, 0.12, 100.0, 1.00, 0.05, 0.250, 3_000.0], // 1000
+    [    50.0,    30.0, 0.10, 100.0, 1.00, 0.30, 0.205,   850.0], // 1200
+    [   110.0,    30.0, 0.10, 100.0, 1.00, 1.00, 0.130,   380.0], // 1400
+    [   170.0,    30.0, 0.10, 100.0, 1.00, 2.20, 0.090,   200.0], // 1600
+    [   260.0,    40.0, 0.10, 100.0, 0.40, 1.60, 0.070,   200.0], // 1800
+    [   450.0,    55.0, 0.10,  95.0, 0.07, 1.00, 0.070,   200.0], // 2000
+    [   950.0,   100.0, 0.10,  68.0, 0.00, 1.00, 0.070,   200.0], // 2200
+    [ 1_700.0,   170.0, 0.10,  50.0, 0.00, 1.00, 0.070,   200.0], // 2400
+    [ 3_400.0,   350.0, 0.10,  33.0, 0.00, 1.00, 0.070,   200.0], // 2600
+    [ 7_500.0, 1_000.0, 0.10,  21.0, 0.00, 1.00, 0.070,   200.0], // 2800
 ];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Level {
-    /// The positions looked at for one move, beyond the first glance at every move.
+    /// The rating whose habits the policy follows.
+    pub elo: u32,
+    /// The positions searched for one move, beyond the first iteration.
     pub nodes: u64,
-    /// The most centipawns by which a position is misjudged.
-    pub misjudgement: i32,
-    /// The chance of overlooking an ordinary quiet reply.
-    pub blindness: f64,
-    /// The share of the judgement that comes from the network; the rest is the classical evaluation's.
-    pub insight: f64,
-    pub is_schooled: bool,
+    /// The samples of the policy from which the moves that are noticed come.
+    pub glances: f64,
+    /// 0 always prefers the likeliest move, and 1 varies as people do.
+    pub temperature: f64,
+    /// The centipawns given up for a move that is e times as likely.
+    pub tolerance: f64,
+    /// The share of moves at which an error may tempt.
+    pub lapses: f64,
+    /// What it adds to a move's probability in a lapse that it misses a gain, and that it gives something away.
+    pub lure_of_omission: f64,
+    pub lure_of_gift: f64,
+    /// The most centipawns that a lapse gives away.
+    pub greatest_gift: i32,
 }
 
 impl Level {
@@ -42,20 +59,63 @@ impl Level {
         let height = elo.clamp(*ELO_RANGE.start(), *ELO_RANGE.end()) - ELO_RANGE.start();
         let (below, above) = (height / ELO_PER_RUNG, height.div_ceil(ELO_PER_RUNG));
         let share = f64::from(height % ELO_PER_RUNG) / f64::from(ELO_PER_RUNG);
-        let [nodes, misjudgement, blindness, insight] = std::array::from_fn(|column| {
+        let row = std::array::from_fn(|column| {
             RUNGS[below as usize][column] * (1.0 - share) + RUNGS[above as usize][column] * share
         });
-        let is_schooled = elo >= SCHOOLED_ELO;
-        Self { nodes: nodes as u64, misjudgement: misjudgement as i32, blindness, insight, is_schooled }
+        let [nodes, glances, temperature, tolerance, lapses, lure_of_omission, lure_of_gift, greatest_gift] =
+            row;
+        let (nodes, greatest_gift) = (nodes as u64, greatest_gift as i32);
+        Self {
+            elo,
+            nodes,
+            glances,
+            temperature,
+            tolerance,
+            lapses,
+            lure_of_omission,
+            lure_of_gift,
+            greatest_gift,
+        }
     }
 
-    /// The level against a bare king, where mating is a drill and no longer a matter of judgement.
-    pub fn at_the_finish(self) -> Self {
-        const DRILL_NODES: u64 = 8_000;
-        if self.is_schooled {
-            Self { nodes: self.nodes.max(DRILL_NODES), misjudgement: 0, blindness: 0.0, ..self }
+    /// The first moves are a matter of taste, and mating a bare king is a drill.
+    pub fn in_situation(self, situation: &Situation) -> Self {
+        let position = &situation.position;
+        if situation.is_early() {
+            let lapses = self.lapses * (1.0 - self.progress(TECHNIQUE));
+            Self { temperature: 0.7, tolerance: self.tolerance.max(60.0), lapses, ..self }
+        } else if position.by_color(!position.side_to_move()).several() {
+            self
+        } else if self.is_schooled() {
+            Self { nodes: self.nodes.max(8_000), glances: f64::INFINITY, tolerance: 0.0, lapses: 0.0, ..self }
         } else {
-            Self { nodes: self.nodes * 4, misjudgement: self.misjudgement / 8, ..self }
+            Self { nodes: self.nodes * 8, tolerance: self.tolerance / 8.0, lapses: 0.0, ..self }
         }
+    }
+
+    pub fn chance_of_lapse(&self, position: &Position, score: Score) -> f64 {
+        const WON: i32 = 700;
+        let pieces: u32 = Color::ALL.into_iter().map(|side| position.non_pawn_pieces(side).count()).sum();
+        if self.is_schooled() && score.mate_in_moves() == Some(1) {
+            0.0
+        } else if pieces <= 4 || score.centipawns() > WON {
+            self.lapses * (1.0 - self.progress(TECHNIQUE))
+        } else {
+            self.lapses
+        }
+    }
+
+    pub fn is_schooled(&self) -> bool {
+        self.elo >= SCHOOLED_ELO
+    }
+
+    pub fn network_share(&self) -> f64 {
+        self.progress(NETWORK)
+    }
+
+    /// From 0 at the start of these ratings to 1 at their end.
+    fn progress(&self, ratings: RangeInclusive<u32>) -> f64 {
+        (f64::from(self.elo.saturating_sub(*ratings.start())) / f64::from(ratings.end() - ratings.start()))
+            .min(1.0)
     }
 }

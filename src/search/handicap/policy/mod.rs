@@ -1,0 +1,131 @@
+//! The policy: how likely a person of a given rating is to play each move, without any search. It is a
+//! network with one small hidden layer, which `bratec-trainer human fit` fits to people's games.
+
+mod features;
+mod inputs;
+mod situation;
+mod threats;
+
+pub use features::Features;
+pub use inputs::Inputs;
+use once_cell::sync::Lazy;
+pub use situation::Situation;
+
+use crate::chess::{Move, Position};
+
+pub const NEURONS: usize = 32;
+const HEADER: &[u8] = b"Bratec policy 1\n";
+/// A weight is stored in a byte, with this for 1.0.
+const WEIGHT_SCALE: f32 = 200.0;
+
+pub type Layer = [f32; NEURONS];
+
+/// What a unit of a neuron's sum adds to the logit. The neurons are leaky ReLUs, of which the first half
+/// speak for a move and the others against it, so that there are no output weights.
+pub fn slope(neuron: usize, sum: f32) -> f32 {
+    const LEAK: f32 = 0.1;
+    let sign = if neuron < NEURONS / 2 { 1.0 } else { -1.0 };
+    if sum > 0.0 { sign } else { sign * LEAK }
+}
+
+#[derive(Clone)]
+pub struct Policy {
+    /// By input.
+    pub weights: Vec<Layer>,
+}
+
+impl Policy {
+    /// The policy that is compiled in.
+    pub fn shipped() -> &'static Self {
+        static SHIPPED: Lazy<Policy> = Lazy::new(|| {
+            let file = include_bytes!("../../../../tables/human.policy");
+            Policy::from_bytes(file).expect("the shipped policy fits the inputs")
+        });
+        &SHIPPED
+    }
+
+    /// A policy for which all moves are alike.
+    pub fn uniform() -> Self {
+        let situation = Situation::new(Position::default(), &[]);
+        let inputs =
+            Features::new(&situation, &situation.inputs(0)).inputs(situation.position.legal_moves()[0]);
+        Self { weights: vec![[0.0; NEURONS]; inputs.end()] }
+    }
+
+    pub fn from_bytes(file: &[u8]) -> Option<Self> {
+        let mut policy = Self::uniform();
+        let weights = policy.weights.as_flattened_mut();
+        let bytes = file.strip_prefix(HEADER).filter(|bytes| bytes.len() == weights.len())?;
+        for (weight, byte) in weights.iter_mut().zip(bytes) {
+            *weight = f32::from(byte.cast_signed()) / WEIGHT_SCALE;
+        }
+        Some(policy)
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let byte = |weight: &f32| ((weight * WEIGHT_SCALE).round() as i8).cast_unsigned();
+        HEADER.iter().copied().chain(self.weights.as_flattened().iter().map(byte)).collect()
+    }
+
+    /// Every legal move with its probability, the likeliest first.
+    pub fn priors(&self, situation: &Situation, elo: u32) -> Vec<(Move, f32)> {
+        let shared = situation.inputs(elo);
+        let (features, base) = (Features::new(situation, &shared), self.accumulate([0.0; NEURONS], &shared));
+        let moves = situation.position.legal_moves();
+        let logits = moves.iter().map(|&mv| logit(&self.accumulate(base, &features.inputs(mv))));
+        let mut priors: Vec<_> = moves.iter().copied().zip(softmax(logits.collect())).collect();
+        priors.sort_by(|a, b| b.1.total_cmp(&a.1));
+        priors
+    }
+
+    /// Adds the weights of these inputs to a hidden layer.
+    pub fn accumulate(&self, layer: Layer, inputs: &Inputs) -> Layer {
+        inputs.active().map(|input| &self.weights[input]).fold(layer, |mut layer, weights| {
+            layer.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += weight);
+            layer
+        })
+    }
+}
+
+pub fn logit(layer: &Layer) -> f32 {
+    layer.iter().enumerate().map(|(neuron, &sum)| sum * slope(neuron, sum)).sum()
+}
+
+pub fn softmax(mut logits: Vec<f32>) -> Vec<f32> {
+    let greatest = logits.iter().copied().fold(f32::MIN, f32::max);
+    logits.iter_mut().for_each(|it| *it = (*it - greatest).exp());
+    let total: f32 = logits.iter().sum();
+    logits.iter_mut().for_each(|it| *it /= total);
+    logits
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_position_has_the_same_inputs_and_priors_that_sum_to_one() {
+        let (policy, mut rng) = (Policy::shipped(), fastrand::Rng::with_seed(1));
+        let crowded = "QQQQQQQ1/1Q5Q/8/8/8/K7/5ppp/2n2rbk w - - 0 1".parse().unwrap();
+        for start in [Position::default(), Position::default(), crowded] {
+            let mut situation = Situation::new(start, &[]);
+            for _ in 0..200 {
+                let priors = policy.priors(&situation, rng.u32(..4000));
+                let Some(&(mv, _)) = rng.choice(&priors) else { break };
+                assert!((priors.iter().map(|it| it.1).sum::<f32>() - 1.0).abs() < 1e-3);
+                assert_eq!(
+                    Features::new(&situation, &situation.inputs(0)).inputs(mv).end(),
+                    policy.weights.len()
+                );
+                situation = situation.after(mv);
+            }
+        }
+    }
+
+    #[test]
+    fn a_policy_is_stored_exactly_and_a_cut_one_is_refused() {
+        let file = Policy::shipped().to_bytes();
+        assert_eq!(Policy::from_bytes(&file).unwrap().weights, Policy::shipped().weights);
+        assert!(Policy::from_bytes(&file[..file.len() - 1]).is_none());
+    }
+}

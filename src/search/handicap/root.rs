@@ -1,0 +1,107 @@
+//! The choice at the root, where the policy meets the search.
+
+use std::cmp::Reverse;
+
+use super::attention::{self, Candidate};
+use super::lapse;
+use super::tree::LimitedSearch;
+use crate::chess::Move;
+use crate::search::Score;
+use crate::search::tree::node::Window;
+use crate::search::tree::worker::Searched;
+
+/// A root move, with its score from a search of some depth.
+#[derive(Clone, Copy)]
+pub struct Scored {
+    pub mv: Move,
+    pub score: Score,
+    pub depth: i32,
+}
+
+impl LimitedSearch<'_> {
+    /// The move that the level plays, of some that are allowed.
+    pub fn choose(&mut self, allowed: &[Move], last_depth: i32, seed: u64) -> Scored {
+        let position = self.game.position();
+        // The generator's first numbers are alike for seeds that are alike, so it scatters its own seed.
+        let moment = position.key() ^ u64::from(position.fullmove_number());
+        let mut rng = fastrand::Rng::with_seed(fastrand::Rng::with_seed(seed).u64(..) ^ moment).fork();
+
+        let mut noticed = attention::notice(self.game, allowed, &self.level, &mut rng);
+        let sound = self.deepen(&mut noticed, last_depth);
+        if rng.f64() >= self.level.chance_of_lapse(position, sound.score) {
+            return sound;
+        }
+        let natural = lapse::natural_moves(&noticed, sound.mv);
+        let scored = self.best_of(&natural, natural.len(), sound.depth);
+        lapse::most_tempting(&scored, &noticed, self.judgement.evaluate(position), &self.level)
+    }
+
+    /// The `count` best of these moves by their scores alone, the best first. Each may take the level's nodes.
+    pub fn best_of(&mut self, moves: &[Move], count: usize, last_depth: i32) -> Vec<Scored> {
+        let mut best: Vec<_> = moves.iter().take(count).map(|&mv| self.at_a_glance(mv)).collect();
+        best.sort_by_key(|it| Reverse(it.score));
+        for depth in (1..=last_depth).take_while(|_| count > 0) {
+            self.begin_iteration(depth, count);
+            let Ok(deeper) = self.best_at_depth(moves, count, depth) else { break };
+            best = deeper;
+        }
+        best
+    }
+
+    fn best_at_depth(&mut self, moves: &[Move], count: usize, depth: i32) -> Searched<Vec<Scored>> {
+        let mut best: Vec<Scored> = Vec::new();
+        for &mv in moves {
+            let alpha = best.get(count - 1).map_or(-Score::INFINITE, |last| last.score);
+            let window = Window { alpha, beta: Score::INFINITE };
+            best.push(Scored {
+                mv,
+                score: self.search_move(self.game.position(), mv, window, depth, 0)?,
+                depth,
+            });
+            best.sort_by_key(|it| Reverse(it.score));
+            best.truncate(count);
+        }
+        Ok(best)
+    }
+
+    /// The best sum of a move's score and a bonus for its appeal, from as deep a search as the nodes allow.
+    fn deepen(&mut self, noticed: &mut [Candidate], last_depth: i32) -> Scored {
+        let mut choice = self.at_a_glance(noticed[0].mv);
+        for depth in 1..=last_depth {
+            self.begin_iteration(depth, 1);
+            let is_complete = self.search_root(noticed, depth, &mut choice).is_ok();
+            if !is_complete || choice.score.mate_plies().is_some_and(|plies| plies <= depth) {
+                break;
+            }
+        }
+        choice
+    }
+
+    /// One iteration, which brings the best move to the front. A better move found before an abort is kept.
+    fn search_root(&mut self, noticed: &mut [Candidate], depth: i32, choice: &mut Scored) -> Searched<()> {
+        // No appeal outweighs a mate.
+        let shifted = |score: Score, by| {
+            if score.is_decisive() { score } else { Score::estimate(score.centipawns() + by) }
+        };
+        let mut best_sum = -Score::INFINITE;
+        for index in 0..noticed.len() {
+            let Candidate { mv, appeal } = noticed[index];
+            let bonus = (self.level.tolerance * appeal.ln()).round() as i32;
+            let window = Window { alpha: shifted(best_sum, -bonus), beta: Score::INFINITE };
+            let score = self.search_move(self.game.position(), mv, window, depth, index)?;
+            if score > window.alpha {
+                (*choice, best_sum) = (Scored { mv, score, depth }, shifted(score, bonus));
+                noticed[..=index].rotate_right(1);
+            }
+        }
+        Ok(())
+    }
+
+    /// For when there is no time to search a move.
+    fn at_a_glance(&mut self, mv: Move) -> Scored {
+        self.judgement.push();
+        let score = -self.judgement.evaluate(&self.game.position().after(mv));
+        self.judgement.pop();
+        Scored { mv, score, depth: 1 }
+    }
+}

@@ -23,7 +23,7 @@ struct CommandLine {
 enum Command {
     /// Search a fixed set of positions, and print the nodes and the speed
     Bench(bench::Arguments),
-    /// Make, show and merge opening books
+    /// Make, show and merge opening books, and audit a repertoire
     #[command(subcommand)]
     Book(book::Command),
     /// Run engines on EPD test suites

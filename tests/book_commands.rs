@@ -55,6 +55,92 @@ fn books_are_made_merged_and_shown() {
 }
 
 #[test]
+fn a_tree_is_shown_and_its_pgn_makes_the_same_book() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments| run(folder.path(), arguments);
+    fs::write(folder.path().join("lines.pgn"), "1.d4 (1.Nf3 d5 2.d4) d5 (1...f5 2.g3) 2.Nf3 c5 *").unwrap();
+    assert!(run("make lines.pgn -o all.bin").1.starts_with("2 variations are left out; --variations"));
+    assert!(
+        run("make lines.pgn -o all.bin --variations --weights uniform").1.starts_with("all.bin: 9 moves")
+    );
+    let (_, tree) = run("show all.bin --depth 3");
+    assert!(tree.contains("1...f5 50.0% 2.g3 100.0%") && tree.matches("(transposes)").count() == 1, "{tree}");
+    assert!(!tree.contains("c5"));
+    assert_eq!(run("show all.bin --pgn all.pgn").0, 0);
+    run("make all.pgn -o again.bin --variations --weights uniform");
+    let [all, again] = ["all.bin", "again.bin"].map(|name| fs::read(folder.path().join(name)).unwrap());
+    assert_eq!(all, again);
+
+    run("make lines.pgn -o white.bin --variations --side white");
+    assert!(run("show white.bin --moves d4 --depth 2").1.contains("1...f5 2.g3 100.0%"));
+    assert!(run("show white.bin --pgn").1.contains("2. g3"));
+}
+
+/// The text between a heading's last words and the next heading's first.
+fn section<'a>(report: &'a str, start: &str, end: &str) -> &'a str {
+    report
+        .split_once(start)
+        .and_then(|(_, rest)| rest.split(end).next())
+        .unwrap_or_else(|| panic!("{report}"))
+}
+
+#[test]
+fn an_audit_finds_refutations_gaps_and_disagreements_and_writes_them_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments| run(folder.path(), arguments);
+    let repertoire = "1.e4 {mine} e5 (1...Nc6 2.Nf3 e5 3.Bb5) 2.Nf3 Nc6 3.Bc4 Bc5 4.Ng5 Qxg5 5.d4 *";
+    fs::write(folder.path().join("white.pgn"), repertoire).unwrap();
+    let games = "1.e4 c6 *\n1.e4 c6 *\n1.e4 c6 *\n1.e4 h5 *\n1.e4 h5 *\n1.e4 e5 *\n1.d4 d5 *\n";
+    fs::write(folder.path().join("games.pgn"), games).unwrap();
+
+    let (status, report) = run("audit white.pgn --color white --nodes 3000 --games games.pgn -o audited.pgn");
+    let refuted = section(&report, "refutes: ", "Replies");
+    assert!(status == 0 && refuted.starts_with("1.e4 e5 2.Nf3 Nc6 3.Bc4 Bc5 4.Ng5?"), "{report}");
+    assert!(refuted.contains("4...Qxg5"), "{report}");
+    let gaps = section(&report, "by the games:", "Transposing");
+    assert!(
+        section(gaps, "%", "%").starts_with(" 1.e4 c6 (games: 3 of 6)") && gaps.contains("1.e4 h5"),
+        "{gaps}"
+    );
+    assert!(!gaps.contains("Ng5") && !gaps.contains("1.e4 e5 ("), "{gaps}");
+    assert!(
+        report.ends_with("2.Nf3 Nc6 you play 3.Bc4.") && report.contains("2.Nf3 e5 you play 3.Bb5"),
+        "{report}"
+    );
+
+    run("audit audited.pgn --color white --nodes 3000 --games games.pgn -o twice.pgn");
+    let [once, twice] =
+        ["audited.pgn", "twice.pgn"].map(|it| fs::read_to_string(folder.path().join(it)).unwrap());
+    assert!(
+        once.contains("{mine}") && once.contains("{Audit: No answer to 1...c6, 1...h5") && once == twice,
+        "{once}"
+    );
+    assert!(
+        once.contains("Transposing lines disagree") && section(&once, "4. Ng5", "}").contains("Qxg5"),
+        "{once}"
+    );
+
+    run("make white.pgn -o white.bin --variations --side white");
+    let (_, report) = run("audit white.bin --color white --nodes 3000");
+    assert!(
+        report.contains("4.Ng5?") && section(&report, "estimate:", "Transposing").contains("1.e4 c5"),
+        "{report}"
+    );
+    assert!(
+        run("audit white.bin --color black").1.ends_with("has no move for Black that its start leads to")
+    );
+}
+
+#[test]
+#[ignore = "needs BRATEC_TEST_DATA"]
+fn the_planted_faults_of_a_repertoire_are_found() {
+    let (_, report) = run(&common::test_data("faults"), "audit repertoire.pgn --color white --nodes 30000");
+    let refuted = section(&report, "refutes:", "Replies");
+    assert!(["Nd4 4.Nxe5?", "Qg5 5.Nxf7?", "Bc5 4.Ng5?"].iter().all(|mv| refuted.contains(mv)), "{report}");
+    assert!(section(&report, "estimate:", "Transposing").contains("1.e4 c6"), "{report}");
+}
+
+#[test]
 fn analysis_makes_the_same_book_every_time() {
     let folder = tempfile::tempdir().unwrap();
     let books = ["a", "b"].map(|name| {

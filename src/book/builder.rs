@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Candidate, Entry, Selection, key};
+use super::{Candidate, Entry, Selection, is_condemned, key};
 use crate::chess::{Color, Position};
-use crate::notation::pgn::{GameResult, Nag, PgnError, PgnGame, Scanner, Transcript, Variation};
+use crate::notation::pgn::{GameResult, PgnError, PgnGame, Scanner, Transcript, Variation};
 use crate::notation::text::Source;
 
 /// Games are parsed in parallel, about this much text at a time.
@@ -39,18 +39,25 @@ pub enum Weighting {
 /// Counts how moves have fared, in memory that grows with the number of different ones.
 pub struct Builder {
     filter: Filter,
-    tallies: FxHashMap<(u64, u16), Tally>,
+    statistics: FxHashMap<(u64, u16), MoveStatistics>,
     games: u64,
+    variations_left_out: usize,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct MoveStatistics {
     games: u32,
     half_points: u32,
 }
 
+/// What one game gives.
+struct Extract {
+    moves: Vec<Occurrence>,
+    variations_left_out: usize,
+}
+
 /// A move in one game.
-struct Sighting {
+struct Occurrence {
     key: u64,
     code: u16,
     half_points: u32,
@@ -58,7 +65,7 @@ struct Sighting {
 
 impl Builder {
     pub fn new(filter: Filter) -> Self {
-        Self { filter, tallies: FxHashMap::default(), games: 0 }
+        Self { filter, statistics: FxHashMap::default(), games: 0, variations_left_out: 0 }
     }
 
     /// How many good games have been added.
@@ -66,40 +73,47 @@ impl Builder {
         self.games
     }
 
+    /// How many variations branch off within the plies that were taken, if variations are not.
+    pub fn variations_left_out(&self) -> usize {
+        self.variations_left_out
+    }
+
     /// Adds the games of a PGN text, and hands each bad one to `skip`.
     pub fn add_pgn<'a>(&mut self, source: impl Into<Source<'a>>, mut skip: impl FnMut(PgnError) + Send) {
         let (filter, mut scanner) = (self.filter, Scanner::new(source));
         let plies = if filter.checks_whole_games { usize::MAX } else { filter.max_plies };
-        let sift = |game: Result<Transcript, PgnError>| Ok(filter.sightings(&game?.parse_opening(plies)?));
-        let (mut scanned, mut sifted) = (next_batch(&mut scanner), Vec::<Result<Vec<_>, PgnError>>::new());
+        let sift = |game: Result<Transcript, PgnError>| Ok(filter.extract(&game?.parse_opening(plies)?));
+        let (mut scanned, mut sifted) = (next_batch(&mut scanner), Vec::<Result<Extract, PgnError>>::new());
         // Three batches are under way at once: one is scanned, one parsed and one counted.
         while !scanned.is_empty() || !sifted.is_empty() {
             let count_and_scan = || {
                 sifted
                     .into_iter()
-                    .for_each(|game| game.map_or_else(&mut skip, |sightings| self.count(&sightings)));
+                    .for_each(|game| game.map_or_else(&mut skip, |extract| self.count(&extract)));
                 next_batch(&mut scanner)
             };
             (scanned, sifted) = rayon::join(count_and_scan, || scanned.into_par_iter().map(sift).collect());
         }
     }
 
-    fn count(&mut self, sightings: &[Sighting]) {
+    fn count(&mut self, extract: &Extract) {
         self.games += 1;
-        for sighting in sightings {
-            let tally = self.tallies.entry((sighting.key, sighting.code)).or_default();
-            tally.games = tally.games.saturating_add(1);
-            tally.half_points = tally.half_points.saturating_add(sighting.half_points);
+        self.variations_left_out += extract.variations_left_out;
+        for occurrence in &extract.moves {
+            let record = self.statistics.entry((occurrence.key, occurrence.code)).or_default();
+            record.games = record.games.saturating_add(1);
+            record.half_points = record.half_points.saturating_add(occurrence.half_points);
         }
     }
 
     /// The moves that pass the filter with a weight above 0, in the order of their positions' keys.
     pub fn finish(self, weighting: Weighting) -> Selection {
-        let frequent = self.tallies.into_iter().filter(|(_, tally)| tally.games >= self.filter.min_games);
-        let weighed = frequent.map(|((key, code), tally)| {
+        let frequent =
+            self.statistics.into_iter().filter(|(_, record)| record.games >= self.filter.min_games);
+        let weighed = frequent.map(|((key, code), record)| {
             let weight = match weighting {
-                Weighting::Results => tally.half_points.into(),
-                Weighting::Games => tally.games.into(),
+                Weighting::Results => record.half_points.into(),
+                Weighting::Games => record.games.into(),
                 Weighting::Uniform => 1,
             };
             (key, Candidate { code, weight, learn: 0 })
@@ -120,40 +134,47 @@ fn next_batch(scanner: &mut Scanner) -> Vec<Result<Transcript, PgnError>> {
 }
 
 impl Filter {
-    fn sightings(&self, game: &PgnGame) -> Vec<Sighting> {
+    fn extract(&self, game: &PgnGame) -> Extract {
         let rating = |tag| game.tags.get(tag).and_then(|text| text.trim().parse().ok()).unwrap_or(0);
         let is_wanted = [(Color::White, "WhiteElo"), (Color::Black, "BlackElo")]
             .map(|(color, tag)| self.side.is_none_or(|side| side == color) && rating(tag) >= self.min_rating);
         let mut walker = Walker {
             filter: self,
             is_wanted,
-            sightings: Vec::with_capacity(self.max_plies.min(game.main_line.plies.len())),
+            occurrences: Vec::with_capacity(self.max_plies.min(game.main_line.plies.len())),
         };
         walker.walk(&game.main_line, game.start, self.max_plies, game.result);
         // A move that is repeated within a game counts once.
-        walker.sightings.sort_unstable_by_key(|sighting| (sighting.key, sighting.code));
-        walker.sightings.dedup_by_key(|sighting| (sighting.key, sighting.code));
-        walker.sightings
+        walker.occurrences.sort_unstable_by_key(|occurrence| (occurrence.key, occurrence.code));
+        walker.occurrences.dedup_by_key(|occurrence| (occurrence.key, occurrence.code));
+        let passed_over = game.main_line.plies.iter().take(self.max_plies).filter(|_| !self.with_variations);
+        Extract {
+            moves: walker.occurrences,
+            variations_left_out: passed_over.map(|ply| ply.variations.len()).sum(),
+        }
     }
 }
 
 struct Walker<'a> {
     filter: &'a Filter,
     is_wanted: [bool; 2],
-    sightings: Vec<Sighting>,
+    occurrences: Vec<Occurrence>,
 }
 
 impl Walker<'_> {
     fn walk(&mut self, variation: &Variation, start: Position, max_plies: usize, result: GameResult) {
         for (plies_left, (position, ply)) in (1..=max_plies).rev().zip(variation.walk(start)) {
             let mover = position.side_to_move();
-            let is_condemned = ply.nags.iter().any(|nag| [Nag::MISTAKE, Nag::BLUNDER].contains(nag));
-            if let Some(mv) = ply.mv.filter(|_| self.is_wanted[mover] && !is_condemned) {
+            if let Some(mv) = ply.mv.filter(|_| self.is_wanted[mover] && !is_condemned(ply)) {
                 let half_points = match result {
                     GameResult::Win(winner) => 2 * u32::from(winner == mover),
                     GameResult::Draw | GameResult::Unknown => 1,
                 };
-                self.sightings.push(Sighting { key: key(&position), code: Entry::code_of(mv), half_points });
+                self.occurrences.push(Occurrence {
+                    key: key(&position),
+                    code: Entry::code_of(mv),
+                    half_points,
+                });
             }
             for alternative in ply.variations.iter().filter(|_| self.filter.with_variations) {
                 self.walk(alternative, position, plies_left, GameResult::Unknown);

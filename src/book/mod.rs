@@ -1,10 +1,12 @@
-//! Opening books in the Polyglot format.
+//! Opening books in the Polyglot format, and repertoires.
 
 mod builder;
 mod entry;
 mod key;
 mod merge;
 mod reader;
+mod repertoire;
+mod tree;
 mod writer;
 
 use std::io;
@@ -14,6 +16,8 @@ pub use entry::Entry;
 pub use key::key;
 pub use merge::{MergeError, Overlap, merge};
 pub use reader::{Book, BookMove, Choice};
+pub use repertoire::{Repertoire, for_each_move, is_condemned};
+pub use tree::{Edge, Extent, Node, Tree};
 pub use writer::{Candidate, Selection};
 
 /// Why a file cannot serve as a book.

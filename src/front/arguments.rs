@@ -6,9 +6,17 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::search::ELO_RANGE;
+
 pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|seconds| (0.001..=1e7).contains(seconds));
     seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds from 0.001 to 10000000")
+}
+
+/// A rating that Bratec can play at.
+pub fn parse_elo(text: &str) -> Result<u32, String> {
+    let elo = text.parse().ok().filter(|elo| ELO_RANGE.contains(elo));
+    elo.ok_or_else(|| format!("expected a rating from {} to {}", ELO_RANGE.start(), ELO_RANGE.end()))
 }
 
 /// Splits `NAME=VALUE`.

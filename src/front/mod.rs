@@ -1,11 +1,12 @@
 //! The front ends: one module for each command. They do not use each other, and share only `arguments`,
-//! `files` and `messages`.
+//! `files`, `games` and `messages`.
 
 pub mod arguments;
 pub mod bench;
 pub mod book;
 pub mod fics;
 pub mod files;
+pub mod games;
 pub mod help;
 pub mod mate;
 mod messages;

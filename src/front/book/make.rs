@@ -83,6 +83,11 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
     let (games, output) = (builder.games(), arguments.output.display());
     ensure!(games > 0, "no game was read, so {output} is not written");
+    match builder.variations_left_out() {
+        0 => {}
+        1 => messages::warn("1 variation is left out; --variations takes it too"),
+        count => messages::warn(format_args!("{count} variations are left out; --variations takes them too")),
+    }
     let selection = builder.finish(arguments.weights);
     ensure!(selection.move_count() > 0, "no move passes the filters, so {output} is not written");
     super::save(&selection, &arguments.output)?;

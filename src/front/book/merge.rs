@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crate::book::{self, MergeError, Overlap};
-use crate::front::{Outcome, files};
+use crate::front::{Outcome, files, games};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,7 +22,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     files::check_outputs([(&arguments.output, files::Content::Book)], &arguments.files)?;
-    let books = arguments.files.iter().map(|path| super::open(path)).collect::<Result<Vec<_>, _>>()?;
+    let books = arguments.files.iter().map(|path| games::open_book(path)).collect::<Result<Vec<_>, _>>()?;
     let overlap = if arguments.prefer_first { Overlap::PreferFirst } else { Overlap::AddWeights };
     let (output, mut moves) = (arguments.output.display(), 0);
     files::save(&arguments.output, files::Content::Book, |file| {

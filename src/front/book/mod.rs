@@ -1,28 +1,29 @@
-//! `bratec book`: makes, shows and merges Polyglot books.
+//! `bratec book`: makes, shows and merges Polyglot books, and audits repertoires.
 
 mod analyse;
+mod audit;
 mod make;
 mod merge;
 mod show;
 
 use std::path::Path;
 
-use anyhow::Context;
-
 use super::{Outcome, files, messages};
-use crate::book::{Book, Selection};
+use crate::book::Selection;
 use crate::storage::is_stream;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Make a book from games
     Make(make::Arguments),
-    /// List a book's moves in a position
+    /// List a book's moves in a position, or as a tree or PGN
     Show(show::Arguments),
     /// Join books into one
     Merge(merge::Arguments),
     /// Make a book from Bratec's own analysis
     Analyse(analyse::Arguments),
+    /// Find a repertoire's refuted moves, unanswered replies and contradictions
+    Audit(audit::Arguments),
 }
 
 pub fn run(command: &Command) -> Outcome {
@@ -31,14 +32,8 @@ pub fn run(command: &Command) -> Outcome {
         Command::Show(arguments) => show::run(arguments),
         Command::Merge(arguments) => merge::run(arguments),
         Command::Analyse(arguments) => analyse::run(arguments),
+        Command::Audit(arguments) => audit::run(arguments),
     }
-}
-
-fn open(path: &Path) -> anyhow::Result<Book> {
-    let name = messages::printable(path.display());
-    let book = Book::open(path).with_context(|| format!("cannot use {name}"))?;
-    book.warning().inspect(|warning| messages::warn(format_args!("{name}: {warning}")));
-    Ok(book)
 }
 
 fn save(selection: &Selection, path: &Path) -> anyhow::Result<()> {

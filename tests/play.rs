@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::{Command, Stdio};
 
 use assert_cmd::cargo::cargo_bin_cmd;
 use bratec::Color;
@@ -43,7 +44,81 @@ fn a_hint_finds_the_mate_and_the_game_joins_those_in_the_file() {
     fs::write(&path, "1. d4 d5 1/2-1/2").unwrap();
     let arguments = ["--fen", "r7/8/8/8/8/6k1/8/7K b - - 0 1", "--pgn", "games.pgn"];
     let shown = play(folder.path(), &arguments, "hint\nRa1\n");
-    assert!(shown.contains("Try Ra1#.") && shown.contains("Black mates: 0-1"), "{shown}");
+    assert!(shown.contains("Try Ra1#. Forces mate") && shown.contains("Black mates: 0-1"), "{shown}");
     let results: Vec<_> = games(&path).iter().map(|game| game.result).collect();
     assert_eq!(results, [GameResult::Draw, GameResult::Win(Color::Black)]);
+}
+
+#[test]
+fn a_saved_game_goes_on_in_its_file_with_its_side_level_and_clock() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.pgn");
+    fs::write(&path, "1. d4 d5 1/2-1/2").unwrap();
+    let arguments = ["--color", "black", "--elo", "900", "--clock", "60+30", "--pgn", "games.pgn"];
+    assert!(play(folder.path(), &arguments, "h6\nquit\n").contains("[you 60:00, Bratec 60:"));
+    let before = games(&path).pop().unwrap();
+
+    let shown = play(folder.path(), &["--resume", "games.pgn"], "a6\nresign\n");
+    assert!(
+        shown.contains("You play Black against Bratec at 900 Elo") && shown.contains("[you 60:2"),
+        "{shown}"
+    );
+    let [first, after] = &games(&path)[..] else { panic!("{shown}") };
+    assert_eq!((first.result, after.result), (GameResult::Draw, GameResult::Win(Color::White)));
+    assert_eq!((&after.main_line.plies[..3], after.main_line.plies.len()), (&before.main_line.plies[..], 5));
+    let refusal = cargo_bin_cmd!("bratec").args(["play", "--resume"]).arg(&path).output().unwrap();
+    assert!(String::from_utf8_lossy(&refusal.stderr).contains("has no unfinished game"));
+}
+
+#[test]
+fn a_game_from_elsewhere_goes_on_in_a_new_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "[White \"Anna\"]\n\n1. e4 {as always} e5 *\n";
+    fs::write(folder.path().join("club.pgn"), text).unwrap();
+    play(folder.path(), &["--resume", "club.pgn"], "Nf3\n");
+    assert_eq!(fs::read_to_string(folder.path().join("club.pgn")).unwrap(), text);
+    let saved = fs::read_to_string(folder.path().join("bratec-game-1.pgn")).unwrap();
+    assert!(saved.contains("Anna") && saved.contains("1. e4 {as always} 1... e5 2. Nf3 "), "{saved}");
+}
+
+#[test]
+fn the_flag_falls_while_nothing_is_typed() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_bratec"));
+    command.current_dir(folder.path()).args(["play", "--clock", "0.002"]).stdin(Stdio::piped());
+    let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+    let _open_input = child.stdin.take();
+    let shown = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+    assert!(shown.contains("White loses on time: 0-1"), "{shown}");
+    let game = games(&folder.path().join("bratec-game-1.pgn")).pop().unwrap();
+    assert_eq!(
+        (game.result, game.tags.get("Termination")),
+        (GameResult::Win(Color::Black), Some("time forfeit"))
+    );
+}
+
+#[test]
+fn a_draw_is_taken_when_it_suits_bratec() {
+    let folder = tempfile::tempdir().unwrap();
+    for (fen, side, expected) in [
+        ("4k3/pp6/8/8/8/8/PP6/R3K3 w - - 0 9", "white", "Draw by agreement: 1/2-1/2"),
+        ("r3k3/pp6/8/8/8/8/PP6/4K3 w - - 0 50", "white", "Bratec declines"),
+        ("8/1n6/4k3/8/8/4K3/8/3B4 b - - 19 60", "white", "Bratec offers a draw"),
+    ] {
+        let shown =
+            play(folder.path(), &["--fen", fen, "--color", side, "--elo", "2400", "--seed", "1"], "draw\n");
+        assert!(shown.contains(expected), "{shown}");
+    }
+}
+
+#[test]
+fn a_repertoire_is_followed_and_the_review_names_the_blunder() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("mine.pgn"), "1. f3 e5 2. Kf2 (2. g4?? Qh4#) *").unwrap();
+    let shown = play(folder.path(), &["--book", "mine.pgn"], "f3\ng4\nreview\n");
+    for expected in
+        ["1... e5 (book)", "which has Kf2.", "Qh4# (book)", "Type review", "2.g4??  Allows", "1 blunder"]
+    {
+        assert!(shown.contains(expected), "{expected}: {shown}");
+    }
 }

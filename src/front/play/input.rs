@@ -3,7 +3,7 @@
 use crate::chess::{Move, PieceKind, Position, Square, attacks};
 use crate::notation::{MoveError, excerpt};
 
-pub const SUMMARY: &str = "Type a move (Nf3 or g1f3), or hint, undo, resign, help or quit.";
+pub const SUMMARY: &str = "Type a move (Nf3 or g1f3), or hint, undo, draw, resign, help or quit.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {
@@ -14,23 +14,27 @@ pub enum Input {
     Board,
     Flip,
     Fen,
+    Draw,
     Resign,
+    Review,
     Help,
     Quit,
     Nothing,
 }
 
 /// Each command with its names, the usual one first.
-const COMMANDS: [(Input, &[&str], &str); 9] = [
-    (Input::Hint, &["hint"], "suggest a move"),
+const COMMANDS: [(Input, &[&str], &str); 11] = [
+    (Input::Hint, &["hint"], "suggest a move, and say why"),
     (Input::Undo, &["undo", "takeback", "back"], "take your last move back"),
     (Input::Moves, &["moves"], "list the legal moves"),
     (Input::Board, &["board"], "show the board again"),
     (Input::Flip, &["flip"], "turn the board round"),
     (Input::Fen, &["fen"], "print the position, for --fen"),
+    (Input::Draw, &["draw", "offer draw", "accept"], "offer a draw, or accept one"),
     (Input::Resign, &["resign"], "give the game up"),
+    (Input::Review, &["review", "yes", "y"], "after the game, go through your moves"),
     (Input::Help, &["help", "?"], "show this list"),
-    (Input::Quit, &["quit", "exit", "q"], "leave the game unfinished"),
+    (Input::Quit, &["quit", "exit", "q"], "leave the game unfinished, for --resume"),
 ];
 
 pub fn help() -> String {

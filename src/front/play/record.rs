@@ -2,13 +2,18 @@
 //! every move; what was in the file before is never touched.
 
 use std::fs::{File, TryLockError};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use same_file::Handle;
 
+use crate::front::files::{self, Content};
+use crate::front::messages::warn;
 use crate::notation::pgn::PgnGame;
+
+/// The game before may lack its blank line, and even its line's end.
+const GAP: &str = "\n\n";
 
 /// None until the first move, unless the user has named a file.
 pub struct Record(Option<Sheet>);
@@ -22,11 +27,17 @@ struct Sheet {
 }
 
 impl Record {
-    /// A named file is opened at once, so that a bad path shows before the game and not after it.
-    pub fn open(path: Option<&Path>) -> anyhow::Result<Self> {
+    /// A named file is opened at once, so that a bad path shows before the game and not after it. A resumed
+    /// game stays in its file if it ends that file as Bratec wrote it.
+    pub fn open(path: Option<&Path>, resumed: Option<(&Path, &PgnGame)>) -> anyhow::Result<Self> {
+        let is_named =
+            |source: &Path| path.is_none_or(|path| same_file::is_same_file(path, source).unwrap_or(false));
+        let in_place = resumed
+            .filter(|(source, _)| is_named(source))
+            .and_then(|(source, game)| Sheet::ending_in(source, game));
         let open =
             |path: &Path| Sheet::extending(path).with_context(|| format!("cannot use {}", path.display()));
-        path.map(open).transpose().map(Self)
+        in_place.map(Ok).or_else(|| path.map(open)).transpose().map(Self)
     }
 
     pub fn is_begun(&self) -> bool {
@@ -59,20 +70,21 @@ impl Sheet {
         let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
         if !file.metadata()?.is_file() {
             bail!("it is not a regular file");
-        } else if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        }
+        files::prepare_append(path, Content::Games)?.inspect(|backup| warn(backup));
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
             bail!("another game is being saved in it");
-        }
-        let mut head = Vec::new();
-        (&file).take(256).read_to_end(&mut head)?;
-        if head.contains(&0) {
-            bail!("it is not text in UTF-8, so a game cannot be added to it");
-        }
-        let is_named_pgn = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"));
-        if !is_named_pgn && !head.trim_ascii().is_empty() && !head.contains(&b'[') {
-            bail!("it holds something other than games");
         }
         let start = file.seek(SeekFrom::End(0))?;
         Ok(Self { path: path.into(), file, start, text: String::new() })
+    }
+
+    fn ending_in(path: &Path, game: &PgnGame) -> Option<Self> {
+        let whole = path.is_file().then(|| std::fs::read(path).ok())??;
+        let text = [format!("{GAP}{game}"), game.to_string()]
+            .into_iter()
+            .find(|it| whole.ends_with(it.as_bytes()))?;
+        Some(Self { start: (whole.len() - text.len()) as u64, text, ..Self::extending(path).ok()? })
     }
 
     fn write(&mut self, game: &PgnGame) -> anyhow::Result<()> {
@@ -85,8 +97,7 @@ impl Sheet {
         if length != self.start + self.text.len() as u64 {
             (self.start, self.text) = (length, String::new());
         }
-        // The last game may lack its blank line, and even its line's end.
-        let text = format!("{}{game}", if self.start > 0 { "\n\n" } else { "" });
+        let text = format!("{}{game}", if self.start > 0 { GAP } else { "" });
         // On a full disk, the game as it last fitted is better than a part of it.
         self.replace_tail(&text).inspect_err(|_| drop(self.replace_tail(&self.text)))?;
         self.text = text;
@@ -111,7 +122,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (path, draft) = (folder.path().join("games.pgn"), folder.path().join("draft"));
         let game = pgn::read(&b"1. e4 e5 *"[..]).next().unwrap().unwrap();
-        let mut record = Record::open(Some(&path)).unwrap();
+        let mut record = Record::open(Some(&path), None).unwrap();
         record.write(&game).unwrap();
         std::fs::write(&draft, "1. d4 *").unwrap();
         std::fs::rename(&draft, &path).unwrap();

@@ -2,6 +2,7 @@
 
 mod data;
 mod generate;
+mod human;
 mod progress;
 mod teacher;
 mod train;
@@ -24,6 +25,9 @@ enum Command {
     Tune(tune::Arguments),
     /// Fit the model of win, draw and loss chances to games
     Wdl(wdl::Arguments),
+    /// Fit the limited levels to people's games, and compare them
+    #[command(subcommand)]
+    Human(human::Command),
 }
 
 fn main() -> ExitCode {
@@ -33,6 +37,7 @@ fn main() -> ExitCode {
         Command::Train(arguments) => train::run(&arguments),
         Command::Tune(arguments) => tune::run(&arguments),
         Command::Wdl(arguments) => wdl::run(&arguments),
+        Command::Human(command) => human::run(&command),
     };
     exit_code(outcome.map(|()| ExitCode::SUCCESS))
 }

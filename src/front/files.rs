@@ -18,7 +18,7 @@ use crate::storage::{self, Backup};
 const STANDARD_INPUT: &str = "-";
 
 /// The `--encoding` flag, for every command that reads text files.
-#[derive(Clone, Copy, Default, clap::Args)]
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct Decoding {
     #[command(flatten)]
     flag: EncodingFlag,
@@ -27,9 +27,14 @@ pub struct Decoding {
 impl Decoding {
     /// An input for the PGN and EPD readers, whose warnings go to standard error.
     pub fn open(self, path: &Path) -> anyhow::Result<Source<'static>> {
+        Ok(self.of(path, open_input(path)?))
+    }
+
+    /// The same for a file that is open already.
+    pub fn of(self, path: &Path, bytes: impl Read + Send + 'static) -> Source<'static> {
         let name = input_name(path);
         let warnings = Warnings::to(move |line, message| warn(format_args!("{name}:{line}: {message}")));
-        Ok(Source { bytes: open_input(path)?, encoding: self.flag.encoding, warnings })
+        Source { bytes: Box::new(bytes), encoding: self.flag.encoding, warnings }
     }
 }
 
@@ -92,7 +97,7 @@ fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", printable(path.display()))
 }
 
-/// Replaces a file in one step. Unless the old one is empty, or this command's own output of the same
+/// Replaces a file in one step. Unless the old one is empty, or Bratec's own output of the same
 /// `content` and unchanged since, it is first kept under a free name, and the user is told.
 pub fn save(
     path: &Path,

@@ -16,7 +16,7 @@ fn the_manuals_sample_reads_as_editors_save_it() {
         [sample.into(), windows.encode_utf16().flat_map(u16::to_le_bytes).collect(), windows.into_bytes()]
     {
         fs::write(&path, bytes).unwrap();
-        let config = Config::load(&path).unwrap();
+        let config = Config::load(&path, Default::default()).unwrap();
         assert_eq!(config.pgn, Some(folder.path().join("games.pgn")));
         assert_eq!(
             (config.seeks[1].terms.to_string(), &*config.options["Hash"].0),

@@ -7,6 +7,7 @@ use anyhow::ensure;
 
 use super::config::{Config, OptionValue, Seek};
 use crate::front::arguments::parse_option_assignment;
+use crate::front::files::Decoding;
 use crate::notation::excerpt;
 
 #[derive(clap::Args)]
@@ -47,11 +48,18 @@ pub struct Arguments {
     /// Also log the commands sent, and the lines that the bot ignores
     #[arg(long)]
     verbose: bool,
+    #[command(flatten)]
+    decoding: Decoding,
 }
 
 impl Arguments {
     pub fn to_config(&self) -> anyhow::Result<Config> {
-        let file = self.config.as_deref().map(Config::load).transpose()?.unwrap_or_default();
+        let file = self
+            .config
+            .as_deref()
+            .map(|path| Config::load(path, self.decoding))
+            .transpose()?
+            .unwrap_or_default();
         let mut config = Config {
             host: self.host.clone().unwrap_or(file.host),
             port: self.port.unwrap_or(file.port),
@@ -62,6 +70,7 @@ impl Arguments {
             games: self.games.or(file.games),
             pgn: self.pgn.clone().or(file.pgn),
             engine: self.engine.clone().or(file.engine),
+            decoding: self.decoding,
             verbose: self.verbose || file.verbose,
             ..file
         };

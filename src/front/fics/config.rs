@@ -12,6 +12,7 @@ use serde::Deserialize;
 
 use super::protocol::Terms;
 use crate::chess::Color;
+use crate::front::files::Decoding;
 use crate::notation::excerpt;
 use crate::notation::text::Lines;
 
@@ -36,6 +37,9 @@ pub struct Config {
     pub pgn: Option<PathBuf>,
     pub engine: Option<PathBuf>,
     pub verbose: bool,
+    /// From the command line, for the password file.
+    #[serde(skip)]
+    pub decoding: Decoding,
     pub options: BTreeMap<String, OptionValue>,
     pub challenges: ChallengeRules,
     pub play: PlayStyle,
@@ -96,6 +100,7 @@ impl Default for Config {
             pgn: None,
             engine: None,
             verbose: false,
+            decoding: Decoding::default(),
             options: BTreeMap::new(),
             challenges: ChallengeRules::default(),
             play: PlayStyle::default(),
@@ -162,8 +167,8 @@ impl Default for OfferPolicy {
 
 impl Config {
     /// Reads a file, whose paths then count from its own folder.
-    pub fn load(path: &Path) -> anyhow::Result<Self> {
-        let loaded = read_text(path).and_then(|text| text.parse());
+    pub fn load(path: &Path, decoding: Decoding) -> anyhow::Result<Self> {
+        let loaded = read_text(path, decoding).and_then(|text| text.parse());
         let mut config: Self = loaded.with_context(|| format!("cannot use {}", path.display()))?;
         // A program's bare name is looked up in PATH.
         let programs = [&mut config.engine, &mut config.via].into_iter().flatten();
@@ -216,9 +221,9 @@ fn hint(line: &str) -> &'static str {
 }
 
 /// A small text file, in any of the encodings that editors save.
-pub fn read_text(path: &Path) -> anyhow::Result<String> {
+pub fn read_text(path: &Path, decoding: Decoding) -> anyhow::Result<String> {
     let mut text = String::new();
-    for (_, line) in Lines::new(File::open(path)?, MAX_FILE_BYTES) {
+    for (_, line) in Lines::new(decoding.of(path, File::open(path)?), MAX_FILE_BYTES) {
         text += &line?;
         text.push('\n');
         ensure!(text.len() <= MAX_FILE_BYTES, "it is longer than the limit of {MAX_FILE_BYTES} bytes");

@@ -35,7 +35,7 @@ pub struct Driver {
 
 impl Driver {
     pub fn new(mut config: Config) -> anyhow::Result<Self> {
-        let password = Password::find(config.password_file.as_deref())?;
+        let password = Password::find(config.password_file.as_deref(), config.decoding)?;
         let engine = start_engine(&config)?;
         config.play.ponder &= engine.has_option("Ponder");
         let archive = config.pgn.as_deref().map(Archive::open).transpose()?;

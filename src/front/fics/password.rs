@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 
 use super::config::read_text;
+use crate::front::files::Decoding;
 
 pub const VARIABLE: &str = "BRATEC_FICS_PASSWORD";
 
@@ -13,9 +14,9 @@ pub struct Password(Option<String>);
 
 impl Password {
     /// From the file if there is one, else from the environment, else unknown for now.
-    pub fn find(file: Option<&Path>) -> anyhow::Result<Self> {
+    pub fn find(file: Option<&Path>, decoding: Decoding) -> anyhow::Result<Self> {
         let read = |path: &Path| {
-            let password = read_text(path).and_then(|text| checked(&text));
+            let password = read_text(path, decoding).and_then(|text| checked(&text));
             password.with_context(|| format!("cannot use {}", path.display()))
         };
         let variable = std::env::var(VARIABLE).ok().filter(|text| !text.is_empty());

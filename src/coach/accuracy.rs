@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
 use super::chances::Mark;
 use super::review::Judgement;
 
@@ -36,14 +38,27 @@ impl Accuracy {
     }
 
     /// It falls with the root mean square of the losses, which one blunder raises more than many slips do.
-    pub fn percent(&self) -> f64 {
+    pub fn percent(&self) -> u32 {
         let typical_loss = (self.squares / self.tested.max(1) as f64).sqrt();
-        (100.0 * (-typical_loss / HALVING).exp2()).round()
+        (100.0 * (-typical_loss / HALVING).exp2()).round() as u32
     }
 
     /// In centipawns a move.
-    pub fn mean_loss(&self) -> f64 {
-        (self.centipawns_lost as f64 / self.moves.max(1) as f64).round()
+    pub fn mean_loss(&self) -> u32 {
+        (self.centipawns_lost as f64 / self.moves.max(1) as f64).round() as u32
+    }
+}
+
+impl Serialize for Accuracy {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_map(None)?;
+        fields.serialize_entry("moves", &self.moves)?;
+        fields.serialize_entry("accuracy", &self.percent())?;
+        fields.serialize_entry("mean_loss", &self.mean_loss())?;
+        for mark in Mark::ALL {
+            fields.serialize_entry(mark.plural(), &self.marks[mark as usize])?;
+        }
+        fields.end()
     }
 }
 

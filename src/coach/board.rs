@@ -7,6 +7,8 @@ use crate::chess::PieceKind::{King, Pawn};
 use crate::chess::{Bitboard, Color, Move, PieceKind, Position, Square, attacks, see_value};
 
 pub const PAWN: i32 = 100;
+pub const PIECE: i32 = 320;
+pub const ROOK: i32 = 500;
 /// A rook for a minor piece, which is the least that counts as more than a pawn.
 pub const EXCHANGE: i32 = 180;
 
@@ -107,6 +109,11 @@ pub fn front_span(side: Color, pawn: Square) -> Bitboard {
 pub fn passed_pawns(position: &Position, side: Color) -> Bitboard {
     let is_passed = |&pawn: &Square| (front_span(side, pawn) & position.pieces(!side, Pawn)).is_empty();
     position.pieces(side, Pawn).into_iter().filter(is_passed).collect()
+}
+
+/// White's lead in material.
+pub fn balance(position: &Position) -> i32 {
+    position.placement().map(|(_, piece)| see_value(piece.kind()) * [1, -1][piece.color()]).sum()
 }
 
 /// A side's material beside its king and pawns.

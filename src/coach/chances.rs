@@ -32,6 +32,11 @@ impl Evaluation {
         self.score.mate_in_moves().filter(|_| self.centipawns(side) > 0).map(i32::unsigned_abs)
     }
 
+    /// Whether the side to move mates so soon that it is pointed out even in a game that is decided anyway.
+    pub fn has_short_mate(self) -> bool {
+        self.mate_by(self.turn).is_some_and(|moves| moves <= 4)
+    }
+
     /// Whether the search sees a draw, which it scores a hair off zero at times.
     pub fn is_draw(self) -> bool {
         self.score.centipawns().abs() <= 3
@@ -83,12 +88,15 @@ impl Curve {
 
     /// The percentage of the points that a side can expect.
     pub fn chances(self, evaluation: Evaluation, side: Color) -> f64 {
-        match evaluation.centipawns(side) {
-            centipawns if evaluation.score.mate_plies().is_some() => {
-                f64::from(centipawns.signum() + 1) * 50.0
-            }
-            centipawns => 100.0 / (1.0 + (-f64::from(centipawns) / self.spread).exp()),
+        let centipawns = evaluation.centipawns(side);
+        if evaluation.score.mate_plies().is_some() {
+            return if centipawns > 0 { 100.0 } else { 0.0 };
         }
+        self.at(centipawns)
+    }
+
+    fn at(self, centipawns: i32) -> f64 {
+        100.0 / (1.0 + (-f64::from(centipawns) / self.spread).exp())
     }
 }
 
@@ -98,20 +106,27 @@ pub struct Loss {
     /// Percentage points of winning chances.
     pub chances: f64,
     pub centipawns: i32,
+    /// Whether a short mate was there before the move, or is after it.
+    touches_mate: bool,
 }
 
 impl Loss {
     /// For the side to move in `before`.
     pub fn between(before: Evaluation, after: Evaluation) -> Self {
-        let mover = before.turn;
+        let touches_mate = before.has_short_mate() || after.has_short_mate();
+        let [before, after] = [before, after].map(|evaluation| evaluation.centipawns(before.turn));
+        let after = after.min(before);
         Self {
-            chances: (Curve::CLUB.chances(before, mover) - Curve::CLUB.chances(after, mover)).max(0.0),
-            centipawns: (before.centipawns(mover) - after.centipawns(mover)).max(0),
+            chances: Curve::CLUB.at(before) - Curve::CLUB.at(after),
+            centipawns: before - after,
+            touches_mate,
         }
     }
 
     pub fn mark(self) -> Option<Mark> {
-        Mark::ALL.into_iter().rfind(|mark| self.chances >= mark.least_loss())
+        let mark = Mark::ALL.into_iter().rfind(|mark| self.chances >= mark.least_loss())?;
+        // Nobody calls it an inaccuracy to overlook a mate.
+        Some(if self.touches_mate { mark.max(Mark::Mistake) } else { mark })
     }
 
     /// Whether this is a mistake or worse.
@@ -146,10 +161,13 @@ impl Mark {
         [Nag::DUBIOUS, Nag::MISTAKE, Nag::BLUNDER][self as usize]
     }
 
+    pub fn plural(self) -> &'static str {
+        ["inaccuracies", "mistakes", "blunders"][self as usize]
+    }
+
     /// `1 mistake`, `2 blunders`.
     pub fn counted(self, count: usize) -> String {
-        let plural = ["inaccuracies", "mistakes", "blunders"][self as usize];
-        if count == 1 { format!("1 {}", self.name().to_lowercase()) } else { format!("{count} {plural}") }
+        format!("{count} {}", if count == 1 { self.name() } else { self.plural() }.to_lowercase())
     }
 }
 

@@ -18,6 +18,8 @@ pub enum Finding {
     Error { better: Box<Branch>, sequel: Box<Branch>, alternatives: Alternatives },
     /// The line starts with the move.
     Merit(Merit, Box<Branch>),
+    /// A short mate after the move, which no other would have escaped.
+    Mate(Box<Branch>),
 }
 
 /// An evaluation, with the line that bears it out.

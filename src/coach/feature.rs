@@ -3,7 +3,7 @@
 use std::fmt;
 use std::mem::discriminant;
 
-use super::board::{self, Placed, attackers, front_span, passed_pawns, piece_material};
+use super::board::{self, PAWN, Placed, attackers, front_span, passed_pawns, piece_material};
 use super::line::{Line, Step};
 use super::theme::Theme;
 use crate::chess::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
@@ -53,7 +53,10 @@ impl Feature {
         };
         // The victim's free choices later in the line are not the doing of its first move.
         let forced = 1 + steps.iter().skip(1).take(3).take_while(|step| !step.is_quiet()).count();
-        let is_at_rest = |&plies: &usize| steps.get(plies).is_some_and(|next| !next.is_capture());
+        let is_at_rest = |&plies: &usize| {
+            let is_even = |next: &Step| (board::balance(&next.before) - board::balance(start)).abs() <= PAWN;
+            steps.get(plies).is_some_and(|next| !next.is_capture() && is_even(next))
+        };
         let news = (0..=forced).filter(is_at_rest).flat_map(|plies| {
             in_position(&steps[plies].before).into_iter().filter(is_news).map(move |kind| (kind, plies))
         });
@@ -79,8 +82,8 @@ impl Kind {
     fn worth(self) -> i32 {
         match self {
             Self::PawnEnding | Self::Opposition | Self::MateThreat(_) => 1_000,
-            Self::OpenKing(_) => 175,
-            Self::LostCastling | Self::PassedPawn(_) | Self::RookOnSeventh => 125,
+            Self::OpenKing(_) | Self::PassedPawn(_) => 175,
+            Self::LostCastling | Self::RookOnSeventh => 125,
             _ => 75,
         }
     }
@@ -100,7 +103,7 @@ fn initiative(steps: &[Step]) -> Option<Kind> {
     if is_pawn_ending(&step.before) && step.piece() != Pawn && !step.is_capture() && kings_face && gives_way {
         return Some(Kind::Opposition);
     }
-    board::mate_threat(&step.after).map(Kind::MateThreat)
+    board::mate_threat(&step.after).filter(|_| step.gain() <= PAWN).map(Kind::MateThreat)
 }
 
 /// A piece is chased by a cheaper one, and has to move again.

@@ -1,6 +1,6 @@
 //! What a line achieves for the side that starts it, and by which motifs.
 
-use super::board::{self, EXCHANGE, PAWN};
+use super::board::{self, EXCHANGE, PAWN, PIECE, ROOK};
 use super::evidence::Branch;
 use super::feature::Feature;
 use super::line::{Line, Step};
@@ -12,6 +12,8 @@ use crate::chess::{Bitboard, Outcome, Position, attacks};
 
 /// More would bury the point.
 const MOST_MOTIFS: usize = 2;
+/// A motif that comes later than this ply is not the point.
+const LATEST_MOTIF: usize = 4;
 
 #[derive(Clone, Debug)]
 pub struct Idea {
@@ -53,14 +55,14 @@ impl Idea {
     }
 
     pub fn draw(branch: &Branch) -> Option<Self> {
-        /// A draw by rule that is further off is only one of the ways in which a level game may end.
-        const NEAR: usize = 6;
+        // A draw by rule that is further off is only one of the ways in which a level game may end.
+        let near = if branch.line.outcome() == Some(Outcome::Stalemate) { 6 } else { 2 };
         let line = branch.evaluation.is_draw().then_some(&branch.line)?;
         let (line, payoff) = match perpetual_check(&line.steps()) {
             Some(plies) => (line.part(..plies), Payoff::Perpetual),
             None => {
                 let outcome =
-                    line.outcome().filter(|it| it.winner().is_none() && line.moves().len() <= NEAR)?;
+                    line.outcome().filter(|it| it.winner().is_none() && line.moves().len() <= near)?;
                 (line.clone(), Payoff::Draw(outcome))
             }
         };
@@ -73,23 +75,35 @@ impl Idea {
         let outlay = led.map_or(0, |step| step.gain());
         let gain_after = |plies: usize| trade::gain(&steps[..plies], side) - outlay;
         let is_kept = |plies: usize| {
-            let slack = if gain_after(plies) > EXCHANGE + PAWN { PAWN } else { 0 };
             line.outcome() == Some(Outcome::Checkmate(side))
-                || gain_after(steps.len()) >= gain_after(plies) - slack
+                || 2 * gain_after(steps.len()) > gain_after(plies)
         };
         let ends: Vec<_> = (1..=steps.len())
             .filter(|&plies| gain_after(plies) >= least.max(PAWN) && ends_exchange(&steps, plies))
             .filter(|&plies| is_kept(plies) && is_forced(&steps[..plies], gain_after(plies)))
             .collect();
-        // Once most of the gain is in, the rest is mopping up.
+        // After a whole piece at once, or half of the gain, the rest is mopping up.
         let most = ends.iter().map(|&plies| gain_after(plies)).max()?;
-        let plies = ends.into_iter().find(|&plies| 3 * gain_after(plies) >= 2 * most)?;
+        let enough = |plies: usize| if plies == 1 { PIECE } else { ROOK }.min(most / 2);
+        let plies = ends.into_iter().find(|&plies| gain_after(plies) >= enough(plies))?;
 
         let shown = &steps[..plies];
         let trade = Trade::of(&led.into_iter().chain(shown.iter().copied()).collect::<Vec<_>>(), side);
-        let motifs = motifs_of_gain(shown, outlay, trade.gain);
+        let motifs = motifs_of_gain(led, shown, trade.gain);
         let can_be_told = trade.is_plain() || motifs.iter().any(|(_, motif)| *motif == Motif::Promotion);
         can_be_told.then(|| Self { line: line.part(..plies), motifs, payoff: Payoff::Material(trade) })
+    }
+
+    /// A blow that wins back what the move that `led` to the line has taken, and is more than a recapture.
+    pub fn regain(led: Step, line: &Line) -> Option<Self> {
+        let mut idea = Self::material(None, line, EXCHANGE).filter(|_| led.is_capture())?;
+        idea.motifs
+            .retain(|(_, motif)| !matches!(motif, Motif::Hanging(piece, _) if piece.square == led.to()));
+        if let Payoff::Material(trade) = &mut idea.payoff {
+            trade.is_in_return = true;
+        }
+        let is_plain = idea.line.moves().len() <= 5 && idea.motifs.first().is_some_and(|&(ply, _)| ply <= 2);
+        is_plain.then_some(idea)
     }
 
     /// See [`Feature::arising`].
@@ -134,17 +148,27 @@ fn is_forced(steps: &[Step], gain: i32) -> bool {
     let own: Vec<_> = steps.iter().step_by(2).collect();
     let until_last_gain = &own[..own.iter().rposition(|step| step.gain() > 0).unwrap_or(0)];
     let quiet = until_last_gain.iter().filter(|step| step.is_quiet() && !is_run(step)).count();
-    if gain > PAWN { quiet <= 2 && steps.len() <= 12 } else { quiet <= 1 && steps.len() <= 7 }
+    let most_plies = match (gain > 2 * PAWN || gain == EXCHANGE, quiet) {
+        (true, 0) => 12,
+        (true, 1 | 2) => 9,
+        (false, 0) => 7,
+        (false, 1) => 3,
+        _ => 0,
+    };
+    steps.len() <= most_plies
 }
 
-fn motifs_of_gain(steps: &[Step], outlay: i32, gain: i32) -> Vec<(usize, Motif)> {
-    // To take back is not to find a piece hanging, and a pawn on the way to a piece is not worth a word.
-    let taken = board::see(&steps[0].before, steps[0].mv) - outlay;
+fn motifs_of_gain(led: Option<Step>, steps: &[Step], gain: i32) -> Vec<(usize, Motif)> {
+    // To take back is not to find a piece hanging.
+    let taken_back = led.filter(|led| steps[0].captures_on(led.to())).map_or(0, |led| led.gain());
+    let taken = board::see(&steps[0].before, steps[0].mv) - taken_back;
     let hanging = motif::hanging(&steps[0]).filter(|_| taken >= PAWN && 3 * taken > gain);
     let mut motifs: Vec<_> = hanging.map(|motif| (0, motif)).into_iter().collect();
-    for ply in (0..steps.len()).step_by(2) {
+    for ply in (0..steps.len().min(LATEST_MOTIF + 1)).step_by(2) {
         motifs.extend(Motif::winning(&steps[ply..]).into_iter().map(|motif| (ply, motif)));
     }
+    // A pawn on the way to a piece is not worth a word.
+    motifs.retain(|(_, motif)| gain <= 2 * PAWN || !motif.wins_only_pawn());
     motifs.truncate(MOST_MOTIFS);
     let promotion = (0..steps.len()).step_by(2).find(|&ply| steps[ply].mv.promotion().is_some());
     motifs.extend(promotion.map(|ply| (ply, Motif::Promotion)));
@@ -152,13 +176,16 @@ fn motifs_of_gain(steps: &[Step], outlay: i32, gain: i32) -> Vec<(usize, Motif)>
     motifs
 }
 
-/// The plies after which a position has come again, if nothing but checks has led there since the second move.
+/// The plies after which a position has come again, if the side that starts has only checked, or taken
+/// with its first move.
 pub fn perpetual_check(steps: &[Step]) -> Option<usize> {
     let checks = |ply: usize| steps[ply].is_check();
     let repeats = |&ply: &usize| {
         (0..ply).step_by(2).any(|first| checks(first) && steps[first].after.key() == steps[ply].after.key())
     };
-    (2..steps.len()).step_by(2).take_while(|&ply| checks(ply)).find(repeats).map(|ply| ply + 1)
+    let mut forcing =
+        (0..steps.len()).step_by(2).take_while(|&ply| checks(ply) || ply == 0 && steps[0].is_capture());
+    forcing.find(repeats).map(|ply| ply + 1)
 }
 
 impl MatePattern {
@@ -166,7 +193,9 @@ impl MatePattern {
         let side = mate.side_to_move();
         let (king, own, home) = (mate.king(side), mate.by_color(side), Bitboard::relative_rank(side, 0));
         let along_rank = mate.checkers() & home & (mate.by_kind(Rook) | mate.by_kind(Queen));
-        if home.contains(king) && along_rank.any() && (attacks::king(king) & !home & own).several() {
+        let (front, is_adjacent) = (attacks::king(king) & !home, (attacks::king(king) & along_rank).any());
+        let is_shut_in = (front & !own).is_empty() || (front & own).several() && !is_adjacent;
+        if home.contains(king) && along_rank.any() && is_shut_in {
             return Some(Self::BackRank);
         }
         let is_smothered =

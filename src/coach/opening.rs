@@ -24,7 +24,7 @@ impl Opening {
         positions.filter_map(|position| Self::at(&position)).last()
     }
 
-    pub fn at(position: &Position) -> Option<Self> {
+    fn at(position: &Position) -> Option<Self> {
         let position = esca::Position::from_fen(&position.fen(CastlingStyle::Standard)).ok()?;
         esca::openings::lookup(&position).map(|opening| Self { eco: opening.eco, name: opening.name })
     }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::accuracy::Accuracy;
 use super::chances::{Curve, Evaluation, Loss, Mark};
-use super::criticism::Criticism;
+use super::criticism::{Criticism, Defeat};
 use super::evidence::{Alternatives, Evidence, Finding};
 use super::hint::{Hint, Praise};
 use super::opening::Opening;
@@ -39,13 +39,19 @@ pub struct Judgement {
 pub enum Comment {
     Criticism(Box<Criticism>, Alternatives),
     Praise(Box<Praise>),
+    Mate(Box<Defeat>),
 }
 
 impl Review {
     /// From the evidence on each ply of the main line.
     pub fn new(game: PgnGame, evidence: impl IntoIterator<Item = Evidence>) -> Self {
-        let judgements: Vec<_> =
+        let mut judgements: Vec<_> =
             Turn::all(&game).zip(evidence).map(|(turn, it)| Judgement::new(&turn, it)).collect();
+        // One mate is shown once.
+        for ply in 2..judgements.len() {
+            let is_shown = judgements[ply - 2].after.has_short_mate();
+            judgements[ply].comment.take_if(|comment| is_shown && matches!(comment, Comment::Mate(_)));
+        }
         let curve = Curve::of(&game);
         let slide = Color::ALL.into_iter().find_map(|side| Slide::of(&judgements, side, curve));
         Self { opening: Opening::of(&game), game, judgements, curve, slide }
@@ -74,6 +80,7 @@ impl Judgement {
                 Criticism::new(&turn.game, played, &better, &sequel)?.into(),
                 alternatives,
             )),
+            Finding::Mate(sequel) => Some(Comment::Mate(Defeat::new(&sequel)?.into())),
             Finding::Merit(merit, best) => {
                 Some(Comment::Praise(Praise { merit, hint: Hint::new(&best)? }.into()))
             }
@@ -120,6 +127,7 @@ impl fmt::Display for Comment {
         match self {
             Self::Criticism(criticism, _) => criticism.fmt(f),
             Self::Praise(praise) => praise.fmt(f),
+            Self::Mate(defeat) => defeat.fmt(f),
         }
     }
 }

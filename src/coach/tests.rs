@@ -1,7 +1,7 @@
 //! The coach's words for given lines, so that no test depends on what the search prefers.
 
 use super::*;
-use crate::chess::Game;
+use crate::chess::{Color, Game};
 use crate::search::Score;
 
 fn branch(game: &Game, centipawns: i32, moves: &str) -> Branch {
@@ -82,7 +82,7 @@ fn each_motif_is_named_with_its_pieces_and_what_it_wins() {
             "6k1/5pp1/2p4p/1b1n4/8/2N4P/5PP1/3R2K1 w - - 0 1",
             "Nxb5 cxb5 Rxd5 b4",
             "1.Nxb5 overloads the pawn on c6, as it must also guard the knight on d5. \
-             That wins a knight: 1...cxb5 2.Rxd5.",
+             That wins a piece: 1...cxb5 2.Rxd5.",
         ),
         ("6k1/5ppp/8/8/8/8/8/3RK3 w - - 0 1", "Rd8#", "Forces a back-rank mate in 1: 1.Rd8#."),
         ("7k/8/1P6/8/7p/7P/8/4K3 w - - 0 1", "b7 Kg7 b8=Q Kf6", "Forces a promotion: 1.b7 Kg7 2.b8=Q."),
@@ -157,4 +157,31 @@ fn a_piece_that_both_moves_take_is_not_called_missed() {
     let fen = "r1b2rk1/3p3p/p5p1/3P1n2/8/R2q4/2PNBP1P/4K2R w K - 0 24";
     let words = criticism(fen, (0, "Rxd3 d6 O-O"), (-150, "cxd3 Nd4 Bd1 Bb7"));
     assert!(!words.contains("queen"), "{words}");
+}
+
+#[test]
+fn a_capture_that_runs_into_a_fork_gives_the_piece_back() {
+    let fen = "r5k1/5pp1/3p4/4n3/8/7q/3Q1PP1/1R4K1 w - - 0 22";
+    assert_eq!(
+        criticism(fen, (60, "Qe2 Qh5"), (-220, "gxh3 Nf3+ Kg2 Nxd2 Rd1")),
+        "Allows 22...Nf3+, which forks the king and the queen on d2. \
+         That costs the queen in return: 23.Kg2 Nxd2. Better is 22.Qe2."
+    );
+}
+
+#[test]
+fn a_game_that_slides_from_level_to_lost_shows_where() {
+    let mut game = Game::default();
+    for text in "a3 e5 h3 d5 Ra2 Nf6 Rh2 Nc6 Ra1 Bd6 Rh1 O-O".split(' ') {
+        game.play(game.position().parse_move(text).unwrap());
+    }
+    let slide = |losses: [i32; 6]| {
+        let score = |ply: usize| -losses[..ply.div_ceil(2)].iter().sum::<i32>() * [1, -1][ply % 2];
+        let at = |ply: usize| Evaluation { score: Score::estimate(score(ply)), turn: Color::ALL[ply % 2] };
+        let evidence =
+            (0..12).map(|ply| Evidence { before: at(ply), after: at(ply + 1), best: None, finding: None });
+        Review::new((&game).into(), evidence).slide.map(|slide| (slide.side, slide.plies, slide.worst))
+    };
+    assert_eq!(slide([40, 50, 65, 50, 50, 50]), Some((Color::White, 2..=8, 4)));
+    assert_eq!(slide([40, 50, 200, 0, 0, 0]), None);
 }

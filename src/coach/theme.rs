@@ -40,6 +40,24 @@ impl Theme {
         self.words().0
     }
 
+    /// `Forks that you allow`.
+    pub fn heading(self, fault: Fault) -> String {
+        let name = self.name();
+        match (self, fault) {
+            (Self::HangingPiece, Fault::Allowed) => "Pieces that you leave hanging".into(),
+            (Self::HangingPawn, Fault::Allowed) => "Pawns that you leave hanging".into(),
+            (Self::KingSafety | Self::PawnStructure | Self::Activity, Fault::Allowed) => {
+                format!("Your {}", name.to_lowercase())
+            }
+            (Self::KingSafety | Self::PawnStructure | Self::Activity, Fault::Missed) => {
+                format!("Your opponent's {}", name.to_lowercase())
+            }
+            (Self::Endgame, _) => "Endgames that you let slip".into(),
+            (_, Fault::Allowed) => format!("{name} that you allow"),
+            (_, Fault::Missed) => format!("{name} that you miss"),
+        }
+    }
+
     /// A habit that would have prevented the error.
     pub fn advice(self, fault: Fault) -> &'static str {
         let (_, allowed, missed) = self.words();

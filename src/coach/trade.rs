@@ -13,6 +13,8 @@ use crate::chess::{Color, PieceKind, Square, see_value};
 pub struct Trade {
     /// In centipawns.
     pub gain: i32,
+    /// Whether it makes up for an earlier loss, which it does not count.
+    pub is_in_return: bool,
     won: Vec<PieceKind>,
     given: Vec<PieceKind>,
     /// Whether a bishop goes for a knight. All are then listed as knights, and called pieces.
@@ -43,7 +45,7 @@ impl Trade {
             won.iter_mut().chain(&mut given).filter(|kind| is_minor(kind)).for_each(|kind| *kind = Knight);
         }
         won.retain(|&kind| !take(&mut given, kind));
-        Self { gain: gain(steps, side), won, given, swaps_minors }
+        Self { gain: gain(steps, side), is_in_return: false, won, given, swaps_minors }
     }
 
     /// Whether the pieces that [`fmt::Display`] names are the gain, which a new queen upsets.
@@ -52,9 +54,9 @@ impl Trade {
         worth(&self.won) - worth(&self.given) == self.gain
     }
 
-    /// Whether exactly this piece is won, for nothing.
-    pub fn is_just(&self, kind: PieceKind) -> bool {
-        self.won == [kind] && self.given.is_empty()
+    /// Whether exactly one piece is won, for another or for nothing.
+    pub fn is(&self, won: PieceKind, given: Option<PieceKind>) -> bool {
+        self.won == [won] && self.given == given.as_slice()
     }
 
     fn in_words(&self, kinds: &[PieceKind]) -> String {
@@ -89,7 +91,8 @@ impl fmt::Display for Trade {
             ([Rook], [Knight | Bishop]) => f.write_str("the exchange"),
             (won, []) => f.write_str(&self.in_words(won)),
             (won, given) => write!(f, "{} for {}", self.in_words(won), self.in_words(given)),
-        }
+        }?;
+        f.write_str(if self.is_in_return { " in return" } else { "" })
     }
 }
 

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use super::idea::{Idea, MatePattern, Payoff};
 use super::line::Line;
 use super::motif::Motif;
+use super::motif::Weakness::{CheaperAttacker, TooFewDefenders};
 use super::trade::Trade;
 use crate::chess::Outcome;
 
@@ -58,8 +59,16 @@ impl Idea {
             Some(MatePattern::Smothered) => "a smothered mate",
             None => "mate",
         };
-        let mut sentences = vec![voice.names(format_args!("{mate} in {moves}"), &self.line)];
-        sentences.extend(self.deeds().map(|(ply, deed)| Voice::Plays.says(&self.line.part(ply..=ply), deed)));
+        let (mut claim, mut sentences) =
+            (voice.names(format_args!("{mate} in {moves}"), &self.line), Vec::new());
+        for (ply, deed) in self.deeds() {
+            if ply + 1 == self.line.moves().len() {
+                claim = format!("{}, which {deed}.", claim.trim_end_matches('.'));
+            } else {
+                sentences.push(Voice::Plays.says(&self.line.part(ply..=ply), deed));
+            }
+        }
+        sentences.insert(0, claim);
         sentences.join(" ")
     }
 
@@ -69,7 +78,10 @@ impl Idea {
         let (mut sentences, mut told) = (Vec::new(), 0);
         match (&self.motifs[..], voice) {
             ([], Voice::Allows) => return format!("Loses {trade} to {}.", self.line),
-            ([], _) => return voice.says(&self.line, format_args!("wins {trade}")),
+            (
+                [] | [(_, Motif::Hanging(_, CheaperAttacker(_) | TooFewDefenders))],
+                Voice::Misses | Voice::Plays,
+            ) => return voice.says(&self.line, format_args!("wins {trade}")),
             ([(_, Motif::Promotion)], _) if !trade.is_plain() => {
                 return voice.names("a promotion", &self.line);
             }
@@ -84,9 +96,19 @@ impl Idea {
             told = ply + 1;
         }
         let rest = self.line.part(told..);
-        let is_said = matches!(self.motifs[..], [(_, Motif::Hanging(piece, _))] if trade.is_just(piece.kind));
-        if trade.is_plain() && !(is_said && rest.moves().is_empty()) {
-            sentences.push(shown_by(format_args!("That {verb} {trade}"), &rest));
+        let is_said = match self.motifs[..] {
+            [(_, Motif::Hanging(piece, weakness))] => match (weakness, rest.moves()) {
+                (_, []) => trade.is(piece.kind, None),
+                (CheaperAttacker(attacker), [_]) => trade.is(piece.kind, Some(attacker)),
+                _ => false,
+            },
+            _ => false,
+        };
+        if trade.is_plain() && !is_said {
+            // After a piece has been taken, a further skirmish may well change the balance.
+            let is_sum = matches!(self.motifs[..], [(_, Motif::Hanging(..))]) && rest.moves().len() > 1;
+            let that = if is_sum { "In all, that" } else { "That" };
+            sentences.push(shown_by(format_args!("{that} {verb} {trade}"), &rest));
         }
         sentences.join(" ")
     }

@@ -54,7 +54,9 @@ pub fn input_name(path: &Path) -> String {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
     Games,
+    Puzzles,
     Results,
+    Journal,
     SavedHash,
     TrainingData,
     Network,
@@ -67,9 +69,10 @@ pub enum Content {
 
 impl Content {
     /// The kinds that took work to make: how each starts, and what to call it.
-    const KNOWN: [(Self, &str, &str); 5] = [
+    const KNOWN: [(Self, &str, &str); 6] = [
         (Self::Games, "[Event ", "games"),
         (Self::Results, r#"{"format":"bratec-solve""#, "the results of a run"),
+        (Self::Journal, r#"{"format":"bratec-review""#, "the journal of a review"),
         (Self::SavedHash, "Bratec hash\n", "a saved hash"),
         (Self::TrainingData, "BRTD", "training data"),
         (Self::Network, "BRATECNN", "a network"),
@@ -81,7 +84,8 @@ impl Content {
         // What cannot be read is not recognised.
         let _ = File::open(path).and_then(|file| file.take(64).read_to_end(&mut head));
         let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head).trim_ascii_start();
-        for (content, start, name) in Self::KNOWN.into_iter().filter(|known| known.0 != self) {
+        let own = if self == Self::Puzzles { Self::Games } else { self };
+        for (content, start, name) in Self::KNOWN.into_iter().filter(|known| known.0 != own) {
             let by_name = content == Self::Games && is_named_pgn(path) && !head.is_empty();
             ensure!(!by_name && !head.starts_with(start.as_bytes()), "it holds {name}");
         }

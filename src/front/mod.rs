@@ -1,5 +1,5 @@
 //! The front ends: one module for each command. They do not use each other, and share only `arguments`,
-//! `files`, `games` and `messages`.
+//! `files`, `games`, `journal` and `messages`.
 
 pub mod arguments;
 pub mod bench;
@@ -8,6 +8,7 @@ pub mod fics;
 pub mod files;
 pub mod games;
 pub mod help;
+mod journal;
 pub mod mate;
 mod messages;
 pub mod openbench;

@@ -14,43 +14,65 @@ fn last_ply(fen: &str, moves: &str) -> Ply {
 
 #[test]
 fn each_kind_of_error_gets_its_mark_its_reason_and_a_better_line() {
-    for (fen, moves, nags, remark) in [
-        (
-            "",
-            "e4 e5 Bc4 Nc6 Qh5 Nf6",
-            &[Nag::BLUNDER][..],
-            "Blunder. Allows mate in 1: 4.Qxf7#. Better is 3...",
-        ),
-        ("", "f3 e5 g4 a6", &[Nag::BLUNDER], "Blunder. Misses mate in 1: 2...Qh4#."),
-        ("", "e4 e5 Nf3 Qh4", &[Nag::BLUNDER], "Blunder. Loses a queen to 3.Nxh4"),
-        ("", "e4 e5 Nf3 Qh4 Nc3", &[Nag::BLUNDER], "Blunder. Misses 3.Nxh4"),
-        (
-            "r5k1/5ppp/8/8/8/7P/1B2RPP1/1N2R1K1 b - - 0 1",
-            "Ra7",
-            &[],
-            "Allows mate in 1: 2.Re8#. Better is 1...",
-        ),
-        ("7k/8/8/8/8/8/5Q2/K7 w - - 0 1", "Qf7", &[Nag::BLUNDER], "Blunder. Allows a draw by stalemate."),
-        ("7k/8/8/8/8/8/3r4/4K3 w - - 0 1", "Kf1", &[Nag::BLUNDER], "Blunder. Misses a draw by insufficient"),
-        (
-            "7k/8/6K1/8/8/8/8/5Q2 w - - 0 1",
-            "Qf7",
-            &[Nag::BLUNDER],
-            "Blunder. Allows a draw by stalemate. Misses mate",
-        ),
-        ("7k/8/6K1/8/8/8/8/5Q2 w - - 0 1", "Qf2", &[], "Misses mate in 1: 1.Qf8#."),
+    for (fen, moves, remark) in [
+        ("", "e4 e5 Bc4 Nc6 Qh5 Nf6", "Blunder. Allows mate in 1: 4.Qxf7#. Better is 3..."),
+        ("", "f3 e5 g4 a6", "Blunder. Misses mate in 1: 2...Qh4#."),
+        ("", "e4 e5 Nf3 Qh4", "Blunder. Hangs the queen on h4: 3.Nxh4."),
+        ("", "e4 e5 Nf3 Qh4 Nc3", "Blunder. Misses 3.Nxh4, which takes the hanging queen on h4."),
+        ("r5k1/5ppp/8/8/8/7P/1BQ1RPP1/1N2R1K1 b - - 0 1", "Ra7", "Allows a back-rank mate in 1: 2."),
+        ("7k/8/8/8/8/8/5Q2/K7 w - - 0 1", "Qf7", "Blunder. Turns a win into a draw. Gives stalemate."),
+        ("7k/8/8/8/8/8/3r4/4K3 w - - 0 1", "Kf1", "Blunder. Turns a draw into a loss. Misses "),
+        ("8/8/4k3/8/8/4K3/4P3/8 w - - 0 1", "Kd3", "Blunder. Turns a win into a draw. "),
+        ("7k/8/6K1/8/8/8/8/5Q2 w - - 0 1", "Qf2", "Misses mate in 1: 1.Qf8#."),
         (
             "7k/8/8/8/8/8/8/KR6 b - - 0 1",
             "Kh7 Rc1 Kh8 Rb1 Kh7 Rc1 Kh8 Rb1",
-            &[Nag::BLUNDER],
-            "Blunder. Allows a draw by repetition.",
+            "Blunder. Turns a win into a draw. Allows a draw by repetition.",
         ),
     ] {
         let ply = last_ply(fen, moves);
         assert!(ply.comments.last().unwrap().starts_with(remark), "{moves}: {:?}", ply.comments);
-        assert_eq!(ply.nags, nags, "{moves}");
+        assert_eq!(ply.nags == [Nag::BLUNDER], remark.starts_with("Blunder"), "{moves}");
         assert_ne!(ply.variations[0].plies[0].mv, ply.mv, "{moves}");
     }
+}
+
+#[test]
+fn a_comment_shows_the_refutation_and_misses_no_piece_that_was_taken() {
+    let comment = |fen, mv| last_ply(fen, mv).comments.concat();
+    let text = comment("r3kb1r/1pB1pp1p/2n5/p2b2p1/7N/2P5/PP3PPP/3RKB1R b Kkq - 1 14", "gxh4");
+    assert!(text.contains("15.Rxd5") || !text.contains("Better"), "{text}");
+    let text = comment("r1b2rk1/3p3p/p5p1/3P1n2/8/R2q4/2PNBP1P/4K2R w K - 0 24", "cxd3");
+    assert!(!text.contains("queen"), "{text}");
+}
+
+#[test]
+fn only_moves_and_sound_sacrifices_are_praised_but_not_a_plain_capture() {
+    for (fen, mv, praise) in [
+        ("q3k3/5ppp/8/1N6/8/8/5PPP/4K3 w - - 0 1", "Nc7+", Some("The only good move. 1.Nc7+ forks")),
+        (
+            "5r1k/6pp/7N/3Q4/8/q7/r5PP/7K w - - 0 1",
+            "Qg8+",
+            Some("A sound sacrifice of the queen. Forces a smothered"),
+        ),
+        ("4k3/5ppp/1q6/3N4/8/8/5PPP/4K3 w - - 0 1", "Nxb6", None),
+    ] {
+        let ply = last_ply(fen, mv);
+        assert_eq!(ply.nags == [Nag::GOOD], praise.is_some(), "{mv}");
+        assert!(praise.is_none_or(|words| ply.comments[1].starts_with(words)), "{:?}", ply.comments);
+    }
+}
+
+#[test]
+fn to_lose_early_or_play_on_when_lost_earns_no_accuracy() {
+    let accuracy = |moves: &str| {
+        let game = reviewed(&format!("e4 e5 Nf3 Nc6 Bc4 Bc5 d3 Nf6 O-O d6 Qd2 O-O Qh6 gxh6 {moves} 0-1"));
+        assert!(game.tags.get("Opening").unwrap().starts_with("Italian Game"));
+        let (_, percent) = game.main_line.comments[1].split_once("accuracy ").unwrap();
+        percent.split_once('%').unwrap().0.parse::<u32>().unwrap()
+    };
+    let (resigned, played_on) = (accuracy(""), accuracy("Bxh6 Re8 Nc3 Be6 Bxe6 Rxe6 h3 Nd4 Nxd4 Bxd4"));
+    assert!(resigned < 60 && played_on <= resigned + 3, "{resigned} {played_on}");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::{GAMES, parsed, review};
 
 const SHORT_GAME: &str = "[White \"Good\"]\n\n1. e4 e5 *\n\n";
 
-fn folder_with(games: &str) -> TempDir {
+pub fn folder_with(games: &str) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("games.pgn"), games).unwrap();
     folder
@@ -68,14 +68,31 @@ fn a_file_without_games_leaves_the_last_review_alone() {
 }
 
 #[test]
+fn a_forgotten_output_name_costs_no_file() {
+    for (flag, name) in [("--output", "a.pgn"), ("--puzzles", "a.pgn"), ("--html", "book.bin")] {
+        let folder = folder_with(SHORT_GAME);
+        fs::write(folder.path().join(name), "mine").unwrap();
+        assert!(messages(folder.path(), &[flag, name], 0).contains(&format!("is kept as {name}.bak")));
+        assert_eq!(fs::read_to_string(folder.path().join(format!("{name}.bak"))).unwrap(), "mine");
+    }
+}
+
+#[test]
+fn a_game_past_the_limit_is_refused_at_once() {
+    let folder = folder_with(&format!("{} *\n\n{SHORT_GAME}", "Nf3 Nf6 Ng1 Ng8 ".repeat(5_001)));
+    let said = messages(folder.path(), &[], 1);
+    assert!(said.contains("game 1 has 20004 plies, more than the limit of 20000"), "{said}");
+}
+
+#[test]
 fn the_page_holds_the_users_text_as_data() {
     let folder = folder_with(GAMES);
     messages(folder.path(), &["--html", "page.html"], 0);
     let page = fs::read_to_string(folder.path().join("page.html")).unwrap();
-    let (_, data) = page.split_once(r#"type="application/json">"#).unwrap();
-    let games: serde_json::Value = serde_json::from_str(data.split_once('<').unwrap().0).unwrap();
+    let (_, data) = page.split_once(r#"data-kind="game" type="application/json">"#).unwrap();
+    let game: serde_json::Value = serde_json::from_str(data.split_once('<').unwrap().0).unwrap();
     let tags = &parsed(GAMES)[0].tags;
-    assert_eq!(games[0]["players"][0]["name"], tags.get("White").unwrap());
-    assert_eq!(games[0]["players"][1]["name"], tags.get("Black").unwrap());
-    assert_eq!(games[0]["stops"][1]["comments"][0], "<b>Best by test</b>");
+    assert_eq!(game["players"][0]["name"], tags.get("White").unwrap());
+    assert_eq!(game["players"][1]["name"], tags.get("Black").unwrap());
+    assert_eq!(game["stops"][1]["comments"][0], "<b>Best by test</b>");
 }

@@ -1,4 +1,4 @@
-//! Reviews checked by outside programs: python-chess for the reasons, and Chromium for the page.
+//! Reviews checked by outside programs: python-chess for the reasons, and browsers for the page.
 
 use std::fs;
 use std::path::Path;
@@ -7,29 +7,41 @@ use std::process::Command;
 use bratec::internals::notation::pgn::PgnGame;
 
 use crate::common::{random_game, test_data};
-use crate::{GAMES, review, reviewed_text};
+use crate::{GAMES, SEASON, parsed, review, stdout_of};
 
-fn run_script(name: &str, file: &Path) {
+fn run_script(program: &str, name: &str, files: [&Path; 2]) {
     let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/review").join(name);
-    assert!(Command::new("python3").arg(script).arg(file).status().unwrap().success());
+    assert!(
+        Command::new(program)
+            .env("PYTHONDONTWRITEBYTECODE", "1")
+            .arg(script)
+            .args(files)
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 #[test]
 #[ignore = "needs python-chess and outside data"]
 fn python_chess_confirms_every_reason() {
+    let amateurs = parsed(&fs::read_to_string(test_data("seasons/season-1000.pgn")).unwrap());
     // Random games are full of errors of every kind.
-    let mut games: String = (0..6).map(|seed| PgnGame::from(&random_game(seed, 100)).to_string()).collect();
-    games += &fs::read_to_string(test_data("pgn/kasparov-deep-blue-1997.pgn")).unwrap();
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, reviewed_text(&games, "2")).unwrap();
-    run_script("reasons.py", file.path());
+    let random = (0..2).map(|seed| PgnGame::from(&random_game(seed, 100)));
+    let games: String = amateurs.into_iter().take(8).chain(random).map(|game| game.to_string()).collect();
+    let (file, tables) = (tempfile::NamedTempFile::new().unwrap(), test_data("syzygy"));
+    let mut review = review();
+    review.args(["-", "--option", &format!("SyzygyPath={}", tables.display())]);
+    fs::write(&file, stdout_of(&mut review, &(games + SEASON))).unwrap();
+    run_script("python3", "reasons.py", [file.path(), &tables]);
 }
 
 #[test]
-#[ignore = "needs Chromium and Playwright for Python"]
-fn the_page_works_in_chromium() {
+#[ignore = "needs Chromium, Firefox and puppeteer-core on the NODE_PATH"]
+fn the_page_works_in_browsers() {
     let folder = tempfile::tempdir().unwrap();
-    let page = folder.path().join("review.html");
-    review().args(["-", "--html"]).arg(&page).write_stdin(GAMES).assert().success();
-    run_script("browser.py", &page);
+    let [games, season] = ["games.html", "season.html"].map(|name| folder.path().join(name));
+    stdout_of(review().args(["-", "--html"]).arg(&games), GAMES);
+    stdout_of(review().args(["-", "--player", "Pupil, Paula", "--html"]).arg(&season), SEASON);
+    run_script("node", "browser/main.js", [&games, &season]);
 }

@@ -24,9 +24,6 @@ use crate::search::Score;
 
 type Result<T> = std::result::Result<T, ClientError>;
 
-/// A mate this short is pointed out even in a game that is decided anyway.
-const SHORT_MATE: u32 = 4;
-
 /// The search for one position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -106,6 +103,9 @@ impl Analyst {
                         self.alternatives(turn, &better, Loss::between(before.evaluation, after.evaluation))?;
                     Some(Finding::Error { better: better.into(), sequel: sequel.into(), alternatives })
                 }
+                None if after.evaluation.has_short_mate() && before.evaluation.score.is_loss() => {
+                    Some(Finding::Mate(self.play_out(&turn.game_after(), &after)?.into()))
+                }
                 None => self.merit(turn, &before)?,
             };
             evidence.push(Evidence {
@@ -153,11 +153,9 @@ fn with_draw_rules(turn: &Turn, after: Opinion) -> Opinion {
 fn is_error(before: Evaluation, after: Evaluation) -> bool {
     let (mover, opponent) = (before.turn, after.turn);
     // To mate a little more slowly is no error, unless the mate was there at once.
-    let misses_mate = before.mate_by(mover).is_some_and(|moves| match after.mate_by(mover) {
-        Some(left) => moves == 1 && left > 0 || moves <= SHORT_MATE && left > moves + 1,
-        None => moves <= SHORT_MATE,
-    });
-    let allows_mate = before.mate_by(opponent).is_none()
-        && after.mate_by(opponent).is_some_and(|moves| moves <= SHORT_MATE);
+    let is_slower = |(moves, left): (u32, u32)| moves == 1 && left > 0 || left > moves + 1;
+    let misses_mate =
+        before.has_short_mate() && before.mate_by(mover).zip(after.mate_by(mover)).is_none_or(is_slower);
+    let allows_mate = before.mate_by(opponent).is_none() && after.has_short_mate();
     misses_mate || allows_mate || Loss::between(before, after).mark().is_some()
 }

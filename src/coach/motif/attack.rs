@@ -45,11 +45,9 @@ pub fn fork(steps: &[Step]) -> Option<Motif> {
     let forker = Placed::on(&step.after, step.to())?;
     let mut targets: Vec<_> = targets(step).collect();
     let falls = |target: &Placed| match rest {
-        // To take the forker is no way out for a piece that is worth more.
+        // To take the forker is no way out, if that costs a piece that is worth more.
         [reply, next, ..] if reply.captures_on(forker.square) => {
-            reply.mv.from() == target.square
-                && next.captures_on(forker.square)
-                && target.value() > forker.value()
+            target.kind != Pawn && next.captures_on(forker.square) && next.gain() > forker.value()
         }
         _ => capture_of(target.square, rest).is_some_and(|capture| capture.mv.from() == forker.square),
     };

@@ -75,7 +75,8 @@ pub enum Duty {
 impl Motif {
     /// Those of a move that leads to a gain of material, the most telling first.
     pub fn winning(steps: &[Step]) -> Vec<Self> {
-        let finders = [xray::discovery, attack::fork, xray::skewer, xray::pin, xray::pinned_defender];
+        let pin = |steps: &[Step]| xray::pin(steps).or_else(|| xray::pinned_defender(steps));
+        let finders = [xray::discovery, attack::fork, xray::skewer, pin];
         let mut found: Vec<_> = finders.iter().filter_map(|find| find(steps)).collect();
         // These are often true beside one of the above, and then add nothing.
         if found.is_empty() {
@@ -87,9 +88,20 @@ impl Motif {
 
     /// The one of a move that leads to mate, where attacks on other pieces are beside the point.
     pub fn mating(steps: &[Step]) -> Option<Self> {
-        let finders =
-            [xray::discovered_check, xray::pinned_defender, defender::removal, defender::deflection];
+        let finders = [xray::discovery, xray::pinned_defender, defender::removal, defender::deflection];
         finders.iter().find_map(|find| find(steps))
+    }
+
+    pub fn wins_only_pawn(&self) -> bool {
+        let prize = match self {
+            Self::Fork(targets) => targets.get(1),
+            Self::Skewer { behind: piece, .. } | Self::DiscoveredAttack { target: piece, .. } => Some(piece),
+            Self::RemovedDefender { guarded: Duty::Piece(piece), .. }
+            | Self::Overload { guarded: Duty::Piece(piece), .. }
+            | Self::Deflection { guarded: Duty::Piece(piece), .. } => Some(piece),
+            _ => None,
+        };
+        prize.is_some_and(|piece| piece.kind == PieceKind::Pawn)
     }
 
     pub fn theme(&self) -> Theme {

@@ -68,18 +68,24 @@ pub fn pin(steps: &[Step]) -> Option<Motif> {
                 Some(Motif::Pin { front, behind })
             } else {
                 let is_attacked = attacks_from(&step.after, step.to()).contains(front.square);
-                is_attacked.then_some(Motif::AttackOnPinned { front, behind })
+                (is_attacked && !rest.first()?.captures_on(step.to()))
+                    .then_some(Motif::AttackOnPinned { front, behind })
             }
         },
     )
 }
 
-/// A move to a square on which a pinned piece would otherwise take with profit.
+/// A move to a square on which a pinned piece would otherwise take with profit, or a mate that it
+/// would otherwise stop.
 pub fn pinned_defender(steps: &[Step]) -> Option<Motif> {
     let (step, rest) = steps.split_first()?;
     let (position, mover) = (&step.after, Placed::on(&step.after, step.to())?);
     let is_held = |pin: &XRay| {
-        let is_guard = attacks_from(position, pin.front.square).contains(mover.square) && pin.slider != mover;
+        let reach = attacks_from(position, pin.front.square);
+        let could_block = position.is_checkmate()
+            && pin.front.kind != Pawn
+            && (reach & attacks::between(mover.square, position.king(!step.side()))).any();
+        let is_guard = (reach.contains(mover.square) || could_block) && pin.slider != mover;
         let would_pay = mover.is_target_for(pin.front, position) || position.is_checkmate();
         let is_taken = rest.first().is_some_and(|reply| reply.captures_on(mover.square));
         is_guard && would_pay && (!is_taken || pin.slider_takes_behind(rest))
@@ -116,7 +122,7 @@ fn unmasked(step: &Step) -> impl Iterator<Item = (Placed, Placed)> {
     })
 }
 
-pub fn discovered_check(steps: &[Step]) -> Option<Motif> {
+fn discovered_check(steps: &[Step]) -> Option<Motif> {
     let step = steps.first()?;
     let (by, _) = unmasked(step).find(|(_, target)| target.kind == King)?;
     Some(if step.after.checkers().several() { Motif::DoubleCheck } else { Motif::DiscoveredCheck { by } })

@@ -1,116 +1,153 @@
-//! `bratec review`: marks the errors in recorded games, and says what was wrong with each.
+//! `bratec review`: the coach's view of recorded games.
 //!
-//! An `analyst` searches the positions, `verdict` measures each move, and `remark` finds the reason for
-//! a bad one. `annotate` and `page` present the verdicts as PGN and as HTML.
+//! A review is a stream. `input` reads the games, a `pool` of analysts searches them, and each is added to
+//! a journal as an `entry`. All the `outputs` are made from that journal, so a review that is resumed, or
+//! merged from shards, is the same as one that ran through.
 
-mod analyst;
-mod annotate;
-mod chances;
-mod files;
-mod line;
+mod arguments;
+mod entry;
+mod input;
+mod merge;
+mod outputs;
 mod page;
-mod panel;
-mod remark;
-mod summary;
-mod trade;
-mod verdict;
+mod player;
+mod pool;
+mod report;
+mod settings;
 
-use std::num::NonZero;
-use std::path::PathBuf;
+use std::fs;
+use std::path::Path;
 use std::process::ExitCode;
-use std::time::Duration;
 
-use analyst::Effort;
+use anyhow::{Context, Result, ensure};
+pub use arguments::Arguments;
 use indicatif::{ProgressBar, ProgressStyle};
-use page::Page;
-use panel::Panel;
-use summary::Summary;
-use verdict::Verdict;
+use input::Input;
+use merge::Shards;
+use outputs::Outputs;
+use pool::{Interrupted, Pool};
+use settings::Settings;
 
+use super::Outcome;
+use super::arguments::Shard;
+use super::files::{Content, check_outputs, input_name};
+use super::journal::{Existing, Journal};
+use super::messages::warn;
 use crate::chess::Color;
-use crate::front::arguments::{parse_option_assignment, parse_seconds};
-use crate::front::files::{Content, Decoding, check_outputs};
-use crate::front::messages::{print, warn};
+use crate::coach::{Review, tags};
 use crate::notation::excerpt;
-use crate::notation::pgn::PgnGame;
+use crate::process;
 
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// The games, or - for standard input
-    #[arg(value_name = "GAMES.pgn")]
-    games: PathBuf,
-    /// Seconds of search for each position
-    #[arg(long, value_name = "S", default_value = "0.25", value_parser = parse_seconds)]
-    time: Duration,
-    /// Nodes of search for each position, which gives the same review on every machine
-    #[arg(long, value_name = "N", conflicts_with = "time")]
-    nodes: Option<NonZero<u64>>,
-    /// How many positions to search at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
-    /// Where to write the annotated PGN [default: standard output]
-    #[arg(long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Also write the review as a web page that works offline
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-    /// An engine option, such as Hash=64
-    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option_assignment)]
-    options: Vec<(String, String)>,
-    #[command(flatten)]
-    decoding: Decoding,
+pub fn run(arguments: &Arguments) -> Outcome {
+    let path = arguments.journal_path();
+    ensure!(
+        path.is_some() || !arguments.resume,
+        "--resume needs the --output or --journal of the stopped review"
+    );
+    let inputs = if arguments.merge { merge::journals(&arguments.files) } else { arguments.files.clone() };
+    let journal = path.iter().map(|path| (path, Content::Journal));
+    check_outputs(arguments.outputs().chain(journal), &[&inputs[..], &arguments.files].concat())?;
+
+    let filled = if arguments.merge { merge(arguments, &inputs) } else { search(arguments) };
+    let (settings, mut journal) = match filled {
+        Err(error) if error.is::<Interrupted>() => {
+            if let Some(path) = &path {
+                warn(format_args!(
+                    "Stopped. The finished games are in {}: go on with --resume.",
+                    input_name(path)
+                ));
+            }
+            return Ok(ExitCode::from(process::INTERRUPTED_STATUS));
+        }
+        filled => filled?,
+    };
+    Outputs::new(arguments, &settings)?.finish(&mut journal)?;
+
+    // A shard's journal is still to be merged.
+    if let Some(path) = path.filter(|_| arguments.journal.is_none() && arguments.shard == Shard::WHOLE) {
+        drop(journal);
+        fs::remove_file(&path).with_context(|| format!("cannot remove {}", input_name(&path)))?;
+    }
+    let selection = settings.selection;
+    if selection.skipped > 0 {
+        warn(format_args!("Games reviewed: {}, skipped: {}", selection.games, selection.skipped));
+    }
+    Ok(ExitCode::from(u8::from(selection.skipped > 0)))
 }
 
-pub fn run(arguments: &Arguments) -> super::Outcome {
-    let Arguments { games: input, output, html, .. } = arguments;
-    let output = output.as_ref().filter(|path| *path != "-");
-    let outputs = [output.zip(Some(Content::Games)), html.as_ref().zip(Some(Content::Page))];
-    check_outputs(outputs.into_iter().flatten(), std::slice::from_ref(input))?;
-    let effort = arguments.nodes.map_or(Effort::Time(arguments.time), |nodes| Effort::Nodes(nodes.get()));
-    let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-    let panel = Panel::new(arguments.jobs.map_or_else(cores, usize::from), effort, &arguments.options)?;
-    let (games, skipped) = files::read_games(input, arguments.decoding)?;
+fn search(arguments: &Arguments) -> Result<(Settings, Journal)> {
+    let pool = Pool::new(arguments.jobs(), arguments.effort(), &arguments.options)?;
+    let mut input = Input::read(arguments)?;
+    let settings = Settings::new(arguments, input.selection.clone());
+    let outputs = Outputs::new(arguments, &settings)?;
+    let mut journal = open_journal(arguments, &settings)?;
+    let mut done = 0;
+    outputs::each_review(&mut journal, |_, review| {
+        done += 1;
+        outputs.print(review)
+    })?;
 
-    let progress = progress_bar(&games);
-    let (mut pgn, mut page) = (String::new(), Page::default());
-    for (number, (game, verdicts)) in (1..).zip(panel.review(&games, &progress)) {
-        let verdicts = verdicts?;
-        let annotated = annotate::annotated(game, &verdicts, effort).to_string();
-        match output {
-            Some(_) => pgn += &annotated,
-            None => progress.suspend(|| print(&annotated, html.is_some()))?,
-        }
-        if html.is_some() {
-            page.add(game, &verdicts);
-        }
-        let news = format!("Game {number} of {}: {}", games.len(), headline(game, &verdicts));
-        progress.suspend(|| warn(news));
-    }
+    let plies =
+        arguments.shard.select(input.games()?).skip(done).flatten().map(|game| game.plies as u64).sum();
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} moves, {eta} left")?;
+    let progress = ProgressBar::new(plies).with_style(style);
+    process::catch_interrupts(1)?;
+    let reviewed = pool.review(arguments.shard.select(input.games()?).skip(done), &progress, |entry| {
+        let review = entry.review().context("the search has played an illegal move")?;
+        journal.append(&entry)?;
+        progress.suspend(|| {
+            warn(format_args!(
+                "Game {} of {}: {}",
+                entry.number,
+                settings.selection.games,
+                headline(&review)
+            ));
+            outputs.print(&review)
+        })
+    });
+    process::catch_interrupts(0)?;
     progress.finish_and_clear();
-
-    // Both are tried, so that trouble with one file does not cost the other.
-    let saved_pgn = output.map_or(Ok(()), |path| files::save(path, Content::Games, &pgn));
-    let saved_page =
-        html.as_ref().map_or(Ok(()), |path| files::save(path, Content::Page, &page.to_html(effort)));
-    saved_pgn.and(saved_page)?;
-    if skipped > 0 {
-        warn(format_args!("Games reviewed: {}, skipped: {skipped}", games.len()));
-    }
-    Ok(ExitCode::from(u8::from(skipped > 0)))
+    reviewed.map(|()| (settings, journal))
 }
 
-fn progress_bar(games: &[PgnGame]) -> ProgressBar {
-    let plies = games.iter().map(|game| game.main_line.plies.len() as u64).sum();
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} moves, {eta} left");
-    ProgressBar::new(plies).with_style(style.expect("the template is valid"))
+fn merge(arguments: &Arguments, journals: &[impl AsRef<Path>]) -> Result<(Settings, Journal)> {
+    let mut shards = Shards::open(journals)?;
+    let settings = shards.settings.clone();
+    let outputs = Outputs::new(arguments, &settings)?;
+    let mut journal = open_journal(arguments, &settings)?;
+    let mut found = 0;
+    while let Some((entry, review)) = shards.next()? {
+        found += 1;
+        journal.append(&entry)?;
+        outputs.print(&review)?;
+    }
+    ensure!(found > 0, "no game is finished in these journals");
+    if found < settings.selection.games {
+        warn(format_args!("only {found} of {} games are in these journals", settings.selection.games));
+    }
+    Ok((settings, journal))
+}
+
+fn open_journal(arguments: &Arguments, settings: &Settings) -> Result<Journal> {
+    let Some(path) = arguments.journal_path() else { return Journal::temporary(settings) };
+    // A script that knows nothing of journals must not be stopped by one that its last run left.
+    let unasked = if arguments.journal.is_some() { Existing::Refuse } else { Existing::BackUp };
+    let was_there = path.exists();
+    Journal::open(&path, settings, if arguments.resume { Existing::Resume } else { unasked }).inspect_err(
+        |_| {
+            if !was_there && fs::metadata(&path).is_ok_and(|file| file.len() == 0) {
+                let _ = fs::remove_file(&path);
+            }
+        },
+    )
 }
 
 /// The players, each with their accuracy.
-fn headline(game: &PgnGame, verdicts: &[Verdict]) -> String {
+fn headline(review: &Review) -> String {
     let players = Color::ALL.map(|side| {
-        let name = excerpt(&summary::player_name(game, side));
-        match Summary::of(verdicts, side) {
-            Some(summary) => format!("{name} ({:.0}%)", summary.accuracy),
+        let name = excerpt(&tags::player(&review.game, side));
+        match review.accuracy(side) {
+            Some(accuracy) => format!("{name} ({}%)", accuracy.percent()),
             None => name,
         }
     });

@@ -1,169 +1,258 @@
-//! What the page's script is told, so that it needs no rules of chess. `page.js` declares the same types.
+//! What the page's script is told, so that it needs no more of the rules than how pieces are moved.
+//! `script/data.js` declares the same types.
 
 use serde::Serialize;
 
-use crate::chess::{Color, Move, Position, Square};
-use crate::front::review::analyst::Opinion;
-use crate::front::review::summary::{Summary, known_tag, player_name};
-use crate::front::review::verdict::Verdict;
-use crate::notation::move_number;
-use crate::notation::pgn::{PgnGame, Ply, Variation};
+use crate::chess::{Color, Move, Position};
+use crate::coach::{Accuracy, Comment, Curve, Evaluation, Fault, Judgement, Puzzle, Review, Theme, tags};
+use crate::front::review::entry::in_uci;
+use crate::notation::CastlingStyle;
+use crate::notation::pgn::{Nag, Ply, Variation};
+
+/// What the page must know of every game from the start.
+#[derive(Serialize)]
+pub struct Heading {
+    number: usize,
+    title: String,
+    /// The date and the round.
+    when: Vec<String>,
+    /// Whether the player has Black.
+    flipped: bool,
+    /// The plies that make puzzles, from 1.
+    puzzles: Vec<usize>,
+}
 
 #[derive(Serialize)]
 pub struct GameData {
     players: [Player; 2],
-    result: String,
-    /// Where and when it was played.
+    /// Where it was played, and the opening.
     occasion: Vec<String>,
+    fen: String,
     /// The starting position, and then one for each ply.
     stops: Vec<Stop>,
+    slide: Option<SlideData>,
 }
 
 #[derive(Serialize)]
 struct Player {
     name: String,
-    summary: Option<Summary>,
+    summary: Option<Accuracy>,
 }
 
-/// A position of the main line.
+/// A move, with what the game's author says of it.
+#[derive(Default, Serialize)]
+struct Step {
+    san: String,
+    /// Castling is the king taking its rook, and a null move is empty.
+    uci: String,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    sign: &'static str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    comments: Vec<String>,
+}
+
+/// A position of the main line, and the move that led to it.
 #[derive(Serialize)]
 struct Stop {
     #[serde(flatten)]
     step: Step,
-    assessment: Option<Assessment>,
-    remark: Option<RemarkData>,
+    score: String,
+    /// White's, in percent.
+    chances: f32,
+    best: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    remark: Option<Remark>,
     /// The author's alternatives to the move.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     variations: Vec<Vec<Step>>,
 }
 
-/// A position, and the move that led to it.
 #[derive(Serialize)]
-struct Step {
-    /// The FEN letter or a dot for each square, from a1 to h8.
-    board: String,
-    number: String,
-    san: String,
-    squares: Option<Squares>,
-    comments: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct Assessment {
-    evaluation: String,
-    /// White's, in percent.
-    chances: f32,
-    best: Option<Squares>,
-}
-
-#[derive(Serialize)]
-struct RemarkData {
-    /// `?!`, `?`, `??` or nothing.
+struct Remark {
     sign: &'static str,
     title: &'static str,
     text: String,
-    /// The mover's winning chances before and after.
-    swing: [f64; 2],
+    /// Whether a mate is allowed or missed.
+    mate: bool,
+    /// White's winning chances before the move.
+    before: f32,
     better: Vec<Step>,
     sequel: Vec<Step>,
+    exercise: Option<Exercise>,
 }
 
-/// Where a move starts and ends, as indexes into a board.
-type Squares = [u8; 2];
+/// An error that can be tried again.
+#[derive(Serialize)]
+struct Exercise {
+    /// The first moves that are accepted.
+    good: Vec<Step>,
+    /// Empty unless it is a puzzle.
+    solution: Vec<Step>,
+    /// At each of the solver's turns, the legal moves with spaces between them.
+    legal: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct SlideData {
+    plies: [usize; 2],
+    worst: usize,
+    text: String,
+}
+
+impl Heading {
+    pub fn new(number: usize, review: &Review, side: Option<Color>) -> Self {
+        let game = &review.game;
+        let [white, black] = Color::ALL.map(|side| tags::player(game, side));
+        let round = tags::known(game, "Round").map(|round| format!("round {round}"));
+        Self {
+            number,
+            title: format!("{white} – {black}, {}", game.result).trim_end_matches(", *").into(),
+            when: tags::date(game).map(String::from).into_iter().chain(round).collect(),
+            flipped: side == Some(Color::Black),
+            puzzles: review.puzzles(side).iter().map(|puzzle| puzzle.ply + 1).collect(),
+        }
+    }
+}
 
 impl GameData {
-    pub fn new(game: &PgnGame, verdicts: &[Verdict]) -> Self {
+    pub fn new(review: &Review, side: Option<Color>) -> Self {
+        let Review { game, judgements, curve, .. } = review;
+        let puzzles = review.puzzles(side);
+        let best = |ply: usize| judgements.get(ply).map_or(String::new(), |it| in_uci(it.best.as_slice()));
         let start = Stop {
-            step: Step::at(&game.start, &game.main_line.comments),
-            assessment: verdicts.first().map(|verdict| Assessment::new(&verdict.before)),
+            step: Step { comments: prose(&game.main_line.comments), ..Step::default() },
+            score: judgements.first().map_or(String::new(), |first| first.before.to_string()),
+            chances: judgements.first().map_or(50.0, |first| chances(*curve, first.before)),
+            best: best(0),
             remark: None,
             variations: Vec::new(),
         };
-        let stops = game.walk().zip(verdicts).map(|((position, ply), verdict)| Stop {
-            step: Step::by(&position, ply),
-            assessment: Some(Assessment::new(&verdict.after)),
-            remark: RemarkData::new(&position, &ply.played_in(&position), verdict),
-            variations: ply.variations.iter().map(|variation| steps(position, variation)).collect(),
-        });
-        let player = |side| Player { name: player_name(game, side), summary: Summary::of(verdicts, side) };
-        let occasion = ["Event", "Site", "Date"].into_iter().filter_map(|name| known_tag(game, name));
+        let stops =
+            game.main_line.plies.iter().zip(judgements).enumerate().map(|(index, (ply, judgement))| {
+                let puzzle =
+                    puzzles.binary_search_by_key(&index, |puzzle| puzzle.ply).ok().map(|at| &puzzles[at]);
+                Stop {
+                    step: Step::new(&judgement.position, ply),
+                    score: judgement.after.to_string(),
+                    chances: chances(*curve, judgement.after),
+                    best: best(index + 1),
+                    remark: Remark::new(judgement, *curve, puzzle),
+                    variations: ply.variations.iter().map(|it| variation(&judgement.position, it)).collect(),
+                }
+            });
+        let player = |side| {
+            let rating = tags::rating(game, side).map_or(String::new(), |rating| format!(" ({rating})"));
+            Player { name: tags::player(game, side) + &rating, summary: review.accuracy(side) }
+        };
+        let place =
+            ["Event", "Site"].into_iter().filter_map(|name| tags::known(game, name).map(String::from));
         Self {
             players: Color::ALL.map(player),
-            result: game.result.to_string(),
-            occasion: occasion.map(|text| text.trim_end_matches(".??").into()).collect(),
+            occasion: place.chain(review.opening.map(|opening| opening.to_string())).collect(),
+            fen: game.start.fen(CastlingStyle::Standard),
             stops: std::iter::once(start).chain(stops).collect(),
+            slide: review.slide.as_ref().map(|slide| SlideData {
+                plies: [*slide.plies.start(), slide.plies.end() + 1],
+                worst: slide.worst + 1,
+                text: slide.to_string(),
+            }),
         }
     }
 }
 
 impl Step {
-    fn at(position: &Position, comments: &[String]) -> Self {
-        let letter = |square| position.piece_on(square).map_or('.', |piece| piece.letter());
+    fn new(position: &Position, ply: &Ply) -> Self {
+        let sign = |&Nag(nag): &Nag| {
+            ["!", "?", "!!", "??", "!?", "?!"].get(usize::from(nag).checked_sub(1)?).copied()
+        };
         Self {
-            board: Square::ALL.into_iter().map(letter).collect(),
-            number: String::new(),
-            san: String::new(),
-            squares: None,
-            comments: comments.iter().map(|comment| prose(comment)).filter(|text| !text.is_empty()).collect(),
-        }
-    }
-
-    fn by(position: &Position, ply: &Ply) -> Self {
-        Self {
-            number: move_number(position),
             san: ply.mv.map_or("--".into(), |mv| position.san(mv)),
-            squares: ply.mv.map(squares),
-            ..Self::at(&ply.played_in(position), &ply.comments)
+            uci: in_uci(ply.mv.as_slice()),
+            sign: ply.nags.iter().find_map(sign).unwrap_or_default(),
+            comments: prose(&ply.comments),
         }
     }
 }
 
-impl Assessment {
-    fn new(opinion: &Opinion) -> Self {
+impl Remark {
+    fn new(judgement: &Judgement, curve: Curve, puzzle: Option<&Puzzle>) -> Option<Self> {
+        let (position, comment) = (&judgement.position, judgement.comment.as_ref()?);
+        let mut remark = Self {
+            sign: judgement.sign(),
+            title: "Good move",
+            text: comment.to_string(),
+            mate: false,
+            before: chances(curve, judgement.before),
+            better: Vec::new(),
+            sequel: Vec::new(),
+            exercise: None,
+        };
+        let sequel = match comment {
+            Comment::Praise(praise) => praise.hint.line.part(1..),
+            Comment::Mate(defeat) => {
+                (remark.title, remark.mate) = ("Forced mate", true);
+                defeat.line().clone()
+            }
+            Comment::Criticism(criticism, alternatives) => {
+                let mate = criticism
+                    .themes()
+                    .into_iter()
+                    .find(|it| matches!(it.0, Theme::Mate | Theme::BackRankMate));
+                let note = if mate.is_some_and(|it| it.1 == Fault::Allowed) {
+                    "Mate allowed"
+                } else {
+                    "Mate missed"
+                };
+                remark.title = judgement.mark().map_or(note, |mark| mark.name());
+                remark.mate = mate.is_some();
+                remark.better = line(position, criticism.better.moves());
+                remark.exercise = Some(Exercise::new(position, &alternatives.good, puzzle));
+                criticism.sequel.clone()
+            }
+        };
+        Some(Self { sequel: line(sequel.start(), sequel.moves()), ..remark })
+    }
+}
+
+impl Exercise {
+    fn new(start: &Position, good: &[Move], puzzle: Option<&Puzzle>) -> Self {
+        let solution: Variation = puzzle.iter().flat_map(|puzzle| puzzle.solution).copied().collect();
+        let later_turns = solution.walk(*start).step_by(2).skip(1).map(|(position, _)| position);
         Self {
-            evaluation: opinion.evaluation.to_string(),
-            chances: (opinion.evaluation.chances(Color::White) * 10.0).round() as f32 / 10.0,
-            best: opinion.best().map(squares),
+            good: good.iter().map(|&mv| Step::new(start, &mv.into())).collect(),
+            solution: variation(start, &solution),
+            legal: std::iter::once(*start).chain(later_turns).map(|it| in_uci(&it.legal_moves())).collect(),
         }
     }
 }
 
-impl RemarkData {
-    fn new(before: &Position, after: &Position, verdict: &Verdict) -> Option<Self> {
-        let remark = verdict.remark.as_ref()?;
-        let chances = |opinion: &Opinion| opinion.evaluation.chances(before.side_to_move()).round();
-        Some(Self {
-            sign: verdict.mark().map_or("", |mark| mark.sign()),
-            title: verdict.mark().map_or("Note", |mark| mark.name()),
-            text: remark.to_string(),
-            swing: [&verdict.before, &verdict.after].map(chances),
-            better: steps(*before, &remark.better.moves().iter().copied().collect()),
-            sequel: steps(*after, &remark.sequel.moves().iter().copied().collect()),
-        })
-    }
+fn chances(curve: Curve, evaluation: Evaluation) -> f32 {
+    (curve.chances(evaluation, Color::White) * 10.0).round() as f32 / 10.0
 }
 
-fn steps(start: Position, variation: &Variation) -> Vec<Step> {
-    let mut steps: Vec<_> = variation.walk(start).map(|(position, ply)| Step::by(&position, ply)).collect();
+fn line(start: &Position, moves: &[Move]) -> Vec<Step> {
+    variation(start, &moves.iter().copied().collect())
+}
+
+fn variation(start: &Position, variation: &Variation) -> Vec<Step> {
+    let mut steps: Vec<_> = variation.walk(*start).map(|(position, ply)| Step::new(&position, ply)).collect();
     if let Some(first) = steps.first_mut() {
-        first.comments.splice(..0, Step::at(&start, &variation.comments).comments);
+        first.comments.splice(..0, prose(&variation.comments));
     }
     steps
 }
 
-fn squares(mv: Move) -> Squares {
-    // In Chess960 a king may castle without moving; then it points at its rook.
-    let king_goes_to = mv.is_castling().then(|| mv.castling_destinations().0).filter(|&to| to != mv.from());
-    [mv.from() as u8, king_goes_to.unwrap_or(mv.to()) as u8]
-}
-
-/// A comment without the commands meant for programs, such as `[%clk 0:03:00]`.
-fn prose(comment: &str) -> String {
-    let (mut text, mut rest) = (String::new(), comment);
-    while let Some((before, command)) = rest.split_once("[%")
-        && let Some((_, after)) = command.split_once(']')
-    {
-        text += before;
-        rest = after;
-    }
-    (text + rest).trim().into()
+/// Comments without the commands meant for programs, such as `[%clk 0:03:00]`.
+fn prose(comments: &[String]) -> Vec<String> {
+    let without_commands = |comment: &String| {
+        let (mut text, mut rest) = (String::new(), comment.as_str());
+        while let Some((before, command)) = rest.split_once("[%")
+            && let Some((_, after)) = command.split_once(']')
+        {
+            text += before;
+            rest = after;
+        }
+        (text + rest).trim().to_owned()
+    };
+    comments.iter().map(without_commands).filter(|text| !text.is_empty()).collect()
 }

@@ -5,30 +5,32 @@ const GRAPH_MARGIN = 6;
 
 /**
  * The pixels from one ply to the next.
- * @param {Element} graph
  * @param {Stop[]} stops
  */
-function plyWidth(graph, stops) {
-  return (graph.clientWidth - 2 * GRAPH_MARGIN) / Math.max(1, stops.length - 1);
+function plyWidth(stops) {
+  return (byId("graph").getBoundingClientRect().width - 2 * GRAPH_MARGIN) / Math.max(1, stops.length - 1);
 }
 
 /**
- * @param {Element} graph
- * @param {Stop[]} stops
+ * @param {Game} game
  * @param {number} current
  */
-function drawGraph(graph, stops, current) {
-  const { clientWidth: width, clientHeight: height } = graph;
-  const spacing = plyWidth(graph, stops);
-  const points = stops.map((stop, ply) => ({
+function drawGraph({ stops, slide }, current) {
+  const { width, height } = byId("graph").getBoundingClientRect();
+  const spacing = Math.max(0, plyWidth(stops));
+  const points = stops.map(({ chances }, ply) => ({
     cx: GRAPH_MARGIN + ply * spacing,
-    cy: GRAPH_MARGIN + (1 - (stop.assessment?.chances ?? 50) / 100) * (height - 2 * GRAPH_MARGIN),
+    cy: GRAPH_MARGIN + (1 - chances / 100) * (height - 2 * GRAPH_MARGIN),
   }));
   const curve = points.map(({ cx, cy }) => `${cx},${cy}`).join(" ");
   const [left, right] = [points[0].cy, points[points.length - 1].cy];
   const cursor = points[current].cx;
-  graph.replaceChildren(
+  /** @type {(plies: [number, number]) => SVGElement} */
+  const band = ([from, to]) =>
+    shape("rect", { class: "slide", x: points[from].cx, width: (to - from) * spacing, height });
+  byId("graph").replaceChildren(
     shape("polygon", { points: `0,${height} 0,${left} ${curve} ${width},${right} ${width},${height}` }),
+    ...(slide ? [band(slide.plies)] : []),
     shape("line", { class: "level", x1: 0, x2: width, y1: height / 2, y2: height / 2 }),
     shape("line", { class: "cursor", x1: cursor, x2: cursor, y1: 0, y2: height }),
     ...stops.flatMap(({ remark }, ply) =>
@@ -39,11 +41,9 @@ function drawGraph(graph, stops, current) {
 
 /**
  * The ply nearest to the pointer.
- * @param {Element} graph
  * @param {Stop[]} stops
- * @param {MouseEvent} event
+ * @param {PointerEvent} event
  */
-function plyUnder(graph, stops, event) {
-  const x = event.clientX - graph.getBoundingClientRect().left - graph.clientLeft;
-  return Math.round((x - GRAPH_MARGIN) / plyWidth(graph, stops));
+function plyUnder(stops, { clientX }) {
+  return Math.round((clientX - byId("graph").getBoundingClientRect().left - GRAPH_MARGIN) / plyWidth(stops));
 }

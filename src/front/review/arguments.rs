@@ -1,0 +1,100 @@
+//! The command line of `bratec review`.
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::coach::Effort;
+use crate::front::arguments::{Shard, parse_option_assignment, parse_seconds};
+use crate::front::files::{Content, Decoding};
+use crate::storage;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The games; - is standard input
+    #[arg(required = true, value_name = "GAMES.pgn")]
+    pub(super) files: Vec<PathBuf>,
+    /// Review only this player's games, and print a report on them
+    #[arg(long, value_name = "NAME")]
+    pub(super) player: Option<String>,
+
+    /// Seconds of search for each position
+    #[arg(long, value_name = "S", default_value = "0.25", value_parser = parse_seconds)]
+    time: Duration,
+    /// Nodes of search for each position, which gives the same review on every machine
+    #[arg(long, value_name = "N", conflicts_with = "time")]
+    nodes: Option<NonZero<u64>>,
+    /// How many positions to search at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// An engine option, such as Hash=64
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option_assignment)]
+    pub(super) options: Vec<(String, String)>,
+    #[command(flatten)]
+    pub(super) decoding: Decoding,
+
+    /// Where to write the annotated PGN [default: standard output, unless a report goes there]
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Also write the review as a web page that works offline
+    #[arg(long, value_name = "FILE")]
+    pub(super) html: Option<PathBuf>,
+    /// Also write the errors that make puzzles, as PGN
+    #[arg(long, value_name = "FILE")]
+    pub(super) puzzles: Option<PathBuf>,
+    /// Print the player's report as JSON
+    #[arg(long)]
+    pub(super) json: bool,
+
+    /// Keep the analysis in this file [default: the first output's name with .journal added, while needed]
+    #[arg(long, value_name = "FILE")]
+    pub(super) journal: Option<PathBuf>,
+    /// Go on with a review that was stopped
+    #[arg(long)]
+    pub(super) resume: bool,
+    /// Review only every Nth game, starting with the Ith (from 1)
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    pub(super) shard: Shard,
+    /// Search nothing: the files are journals, such as those of shards, and make one review
+    #[arg(long, conflicts_with_all = ["time", "nodes", "options", "resume", "shard"])]
+    pub(super) merge: bool,
+}
+
+impl Arguments {
+    pub(super) fn effort(&self) -> Effort {
+        self.nodes.map_or(Effort::Time(self.time), |nodes| Effort::Nodes(nodes.get()))
+    }
+
+    pub(super) fn jobs(&self) -> usize {
+        self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get), usize::from)
+    }
+
+    pub(super) fn pgn_file(&self) -> Option<&PathBuf> {
+        self.output.as_ref().filter(|path| *path != "-")
+    }
+
+    /// Whether the annotated games go to standard output.
+    pub(super) fn prints_games(&self, has_report: bool) -> bool {
+        self.output.as_ref().map_or(!has_report, |path| path == "-")
+    }
+
+    /// The files that are made from the journal.
+    pub(super) fn outputs(&self) -> impl Iterator<Item = (&PathBuf, Content)> {
+        let outputs = [
+            (self.pgn_file(), Content::Games),
+            (self.html.as_ref(), Content::Page),
+            (self.puzzles.as_ref(), Content::Puzzles),
+        ];
+        outputs.into_iter().filter_map(|(path, content)| Some((path?, content)))
+    }
+
+    /// None if the run leaves no file behind to resume or merge.
+    pub(super) fn journal_path(&self) -> Option<PathBuf> {
+        let first_file = self.outputs().find(|(path, _)| !self.merge && !storage::is_stream(path));
+        self.journal.clone().or(first_file.map(|(path, _)| journal_beside(path)))
+    }
+}
+
+pub(super) fn journal_beside(output: &Path) -> PathBuf {
+    output.with_added_extension("journal")
+}

@@ -9,9 +9,9 @@
 //! use bratec::internals::coach::{Analyst, Effort};
 //!
 //! let mut analyst = Analyst::new(Effort::Nodes(5_000), &[])?;
-//! let game = Game::new("r3k3/5ppp/8/3N4/8/8/5PPP/4K3 w - - 0 14".parse()?);
+//! let game = Game::new("q3k3/5ppp/8/1N6/8/8/5PPP/4K3 w - - 0 14".parse()?);
 //! let hint = analyst.hint(&game)?.unwrap();
-//! assert!(hint.to_string().starts_with("14.Nc7+ forks the king and the rook on a8."));
+//! assert!(hint.to_string().starts_with("14.Nc7+ forks the king and the queen on a8."));
 //!
 //! let criticism = analyst.criticise(&game, game.position().parse_move("h3")?)?.unwrap();
 //! assert!(criticism.to_string().contains("Misses 14.Nc7+, which forks"));

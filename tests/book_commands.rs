@@ -72,7 +72,9 @@ fn a_tree_is_shown_and_its_pgn_makes_the_same_book() {
     assert_eq!(all, again);
 
     run("make lines.pgn -o white.bin --variations --side white");
-    assert!(run("show white.bin --moves d4 --depth 2").1.contains("1...f5 2.g3 100.0%"));
+    assert!(run("show white.bin --moves d4 --depth 2").1.contains("1...f5 (not in the book) 2.g3 100.0%"));
+    run("merge all.bin white.bin -o both.bin");
+    assert!(!run("show both.bin --depth 9").1.contains("not in the book"));
     assert!(run("show white.bin --pgn").1.contains("2. g3"));
 }
 
@@ -102,6 +104,7 @@ fn an_audit_finds_refutations_gaps_and_disagreements_and_writes_them_back() {
         section(gaps, "%", "%").starts_with(" 1.e4 c6 (games: 3 of 6)") && gaps.contains("1.e4 h5"),
         "{gaps}"
     );
+    assert!(section(gaps, "ends of your lines:", "Transposing").contains("3.Bb5 "), "{gaps}");
     assert!(!gaps.contains("Ng5") && !gaps.contains("1.e4 e5 ("), "{gaps}");
     assert!(
         report.ends_with("2.Nf3 Nc6 you play 3.Bc4.") && report.contains("2.Nf3 e5 you play 3.Bb5"),

@@ -13,11 +13,19 @@ use crate::notation::pgn::{Nag, PgnGame, Ply, Variation};
 pub struct Extent {
     pub plies: usize,
     pub positions: usize,
-    /// The side whose moves are also followed if they are not listed, but have an answer.
-    pub opponent: Option<Color>,
+    pub unlisted: Unlisted,
 }
 
-/// Its nodes are in breadth-first order, one start after the other.
+/// Which moves are followed although they are not listed, because the position after them has moves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unlisted {
+    None,
+    Of(Color),
+    /// Those to positions that no listed move leads to.
+    WhereNeeded,
+}
+
+/// A node comes after its parent. Listed moves are followed breadth first, one start after the other.
 pub struct Tree {
     pub nodes: Vec<Node>,
     /// Whether it reached the limit on positions.
@@ -46,39 +54,49 @@ pub struct Edge {
 impl Tree {
     pub fn grow(repertoire: &Repertoire, starts: &[Position], extent: Extent) -> io::Result<Self> {
         let mut tree = Self { nodes: Vec::new(), is_cut: false, by_key: FxHashMap::default() };
+        let mut expanded = 0;
         for &start in starts {
-            let mut next = tree.nodes.len();
             tree.find_or_add(start, None, 0);
-            while next < tree.nodes.len() {
-                tree.expand(next, repertoire, extent)?;
-                next += 1;
+            tree.expand(&mut expanded, repertoire, extent)?;
+        }
+        let mut index = 0;
+        while extent.unlisted == Unlisted::WhereNeeded && index < tree.nodes.len() {
+            let position = tree.nodes[index].position;
+            for mv in repertoire.answered_moves(&position)? {
+                if tree.find(&position.after(mv)).is_none() {
+                    tree.add_edge(index, mv, None, extent);
+                    tree.expand(&mut expanded, repertoire, extent)?;
+                }
             }
+            index += 1;
         }
         Ok(tree)
     }
 
-    fn expand(&mut self, index: usize, repertoire: &Repertoire, extent: Extent) -> io::Result<()> {
-        let Node { position, ply, .. } = self.nodes[index];
-        if ply >= extent.plies {
-            return Ok(());
-        }
-        let mut moves: Vec<_> =
-            repertoire.moves(&position)?.iter().map(|it| (it.mv, Some(it.weight))).collect();
-        if extent.opponent == Some(position.side_to_move()) {
-            let mut unlisted = repertoire.answered_moves(&position)?;
-            unlisted.retain(|&mv| moves.iter().all(|listed| listed.0 != mv));
-            moves.extend(unlisted.into_iter().map(|mv| (mv, None)));
-        }
-        if self.nodes.len() >= extent.positions {
-            self.is_cut |= !moves.is_empty();
-            return Ok(());
-        }
-        for (mv, weight) in moves {
-            let count = self.nodes.len();
-            let target = self.find_or_add(position.after(mv), Some((index, mv)), ply + 1);
-            self.nodes[index].edges.push(Edge { mv, weight, target, transposes: target < count });
+    /// Adds the moves of every node from `next` on, and of those that they lead to.
+    fn expand(&mut self, next: &mut usize, repertoire: &Repertoire, extent: Extent) -> io::Result<()> {
+        while let Some(&Node { position, .. }) = self.nodes.get(*next) {
+            let listed = repertoire.moves(&position)?;
+            listed.iter().for_each(|it| self.add_edge(*next, it.mv, Some(it.weight), extent));
+            if extent.unlisted == Unlisted::Of(position.side_to_move()) {
+                let mut unlisted = repertoire.answered_moves(&position)?;
+                unlisted.retain(|&mv| listed.iter().all(|it| it.mv != mv));
+                unlisted.into_iter().for_each(|mv| self.add_edge(*next, mv, None, extent));
+            }
+            *next += 1;
         }
         Ok(())
+    }
+
+    /// Unless that would pass a limit.
+    fn add_edge(&mut self, index: usize, mv: Move, weight: Option<u32>, extent: Extent) {
+        let (Node { position, ply, .. }, count) = (&self.nodes[index], self.nodes.len());
+        if *ply < extent.plies && count < extent.positions {
+            let target = self.find_or_add(position.after(mv), Some((index, mv)), ply + 1);
+            self.nodes[index].edges.push(Edge { mv, weight, target, transposes: target < count });
+        } else {
+            self.is_cut |= *ply < extent.plies;
+        }
     }
 
     fn find_or_add(&mut self, position: Position, parent: Option<(usize, Move)>, ply: usize) -> usize {
@@ -117,11 +135,14 @@ impl Tree {
         let mut plies = Vec::new();
         while let Some(edge) = node.edges.get(choice) {
             let others = (1..node.edges.len()).filter(|_| choice == 0);
-            let share = node.share(edge).filter(|_| node.edges.len() > 1);
+            let comment = match node.share(edge) {
+                Some(share) => (share < 1.0).then(|| format!("{:.0}%", 100.0 * share)),
+                None => Some("not in the book".into()),
+            };
             plies.push(Ply {
                 mv: Some(edge.mv),
                 nags: (edge.weight == Some(0)).then_some(Nag::MISTAKE).into_iter().collect(),
-                comments: share.map(|share| format!("{:.0}%", 100.0 * share)).into_iter().collect(),
+                comments: comment.into_iter().collect(),
                 variations: others.map(|other| self.variation(node, other)).collect(),
             });
             if edge.transposes {

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 
-use crate::book::{Extent, Node, Repertoire, Tree};
-use crate::chess::{Color, Game, Position};
+use crate::book::{Extent, Node, Repertoire, Tree, Unlisted};
+use crate::chess::{Game, Position};
 use crate::front::files::{self, Content};
 use crate::front::{Outcome, games, messages};
 use crate::notation::move_number;
@@ -45,7 +45,9 @@ pub fn run(arguments: &Arguments) -> Outcome {
     }
     let (name, position) = (files::input_name(&arguments.file), *game.position());
     let plies = arguments.depth.or(arguments.pgn.as_ref().map(|_| MAX_DEPTH));
-    let tree = grow(&book, position, plies).with_context(|| format!("cannot read {name}"))?;
+    let unlisted = if plies.is_some() { Unlisted::WhereNeeded } else { Unlisted::None };
+    let extent = Extent { plies: plies.unwrap_or(1).into(), positions: MAX_POSITIONS, unlisted };
+    let tree = Tree::grow(&book, &[position], extent).with_context(|| format!("cannot read {name}"))?;
     if tree.is_cut {
         messages::warn(format_args!("{name}: the tree is cut at the limit of {MAX_POSITIONS} positions"));
     }
@@ -71,26 +73,6 @@ pub fn run(arguments: &Arguments) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Without a depth, only the moves that the book lists for the position.
-fn grow(book: &Repertoire, position: Position, plies: Option<u8>) -> io::Result<Tree> {
-    let opponent = if plies.is_some() { unlisted_side(book, &position)? } else { None };
-    Tree::grow(
-        book,
-        &[position],
-        Extent { plies: plies.unwrap_or(1).into(), positions: MAX_POSITIONS, opponent },
-    )
-}
-
-/// The side that has no moves from here on, as in a book that was made for the other.
-fn unlisted_side(book: &Repertoire, position: &Position) -> io::Result<Option<Color>> {
-    let mover = position.side_to_move();
-    Ok(if book.moves(position)?.is_empty() {
-        Some(mover)
-    } else {
-        book.answered_moves(position)?.is_empty().then_some(!mover)
-    })
-}
-
 fn print_table(node: &Node, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "move     uci    weight   share")?;
     for edge in &node.edges {
@@ -103,10 +85,11 @@ fn print_table(node: &Node, out: &mut impl Write) -> io::Result<()> {
 
 fn print_tree(tree: &Tree, node: &Node, ply: usize, out: &mut impl Write) -> io::Result<()> {
     for edge in &node.edges {
-        let share = node.share(edge).map_or(String::new(), |share| format!("  {:.1}%", 100.0 * share));
+        let share =
+            node.share(edge).map_or("(not in the book)".into(), |share| format!("{:.1}%", 100.0 * share));
         let note = if edge.transposes { "  (transposes)" } else { "" };
         let (number, san) = (move_number(&node.position), node.position.san(edge.mv));
-        writeln!(out, "{}{number}{san}{share}{note}", "  ".repeat(ply))?;
+        writeln!(out, "{}{number}{san}  {share}{note}", "  ".repeat(ply))?;
         if !edge.transposes {
             print_tree(tree, &tree.nodes[edge.target], ply + 1, out)?;
         }

@@ -29,7 +29,7 @@ fn notes(findings: &Findings) -> Notes {
         add(refutation.game.position(), Some(refutation.mv), refutation.criticism.to_string());
     }
     let mut unanswered = FxHashMap::<_, (_, Vec<_>)>::default();
-    for Gap { game, reply, .. } in &findings.gaps {
+    for Gap { game, reply, .. } in findings.gaps.iter().chain(&findings.ends) {
         let (position, replies) =
             unanswered.entry(key(game.position())).or_insert((game.position(), Vec::new()));
         replies.push(numbered(position, reply.mv).to_string());

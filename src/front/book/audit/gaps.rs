@@ -16,6 +16,8 @@ pub struct Gap {
     pub reply: Reply,
     /// The chance of meeting it in a game that follows the repertoire.
     likelihood: f64,
+    /// Whether the repertoire has no reply at all here.
+    pub ends_line: bool,
 }
 
 /// The likeliest first. What follows a refuted move needs no answer.
@@ -48,7 +50,7 @@ pub fn find(
             }
             let is_answered = repertoire.moves(&next)?.iter().any(|it| it.weight > 0);
             if likelihood >= LEAST_LIKELIHOOD && next.count_legal_moves() > 0 && !is_answered {
-                gaps.push(Gap { game: game.clone(), reply, likelihood });
+                gaps.push(Gap { game: game.clone(), reply, likelihood, ends_line: node.edges.is_empty() });
             }
         }
     }

@@ -18,7 +18,7 @@ use gaps::Gap;
 use refutations::Refutation;
 use replies::Replies;
 
-use crate::book::{Extent, Repertoire, Tree};
+use crate::book::{Extent, Repertoire, Tree, Unlisted};
 use crate::chess::{Color, Game, Move, Position};
 use crate::coach::{Analyst, Effort, Line};
 use crate::front::arguments::{parse_elo, parse_option_assignment, parse_seconds};
@@ -44,10 +44,10 @@ pub struct Arguments {
     /// Nodes of search for each position, which gives the same audit on every machine
     #[arg(long, value_name = "N", conflicts_with = "time")]
     nodes: Option<NonZero<u64>>,
-    /// List so many unanswered replies
-    #[arg(long, value_name = "N", default_value_t = 15)]
+    /// List so many unanswered replies, and as many at the ends of lines
+    #[arg(long, value_name = "N", default_value_t = 10)]
     replies: usize,
-    /// Audit about so many positions at most, the earliest first
+    /// Audit so many positions at most, the earliest first
     #[arg(long, value_name = "N", default_value_t = 5000, value_parser = clap::value_parser!(u32).range(2..))]
     positions: u32,
     /// Write the repertoire as PGN, with the findings as comments
@@ -74,6 +74,8 @@ const MAX_PLIES: usize = 200;
 struct Findings {
     refutations: Vec<Refutation>,
     gaps: Vec<Gap>,
+    /// The replies where a line simply stops.
+    ends: Vec<Gap>,
     disagreements: Vec<Disagreement>,
 }
 
@@ -86,7 +88,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
     let (name, (repertoire, mut skipped)) =
         (files::input_name(path), games::open_repertoire(path, arguments.decoding)?);
-    let extent = Extent { plies: MAX_PLIES, positions: arguments.positions as usize, opponent: Some(!color) };
+    let extent =
+        Extent { plies: MAX_PLIES, positions: arguments.positions as usize, unlisted: Unlisted::Of(!color) };
     let tree = Tree::grow(&repertoire, &repertoire.starts(), extent)
         .with_context(|| format!("cannot read {name}"))?;
     let own_moves = refutations::own_moves(&tree, color).count();
@@ -103,10 +106,12 @@ pub fn run(arguments: &Arguments) -> Outcome {
     }
 
     let refutations = refutations::find(&tree, color, &mut analyst)?;
-    let mut gaps = gaps::find(&repertoire, &tree, color, &mut replies, &refutations)?;
+    let unanswered = gaps::find(&repertoire, &tree, color, &mut replies, &refutations)?;
+    let (mut ends, mut gaps): (Vec<_>, Vec<_>) = unanswered.into_iter().partition(|gap| gap.ends_line);
+    ends.truncate(arguments.replies);
     gaps.truncate(arguments.replies);
     let findings =
-        Findings { refutations, gaps, disagreements: disagreements::find(repertoire.games(), color) };
+        Findings { refutations, gaps, ends, disagreements: disagreements::find(repertoire.games(), color) };
 
     let report =
         format!("{name}: {own_moves} moves of {color}, checked at {effort}.\n{}", findings.report(&replies));
@@ -128,6 +133,7 @@ impl Findings {
         [
             section("Your moves that the engine refutes", &self.refutations),
             section(&format!("Replies that you have no answer to, the likeliest first, {by}"), &self.gaps),
+            section("Replies after the ends of your lines", &self.ends),
             section("Transposing lines that disagree", &self.disagreements),
         ]
         .concat()

@@ -25,15 +25,15 @@ for elo in "${@:4}"; do
   if [[ $kind == step ]]; then
     settings=("option.UCI_Elo=$((elo - 200))" depth=40)
   else
-    # Stockfish settles on its move at a depth that grows with UCI_Elo, and this is past it.
-    settings=("option.UCI_Elo=$elo" "depth=$((elo < 2400 ? elo / 300 : elo / 200))")
+    # Stockfish picks its move at a low depth, but is stronger for the hash of its earlier, deeper searches.
+    settings=("option.UCI_Elo=$elo" nodes=20000)
   fi
   # The lower levels lose won games, which is a part of their rating.
   adjudication=()
   ((elo < 2000)) || adjudication=(-resign movecount=4 score=600 twosided=true)
   echo "$kind $elo"
   fastchess -engine name=tested "cmd=$engine" "option.UCI_Elo=$elo" depth=40 -engine name=rival "cmd=$rival" "${settings[@]}" \
-    -each tc=inf option.UCI_LimitStrength=true option.Hash=1 "${openings[@]}" "${adjudication[@]}" \
+    -each tc=inf option.UCI_LimitStrength=true option.Hash=4 "${openings[@]}" "${adjudication[@]}" \
     -rounds "$pairs" -repeat -maxmoves 150 -concurrency "${JOBS:-1}" -ratinginterval 0 \
     -config "outname=${TMPDIR:-/tmp}/bratec-ladder.json" | grep -E '^(Elo|Games):|loses on|illegal|disconnect'
 done

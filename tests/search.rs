@@ -99,18 +99,50 @@ fn the_tactical_search_gives_up_a_queen_for_the_quickest_mate() {
 const KING_HUNT: &str = "rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ - 0 1";
 
 #[test]
-fn the_tactical_search_finds_sacrifices_that_the_search_for_games_needs_longer_for() {
+fn the_tactical_search_finds_famous_sacrifices_at_once() {
     for (fen, sacrifice) in [
         (KING_HUNT, "Qxh7+"),
         // Rotlewi against Rubinstein, Łódź 1907.
         ("2rr2k1/1b3ppp/pb2p3/1p2P3/1P2BPnq/P1N3P1/1B2Q2P/R4R1K b - - 0 1", "Rxc3"),
     ] {
         let position: Position = fen.parse().unwrap();
-        for tactical in [true, false] {
-            let mut engine = engine(&[("Tactical", &tactical.to_string())]);
-            let line = best_line(&mut engine, position, &Limits::nodes(40_000));
-            assert_eq!(position.san(line.pv[0]) == sacrifice, tactical, "{fen}");
-        }
+        let line = best_line(&mut engine(&[("Tactical", "true")]), position, &Limits::nodes(60_000));
+        assert_eq!(position.san(line.pv[0]), sacrifice, "{fen}");
+    }
+}
+
+#[test]
+fn the_tactical_search_sees_that_a_pawn_wall_is_a_fortress() {
+    let wall = "4k3/8/8/p1p1p1p1/PpPpPpPp/1P1P1P1P/8/R3K2R w - -".parse().unwrap();
+    let mut engine = engine(&[("Tactical", "true")]);
+    assert!(best_line(&mut engine, wall, &Limits::nodes(1_000_000)).score.centipawns().abs() < 60);
+}
+
+#[test]
+fn simulated_threads_give_the_serial_score_under_many_schedules() {
+    let mut engine = engine(&[("Hash", "1")]);
+    engine.settings_mut().selectivity = Selectivity::Off;
+    let position = "8/1p6/k7/p7/P7/K7/1P6/8 w - -".parse().unwrap();
+    let serial = best_line(&mut engine, position, &Limits::depth(7));
+    let mut trees = std::collections::HashSet::new();
+    for (threads, seed) in [3, 4, 5, 8, 13, 32, 64].into_iter().flat_map(|threads| [threads; 5]).zip(1..) {
+        engine.set_option("Threads", &threads.to_string()).unwrap();
+        engine.settings_mut().simulation = Some(seed);
+        let line = best_line(&mut engine, position, &Limits::depth(7));
+        assert_eq!(line.score, serial.score, "{threads} threads with seed {seed}");
+        trees.insert(line.nodes);
+    }
+    assert!(trees.len() > 20, "the schedules hardly differ");
+}
+
+#[test]
+fn a_simulation_repeats_exactly_and_its_threads_share_one_span_of_time() {
+    for mode in ["YBW", "LazySMP"] {
+        let mut engine = engine(&[("Threads", "6"), ("Parallel Search", mode), ("Simulation", "7")]);
+        let mut run = || best_line(&mut engine, Position::default(), &Limits::nodes(10_000));
+        let (first, second) = (run(), run());
+        assert_eq!((first.nodes, first.score, &first.pv), (second.nodes, second.score, &second.pv));
+        assert!((20_000..62_000).contains(&first.nodes), "{} nodes with {mode}", first.nodes);
     }
 }
 

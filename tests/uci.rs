@@ -30,9 +30,10 @@ fn the_manual_has_every_option_with_its_default_and_range() {
         rows.map(|row| row.split('|').skip(1).take(3).map(|cell| cell.trim().into()).collect()).collect();
 
     let greeting = dialogue("uci\n");
-    // Search parameters, under the `tune` feature, are in lower case.
-    let offered =
-        starting(&greeting, "option name ").into_iter().filter(|it| it.starts_with(char::is_uppercase));
+    // Two features add options for developers: `tune`, in lower case, and `simulation`.
+    let offered = starting(&greeting, "option name ")
+        .into_iter()
+        .filter(|it| it.starts_with(char::is_uppercase) && !it.starts_with("Simulation "));
     let cells = |line: &str| {
         let (name, kind) = line.split_once(" type ").unwrap();
         let (default, range) = match kind.split(' ').collect::<Vec<_>>()[..] {
@@ -201,8 +202,8 @@ fn debug_mode_gives_each_teams_statistics() {
     let lines = dialogue("setoption name Threads value 9\ngo depth 9\ndebug on\ngo depth 9\n");
     let [first, _second] = starting(&lines, "info string team ")[..] else { panic!("{lines:?}") };
     let numbers: Vec<u64> = first.split(' ').filter_map(|word| word.parse().ok()).collect();
-    let [nodes, critical, _wasted, splits, ..] = numbers[..] else { panic!("{first}") };
-    assert!(0 < critical && critical <= nodes && splits > 0, "{first}");
+    let [nodes, _wasted, splits, ..] = numbers[..] else { panic!("{first}") };
+    assert!(nodes > 0 && splits > 0, "{first}");
 }
 
 #[test]

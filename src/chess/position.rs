@@ -221,6 +221,20 @@ impl Position {
                 .contains(self.king(!self.side_to_move))
     }
 
+    /// Whether a legal move gives a direct or a discovered check. Only castling and en passant are missed.
+    #[inline(always)]
+    pub fn gives_check(&self, mv: Move) -> bool {
+        let king = self.king(!self.side_to_move);
+        let line = attacks::ray(king, mv.from()) & self.by_color[self.side_to_move];
+        let discovers = || {
+            let occupied = (self.occupied() ^ mv.from()) | mv.to();
+            let sliders = attacks::bishop(king, occupied) & self.diagonal_sliders()
+                | attacks::rook(king, occupied) & self.orthogonal_sliders();
+            (sliders & line & occupied).any()
+        };
+        self.gives_direct_check(mv) || (line.several() && !mv.is_castling() && discovers())
+    }
+
     /// Whether the fifty-move rule draws the game. Mate comes first.
     #[inline(always)]
     pub fn is_fifty_move_draw(&self) -> bool {

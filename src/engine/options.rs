@@ -99,6 +99,7 @@ pub(super) static OPTIONS: Lazy<Vec<EngineOption>> = Lazy::new(|| {
         .chain(super::opponent::options())
         .chain(super::tablebases::options())
         .chain(tunables())
+        .chain(simulation())
         .collect()
 });
 
@@ -175,4 +176,16 @@ fn tunables() -> impl Iterator<Item = EngineOption> {
 #[cfg(not(feature = "tune"))]
 fn tunables() -> impl Iterator<Item = EngineOption> {
     std::iter::empty()
+}
+
+#[cfg(feature = "simulation")]
+fn simulation() -> Option<EngineOption> {
+    Some(EngineOption::spin("Simulation", 0, 0..=i32::MAX.into(), |engine, seed| {
+        engine.settings_mut().simulation = (seed > 0).then_some(seed as u64);
+    }))
+}
+
+#[cfg(not(feature = "simulation"))]
+fn simulation() -> Option<EngineOption> {
+    None
 }

@@ -31,7 +31,7 @@ pub fn options() -> [EngineOption; 6] {
 }
 
 fn tablebases(engine: &mut Engine) -> &mut Tablebases {
-    &mut engine.config.settings.tables
+    &mut engine.config.settings.tablebases
 }
 
 /// The transposition table holds scores that were given under the other rule.

@@ -21,7 +21,9 @@ pub use event::{Event, Line};
 pub use handicap::{ELO_RANGE, Handicap};
 pub use score::{Bound, Score};
 pub use threads::Parallelism;
-pub use threads::job::{Fault, Request, Selectivity, Settings};
+#[cfg(feature = "simulation")]
+pub use threads::job::Fault;
+pub use threads::job::{Request, Selectivity, Settings};
 pub use threads::pool::{Pool, STACK_BYTES};
 pub use time::control::Control;
 pub use time::limits::{Clock, Limits};

@@ -41,10 +41,14 @@ parameters! {
     aspiration_depth = 4 in 1..=8;
     aspiration_window = 9 in 3..=30;
     aspiration_growth_percent = 49 in 20..=120;
+    aspiration_score_divisor = 32 in 8..=128;
+    aspiration_plies_saved = 3 in 0..=6;
 
     fading_plies = 210 in 110..=500;
     correction_divisor = 43 in 16..=128;
     correction_rate_percent = 42 in 10..=100;
+    correction_most = 256 in 64..=512;
+    unverified_surplus_percent = 50 in 0..=100;
 
     hindsight_deepen_reduction = 3 in 1..=99;
     hindsight_shorten_margin = 55 in 0..=9999;
@@ -57,6 +61,7 @@ parameters! {
     reverse_futility_per_depth = 45 in 15..=100;
     reverse_futility_improving = 33 in 0..=100;
     reverse_futility_least = 9 in 0..=50;
+    reverse_futility_correction_percent = 50 in 0..=200;
 
     null_move_depth = 3 in 1..=99;
     null_move_margin = 45 in 0..=200;
@@ -65,6 +70,11 @@ parameters! {
     null_move_reduction_per_depth = 31 in 15..=50;
     null_move_surplus_per_ply = 96 in 30..=250;
     null_move_verification_depth = 14 in 6..=24;
+    null_move_verification_percent = 75 in 25..=100;
+    null_move_surplus_plies = 4 in 0..=8;
+    null_move_tt_gain = 500 in 100..=9999;
+    cramped_pieces = 2 in 0..=4;
+    cramped_moves = 10 in 0..=20;
 
     probcut_depth = 5 in 4..=99;
     probcut_margin = 90 in 40..=250;
@@ -74,11 +84,14 @@ parameters! {
 
     shorter_mate_plies = 3 in 0..=9;
     late_move_base = 4 in 1..=8;
+    late_move_not_improving_percent = 50 in 25..=100;
+    all_evasions_depth = 2 in 1..=99;
     pruning_history_per_ply = 9000 in 3000..=30000;
     futility_depth = 9 in 0..=14;
     futility_base = 51 in 10..=200;
     futility_per_depth = 47 in 20..=140;
     futility_history_divisor = 278 in 100..=2000;
+    futility_correction_percent = 40 in 0..=200;
     capture_futility_depth = 6 in 0..=10;
     capture_futility_base = 131 in 40..=400;
     capture_futility_per_depth = 109 in 40..=300;
@@ -86,27 +99,40 @@ parameters! {
     history_pruning_per_depth = 5067 in 1000..=9000;
     quiet_see_per_depth_squared = 21 in 5..=50;
     noisy_see_per_depth = 95 in 30..=180;
+    check_see_per_depth = 180 in 0..=500;
+    noisy_check_see_per_depth = 200 in 30..=500;
     noisy_see_history_divisor = 66 in 20..=300;
 
     singular_depth = 6 in 4..=99;
     singular_tt_slack = 3 in 1..=5;
     singular_margin_percent = 41 in 15..=200;
+    singular_exact_margin_percent = 28 in 10..=200;
     double_extension_margin = 15 in 0..=60;
     triple_extension_margin = 57 in 15..=200;
+    extension_pv_margin = 85 in 0..=9999;
+    extension_correction_percent = 25 in 0..=100;
+    negative_extension_plies = 2 in 0..=3;
+    extension_reach_percent = 200 in 100..=300;
+    follow_tt_depth = 4 in 1..=99;
     forcing_extension_plies = 1 in 0..=1;
 
     reduction_base = 90 in 0..=200;
+    reduction_depth = 2 in 2..=4;
     reduction_log_product = 42 in 20..=70;
     reduction_noisy = 127 in 0..=250;
     reduction_not_improving = 74 in 0..=200;
     reduction_cut_node = 152 in 0..=300;
     reduction_tt_pv = 87 in 0..=200;
+    reduction_deep_tt_pv = 45 in 0..=200;
     reduction_pv = 68 in 0..=200;
     reduction_noisy_tt_move = 70 in 0..=200;
-    reduction_check = 85 in 0..=200;
+    reduction_check = 125 in 0..=200;
     reduction_cutoff_count = 60 in 0..=200;
+    many_cutoffs = 3 in 1..=8;
     reduction_correction_percent = 163 in 0..=400;
     reduction_shortfall_percent = 100 in 0..=300;
+    shortfall_least = 40 in 0..=150;
+    shortfall_most = 70 in 0..=200;
     reduction_history_divisor = 127 in 40..=300;
     deeper_margin = 20 in 5..=80;
     shallower_margin = 4 in 0..=20;
@@ -116,6 +142,11 @@ parameters! {
     history_bonus_most = 1900 in 800..=4000;
     history_malus_per_depth = 257 in 60..=600;
     history_malus_most = 1700 in 800..=4000;
+    history_first_malus_percent = 115 in 50..=200;
+    history_malus_decay_percent = 94 in 70..=100;
+    history_tt_cutoff_percent = 50 in 0..=150;
+    history_re_search_percent = 50 in 0..=150;
+    history_minor_percent = 50 in 0..=150;
     history_fail_low_percent = 88 in 0..=200;
     history_below_eval_percent = 70 in 0..=200;
     history_below_eval_margin = 35 in 0..=150;
@@ -131,7 +162,12 @@ parameters! {
     quiescence_futility = 83 in 20..=250;
     quiescence_see = 42 in 0..=120;
     quiescence_move_limit = 2 in 1..=8;
-    quiescence_checks = 0 in 0..=1;
+
+    tt_depth_per_age = 6 in 1..=16;
+    tt_replacement_slack = 3 in 0..=8;
+    tt_pv_replacement_slack = 2 in 0..=6;
+    tt_wear = 3 in 0..=8;
+    tt_fifty_move_plies = 10 in 0..=30;
 
     tactical_early_plies = 3 in 0..=12;
     tactical_invested_plies = 9 in 0..=30;
@@ -147,6 +183,10 @@ parameters! {
     tactical_net_extended_plies = 5 in 0..=30;
     tactical_null_move_relief = 170 in 0..=200;
     tactical_futility_relief = 65 in 0..=200;
+    tactical_investment = 150 in 50..=400;
+    tactical_wall_depth = 14 in 10..=240;
+    tactical_fortress_depth = 56 in 20..=240;
+    tactical_fortress_percent = 2 in 0..=100;
 
     clock_moves_ahead = 22 in 12..=50;
     clock_increment_percent = 80 in 40..=100;
@@ -155,8 +195,19 @@ parameters! {
     clock_effort_weight = 170 in 50..=300;
     clock_instability_weight = 70 in 0..=150;
     clock_drop_per_doubling = 90 in 30..=300;
+    clock_change_decay_percent = 65 in 30..=90;
+    clock_score_weight_percent = 33 in 10..=70;
+    clock_effort_base = 55 in 20..=100;
+    clock_instability_base = 90 in 50..=120;
+    clock_worry_least = 85 in 50..=100;
+    clock_worry_most = 160 in 100..=300;
+    clock_least_depth = 6 in 1..=12;
 
     split_depth = 4 in 2..=12;
     eager_split_depth = 9 in 2..=99;
     split_cut_node_moves = 2 in 1..=8;
+    split_most_helpers = 5 in 1..=63;
+    team_size = 8 in 1..=64;
+    team_window_spread = 5 in 1..=16;
+    vote_base = 8 in 1..=50;
 }

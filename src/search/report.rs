@@ -46,6 +46,11 @@ impl Reporter {
         }
     }
 
+    /// The best line has changed without any further nodes.
+    pub fn forget_last(&mut self) {
+        self.last_nodes = None;
+    }
+
     /// Shows the final state unless it has been shown, and returns the best line.
     pub fn finish(mut self, worker: &mut Worker, moves: &[RootMove]) -> Vec<Move> {
         let game = &worker.job.request.game;

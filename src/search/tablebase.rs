@@ -28,12 +28,12 @@ pub struct TablebaseProbes {
 
 impl TablebaseProbes {
     pub fn new(request: &Request) -> Self {
-        let tables = &request.settings.tables;
-        let ranking = tables.rank_root_moves(&request.game, &request.game.position().legal_moves());
+        let tablebases = &request.settings.tablebases;
+        let ranking = tablebases.rank_root_moves(&request.game, &request.game.position().legal_moves());
         let needs_probes = ranking.as_ref().is_none_or(|ranking| !ranking.guarantees_progress);
         let ranked = ranking.map_or(Vec::new(), |ranking| ranking.moves);
         let hits = ranked.iter().filter(|ranked| ranked.result.is_some()).count() as u64;
-        let in_tree = if needs_probes { tables.clone() } else { Tablebases::default() };
+        let in_tree = if needs_probes { tablebases.clone() } else { Tablebases::default() };
         Self { ranked, in_tree, hits: AtomicU64::new(hits).into() }
     }
 
@@ -96,7 +96,7 @@ impl TablebaseProbes {
 
 impl Job {
     pub fn report_damaged_tablebases(&self) {
-        for warning in self.request.settings.tables.take_warnings() {
+        for warning in self.request.settings.tablebases.take_warnings() {
             self.report(Event::Notice(warning));
         }
     }
@@ -147,7 +147,8 @@ impl Worker<'_> {
             let is_early = || self.job.time_limits.hard.is_none_or(|end| self.control.elapsed() < end / 4);
             let has_time = |_: &Move| start.elapsed() < MATING_LINE_TIME || is_early();
             let missing = (plies as usize).saturating_sub(variation.len());
-            variation.extend(request.settings.tables.mating_line(&end).take(missing).take_while(has_time));
+            variation
+                .extend(request.settings.tablebases.mating_line(&end).take(missing).take_while(has_time));
         }
         variation
     }

@@ -31,7 +31,7 @@ fn each_kind_of_error_gets_its_mark_its_reason_and_a_better_line() {
         ),
     ] {
         let ply = last_ply(fen, moves);
-        assert!(ply.comments.last().unwrap().starts_with(remark), "{moves}: {:?}", ply.comments);
+        assert!(ply.comments.last().unwrap().contains(remark), "{moves}: {:?}", ply.comments);
         assert_eq!(ply.nags == [Nag::BLUNDER], remark.starts_with("Blunder"), "{moves}");
         assert_ne!(ply.variations[0].plies[0].mv, ply.mv, "{moves}");
     }

@@ -46,17 +46,17 @@ fn score(position: &Position, strong: Color, work: i32) -> i32 {
 
 /// Each man is worth far more than in play, since giving one up must never look like progress.
 fn material(position: &Position, strong: Color) -> i32 {
-    const OFFICERS: [(PieceKind, i32); 4] = [(Knight, 800), (Bishop, 850), (Rook, 1_400), (Queen, 2_000)];
+    const PIECES: [(PieceKind, i32); 4] = [(Knight, 800), (Bishop, 850), (Rook, 1_400), (Queen, 2_000)];
     const PAWN: i32 = 200;
     const PAWN_PER_RANK: i32 = 50;
     /// Beyond this, material counts only a little, to leave room for fifteen queens.
     const PLENTY: i32 = 4_100;
     const SURPLUS_DIVISOR: i32 = 20;
 
-    let officers = OFFICERS.map(|(kind, value)| value * position.by_kind(kind).count() as i32);
+    let pieces = PIECES.map(|(kind, value)| value * position.by_kind(kind).count() as i32);
     let pawns = position.by_kind(Pawn).into_iter();
     let pawns = pawns.map(|pawn| PAWN + PAWN_PER_RANK * i32::from(pawn.relative_to(strong).rank()));
-    let total: i32 = pawns.chain(officers).sum();
+    let total: i32 = pawns.chain(pieces).sum();
     total.min(PLENTY) + (total - PLENTY).max(0) / SURPLUS_DIVISOR
 }
 

@@ -84,7 +84,7 @@ impl Accumulators {
         if self.entries.len() == self.evaluated {
             self.grow();
         }
-        self.level.dispatch(
+        let score = self.level.dispatch(
             #[inline(always)]
             |level| {
                 self.add_entry(level, position);
@@ -96,7 +96,13 @@ impl Accumulators {
                     &mut self.inputs,
                 )
             },
-        )
+        );
+        // Summing from nothing is slow, so only one position of many is checked.
+        debug_assert!(
+            !position.key().is_multiple_of(256)
+                || score == self.network.evaluate_afresh(self.level, position, None)
+        );
+        score
     }
 
     #[inline(always)]

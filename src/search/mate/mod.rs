@@ -53,7 +53,7 @@ pub(super) fn answer(request: &mut Request) -> Option<Event> {
 
 /// The ordinary search reads such a mate from the tables at once, however long it is.
 fn is_in_the_tables(request: &Request, moves: u32) -> bool {
-    let ranking = request.settings.tables.rank_root_moves(&request.game, &request.allowed_moves());
+    let ranking = request.settings.tablebases.rank_root_moves(&request.game, &request.allowed_moves());
     let mut verdicts = ranking.iter().flat_map(|ranking| &ranking.moves).map(|ranked| ranked.result);
     verdicts
         .any(|verdict| matches!(verdict, Some(ProbeResult::MateIn(plies)) if u32::from(plies) < 2 * moves))

@@ -29,7 +29,8 @@ impl Corrections {
 
     /// Notes that a search of this depth came out `error` centipawns above the corrected evaluation.
     pub fn learn(&self, position: &Position, previous_moves: PreviousMoves, error: i32, depth: i32) {
-        let reward = (error * depth * p::correction_rate_percent() / 100).clamp(-LIMIT / 4, LIMIT / 4);
+        let reward = (error * depth * p::correction_rate_percent() / 100)
+            .clamp(-p::correction_most(), p::correction_most());
         self.visit(position, previous_moves, |error| error.reward(reward));
     }
 

@@ -8,6 +8,7 @@ use bytemuck::Zeroable;
 
 use super::correction::Corrections;
 use crate::chess::{Color, Move, Piece, PieceKind, Position, Square};
+use crate::search::parameters as p;
 
 /// A running average of rewards that stays between `-LIMIT` and `LIMIT`.
 #[derive(Zeroable)]
@@ -145,6 +146,6 @@ impl QuietHistories<'_> {
         self.histories.quiet(Histories::butterfly_index(self.position, mv)).get()
             + rating(last)
             + rating(own)
-            + (rating(older) + rating(pawns)) / 2
+            + (rating(older) + rating(pawns)) * p::history_minor_percent() / 100
     }
 }

@@ -34,6 +34,7 @@ pub struct MovePicker {
     tt_move: Option<Move>,
     killer: Option<Move>,
     wants_quiets: bool,
+    wants_only_checks: bool,
     /// Whether noisy moves that lose material wait until after the quiet ones.
     defers_losers: bool,
     /// The moves that wait for the last stage, in order; then those of the present stage.
@@ -49,6 +50,7 @@ impl MovePicker {
             tt_move,
             killer: killer.filter(|&killer| Some(killer) != tt_move),
             wants_quiets: true,
+            wants_only_checks: false,
             defers_losers: true,
             candidates: ArrayVec::new(),
             waiting: 0,
@@ -67,6 +69,11 @@ impl MovePicker {
     pub fn listed(moves: impl IntoIterator<Item = Move>) -> Self {
         let candidates: ArrayVec<_, _> = moves.into_iter().map(|mv| Candidate { mv, score: 0 }).collect();
         Self { stage: Stage::BadNoisy, waiting: candidates.len(), candidates, ..Self::all(None, None) }
+    }
+
+    /// Of the quiet moves that remain, only checks are handed out.
+    pub fn skip_quiets_but_checks(&mut self) {
+        self.wants_only_checks = true;
     }
 
     pub fn want_quiets(&mut self, wanted: bool) {
@@ -103,6 +110,9 @@ impl MovePicker {
             self.generate_quiet(position, histories, stack);
         }
         if self.stage == Stage::Quiet && self.wants_quiets {
+            if std::mem::take(&mut self.wants_only_checks) {
+                self.keep_checks(position, &Checks::of(position));
+            }
             while let Some(Candidate { mv, .. }) = self.take_best() {
                 if Some(mv) != self.tt_move && Some(mv) != self.killer {
                     return Some(mv);
@@ -132,6 +142,15 @@ impl MovePicker {
         }
     }
 
+    fn keep_checks(&mut self, position: &Position, checks: &Checks) {
+        let mut kept = self.waiting;
+        for index in self.waiting..self.candidates.len() {
+            self.candidates[kept] = self.candidates[index];
+            kept += usize::from(checks.include(position, self.candidates[kept].mv));
+        }
+        self.candidates.truncate(kept);
+    }
+
     /// Selection beats sorting, as few moves are ever taken.
     fn take_best(&mut self) -> Option<Candidate> {
         // With the index in the low bits, a plain maximum finds it without a branch.
@@ -143,24 +162,34 @@ impl MovePicker {
     }
 
     fn generate_noisy(&mut self, position: &Position, histories: &Histories) {
-        self.generate(position, MoveClass::Noisy, |mv| {
+        position.for_each_move(MoveClass::Noisy, |mv| self.candidates.push(Candidate { mv, score: 0 }));
+        self.score(|mv| {
             position.material_gain(mv) * p::order_victim_weight() + histories.noisy(position, mv).get()
         });
     }
 
     fn generate_quiet(&mut self, position: &Position, histories: &Histories, stack: &SearchStack) {
+        let checks = Checks::of(position);
+        position.for_each_move(MoveClass::Quiet, |mv| self.candidates.push(Candidate { mv, score: 0 }));
+        if std::mem::take(&mut self.wants_only_checks) {
+            self.keep_checks(position, &checks);
+        }
+        if self.candidates.len() == self.waiting {
+            return;
+        }
         let ratings = histories.quiet_histories(position, stack.previous_moves(0));
-        let (danger, checks) = (attacked_by_lesser(position), safe_check_squares(position));
-        self.generate(position, MoveClass::Quiet, |mv| {
+        let (danger, safe) = (attacked_by_lesser(position), !position.threats());
+        self.score(|mv| {
             let kind = position.mover(mv).kind();
             let holds = |squares: Bitboard, square| i32::from(squares.contains(square));
             let escape = holds(danger[kind], mv.from()) - holds(danger[kind], mv.to());
-            ratings.of(mv) + escape * p::order_danger() + holds(checks[kind], mv.to()) * p::order_check()
+            ratings.of(mv)
+                + escape * p::order_danger()
+                + holds(checks.squares[kind] & safe, mv.to()) * p::order_check()
         });
     }
 
-    fn generate(&mut self, position: &Position, class: MoveClass, score: impl Fn(Move) -> i32) {
-        position.for_each_move(class, |mv| self.candidates.push(Candidate { mv, score: 0 }));
+    fn score(&mut self, score: impl Fn(Move) -> i32) {
         for candidate in &mut self.candidates[self.waiting..] {
             candidate.score = score(candidate.mv);
         }
@@ -184,17 +213,34 @@ fn attacked_by_lesser(position: &Position) -> [Bitboard; 6] {
     danger
 }
 
-/// For each kind of piece, the unattacked squares from which it gives check.
-fn safe_check_squares(position: &Position) -> [Bitboard; 6] {
-    let (them, occupied, safe) = (!position.side_to_move(), position.occupied(), !position.threats());
-    let king = position.king(them);
-    let mut checks = [Bitboard::EMPTY; 6];
-    checks[Pawn] = attacks::pawn(them, king) & safe;
-    checks[Knight] = attacks::knight(king) & safe;
-    checks[Bishop] = attacks::bishop(king, occupied) & safe;
-    checks[Rook] = attacks::rook(king, occupied) & safe;
-    checks[Queen] = checks[Bishop] | checks[Rook];
-    checks
+/// Tells checks from other quiet moves, more quickly than asking of each.
+struct Checks {
+    /// For each kind of piece, the squares from which it gives check.
+    squares: [Bitboard; 6],
+    /// The men next to the enemy king on a line with one of our sliders.
+    may_discover: Bitboard,
+}
+
+impl Checks {
+    fn of(position: &Position) -> Self {
+        let (us, occupied) = (position.side_to_move(), position.occupied());
+        let (king, ours) = (position.king(!us), position.by_color(us));
+        let (bishop, rook) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+        let sliders = attacks::diagonals(king) & position.diagonal_sliders()
+            | attacks::orthogonals(king) & position.orthogonal_sliders();
+        let lines = (sliders & ours)
+            .into_iter()
+            .fold(Bitboard::EMPTY, |all, from| all | attacks::between(king, from));
+        let squares =
+            [attacks::pawn(!us, king), attacks::knight(king), bishop, rook, bishop | rook, Bitboard::EMPTY];
+        Self { squares, may_discover: lines & (bishop | rook) }
+    }
+
+    fn include(&self, position: &Position, mv: Move) -> bool {
+        let is_candidate =
+            self.squares[position.mover(mv).kind()].contains(mv.to()) | self.may_discover.contains(mv.from());
+        is_candidate && position.gives_check(mv)
+    }
 }
 
 #[cfg(test)]
@@ -218,5 +264,19 @@ mod tests {
         order.sort();
         order.dedup();
         assert_eq!(order.len(), 48);
+    }
+
+    #[test]
+    fn skipping_quiet_moves_leaves_the_direct_and_the_discovered_checks() {
+        let position: Position = "4k3/8/8/8/4N3/8/B7/K3R3 w - -".parse().unwrap();
+        let (histories, stack) = (Histories::new(), SearchStack::new(Evaluator::new(None)));
+        let mut picker = MovePicker::all(None, None);
+        picker.skip_quiets_but_checks();
+        let mut picked: Vec<_> = std::iter::from_fn(|| picker.next(&position, &histories, &stack)).collect();
+        let mut checks = position.legal_moves().to_vec();
+        checks.retain(|&mv| position.after(mv).in_check());
+        picked.sort_by_key(|mv| mv.bits());
+        checks.sort_by_key(|mv| mv.bits());
+        assert_eq!((picked.len(), picked), (9, checks));
     }
 }

@@ -29,8 +29,11 @@ impl Worker<'_> {
         let is_unexpected = node.eval.is_some_and(|it| it.evaluation <= node.window.alpha);
         self.reward(position, best, bonus(node.depth + i32::from(is_unexpected)));
         // Losing to a capture says nothing against a quiet move.
+        let mut malus = malus(node.depth) * p::history_first_malus_percent() / 100;
         for &failure in progress.failures.iter().filter(|&&mv| best_is_quiet || position.is_noisy(mv)) {
-            self.reward(position, failure, malus(node.depth));
+            self.reward(position, failure, malus);
+            // The later a move came, the less was expected of it.
+            malus = malus * p::history_malus_decay_percent() / 100;
         }
     }
 
@@ -50,7 +53,7 @@ impl Worker<'_> {
     /// A quiet move that refutes from the table has earned its reward all the same.
     pub fn update_after_tt_cutoff(&self, position: &Position, mv: Move, depth: i32) {
         if !position.is_noisy(mv) {
-            self.reward(position, mv, bonus(depth) / 2);
+            self.reward(position, mv, bonus(depth) * p::history_tt_cutoff_percent() / 100);
         }
     }
 
@@ -69,7 +72,11 @@ impl Worker<'_> {
     /// A reduced move was searched again in full; the stack still ends after it.
     pub fn update_after_re_search(&self, node: &Node, current: &CurrentMove, score: Score) {
         if let Some(played) = self.stack.back(1).played.filter(|_| !current.is_noisy) {
-            let reward = if score > current.alpha { bonus(node.depth) } else { malus(node.depth) / 2 };
+            let reward = if score > current.alpha {
+                bonus(node.depth)
+            } else {
+                malus(node.depth) * p::history_re_search_percent() / 100
+            };
             self.histories.reward_continuations(self.stack.previous_moves(1), played.piece_to, reward);
         }
     }

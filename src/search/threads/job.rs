@@ -28,6 +28,7 @@ pub enum Selectivity {
 }
 
 /// A panic in the leading thread, or in the helpers, once the search has so many nodes.
+#[cfg(feature = "simulation")]
 #[derive(Clone, Copy)]
 pub struct Fault {
     pub in_leader: bool,
@@ -45,7 +46,7 @@ pub struct Settings {
     pub selectivity: Selectivity,
     /// None for the classical evaluation.
     pub network: Option<Arc<Network>>,
-    pub tables: Tablebases,
+    pub tablebases: Tablebases,
     /// How many centipawns below zero a draw scores for the side to move at the root.
     pub contempt: i32,
     /// None for full strength.
@@ -53,7 +54,11 @@ pub struct Settings {
     /// Whether a split search ends by reporting its statistics.
     pub debug: bool,
     /// For tests: a bug to stage.
+    #[cfg(feature = "simulation")]
     pub fault: Option<Fault>,
+    /// The seed with which the threads are simulated. A limit of nodes is then one of virtual time.
+    #[cfg(feature = "simulation")]
+    pub simulation: Option<u64>,
 }
 
 impl Default for Settings {
@@ -65,11 +70,14 @@ impl Default for Settings {
             parallelism: Parallelism::YoungBrothersWait,
             selectivity: Selectivity::Normal,
             network: None,
-            tables: Tablebases::default(),
+            tablebases: Tablebases::default(),
             contempt: 0,
             handicap: None,
             debug: false,
+            #[cfg(feature = "simulation")]
             fault: None,
+            #[cfg(feature = "simulation")]
+            simulation: None,
         }
     }
 }

@@ -5,12 +5,29 @@ pub mod pool;
 mod queue;
 #[cfg(test)]
 mod schedules;
+#[cfg(feature = "simulation")]
+mod simulation;
 mod split_point;
 mod statistics;
 mod sync;
 mod teams;
+mod vote;
 mod ybw;
 
 pub use queue::SplitQueue;
+#[cfg(feature = "simulation")]
+pub use simulation::VirtualClock;
 pub use split_point::SplitPoint;
 pub use teams::{Parallelism, Teams};
+
+/// Without the simulation every thread is real, and nothing is left of its clock.
+#[cfg(not(feature = "simulation"))]
+#[derive(Default)]
+pub struct VirtualClock<'a>(std::marker::PhantomData<&'a ()>);
+
+#[cfg(not(feature = "simulation"))]
+impl VirtualClock<'_> {
+    pub fn spend(&self, _nodes: u64) {}
+
+    pub fn idle_while(&self, _condition: impl Fn() -> bool) {}
+}

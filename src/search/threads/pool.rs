@@ -9,6 +9,8 @@ use std::thread::{self, JoinHandle};
 use crossbeam::channel::{self, Sender};
 use crossbeam::sync::WaitGroup;
 
+use super::VirtualClock;
+use crate::chess::Move;
 use crate::memory;
 use crate::search::ordering::history::Histories;
 use crate::search::tablebase::TablebaseProbes;
@@ -110,15 +112,21 @@ impl Pool {
             request.contempt_for_white(),
             request.limits.clock.is_some(),
         );
+        #[cfg(feature = "simulation")]
+        let virtual_time = request.settings.simulation.and_then(|_| request.limits.nodes.take());
         let job = Arc::new(Job {
             time_limits: TimeLimits::new(&request.limits, &request.settings),
             tablebase: TablebaseProbes::new(&request),
             nodes: AtomicU64::new(request.nodes_spent).into(),
-            teams: Teams::new(self.threads(), request.settings.parallelism),
+            teams: Teams::new(self.threads(), &request.settings),
             request,
             tt: Arc::clone(&self.tt),
             histories: Arc::clone(&self.histories),
         });
+        #[cfg(feature = "simulation")]
+        if let Some(seed) = job.request.settings.simulation {
+            return conclude(&job, super::simulation::run(&job, self.threads(), virtual_time, seed));
+        }
         let helping = WaitGroup::new();
         for helper in &self.helpers {
             helper
@@ -127,16 +135,17 @@ impl Pool {
                 .expect("a helper lives until it is dismissed");
         }
 
-        let variation = work(&job, 0, &mut self.stacks, |worker| {
-            worker.reports = true;
-            worker.deepen()
-        });
+        let variation = work(&job, 0, &mut self.stacks, VirtualClock::default());
         job.halt();
         helping.wait();
-        job.report_damaged_tablebases();
-        job.report_statistics();
-        Some(job.request.conclude(&variation?))
+        conclude(&job, variation)
     }
+}
+
+fn conclude(job: &Job, variation: Option<Vec<Move>>) -> Option<Event> {
+    job.report_damaged_tablebases();
+    job.report_statistics();
+    Some(job.request.conclude(&variation?))
 }
 
 impl Drop for Pool {
@@ -152,11 +161,7 @@ impl Helper {
             thread::Builder::new().name("helper".into()).stack_size(STACK_BYTES).spawn(move || {
                 let mut stacks = SpareStacks::new();
                 for (job, helping) in inbox {
-                    let outcome = work(&job, number, &mut stacks, |worker| match worker.queue {
-                        Some(queue) if !job.teams.is_leader(number) => worker.help(queue, None),
-                        _ => drop(worker.deepen()),
-                    });
-                    if outcome.is_none() {
+                    if work(&job, number, &mut stacks, VirtualClock::default()).is_none() {
                         job.report(Event::Notice(FAILURE.into()));
                     }
                     // In this order, so that the leader finds the tables unshared.
@@ -168,18 +173,24 @@ impl Helper {
     }
 }
 
-/// Runs one thread's part. A panic there halts the others.
-fn work<R>(
+/// Runs one thread's part, and returns its best line if it leads a team. A panic there halts the others.
+pub(super) fn work(
     job: &Job,
     thread: usize,
     stacks: &mut SpareStacks,
-    part: impl FnOnce(&mut Worker) -> R,
-) -> Option<R> {
+    clock: VirtualClock,
+) -> Option<Vec<Move>> {
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
-        let mut worker = Worker::new(job, job.teams.queue_of(thread), stacks);
-        let result = part(&mut worker);
+        let mut worker = Worker::new(job, thread, stacks, clock);
+        let line = match worker.queue.filter(|_| !job.teams.is_leader(thread)) {
+            Some(queue) => {
+                worker.help(queue, None);
+                Vec::new()
+            }
+            None => worker.deepen(),
+        };
         worker.retire();
-        result
+        line
     }));
     if outcome.is_err() {
         job.halt();

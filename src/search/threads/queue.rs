@@ -2,17 +2,13 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::time::Instant;
 
 use crossbeam::utils::CachePadded;
 
-use super::SplitPoint;
 use super::statistics::Statistics;
 use super::sync::{AtomicUsize, Condvar, Mutex, spin_briefly_while};
-use crate::search::Control;
-
-/// More threads than this at one node mostly search moves that a cut-off will make pointless.
-const MOST_HELPERS: usize = 5;
+use super::{SplitPoint, VirtualClock};
+use crate::search::{Control, parameters as p};
 
 #[derive(Default)]
 pub struct SplitQueue {
@@ -26,12 +22,15 @@ pub struct SplitQueue {
 }
 
 impl SplitQueue {
+    pub fn new(keeps_statistics: bool) -> Self {
+        Self { statistics: Statistics::new(keeps_statistics).into(), ..Self::default() }
+    }
+
     pub fn has_idle_threads(&self) -> bool {
         self.idle.load(Relaxed) > 0
     }
 
     pub fn offer(&self, point: &Arc<SplitPoint>) {
-        self.statistics.splits.add(1);
         self.publish(|open| open.push(Arc::clone(point)));
     }
 
@@ -60,10 +59,12 @@ impl SplitQueue {
         &'a self,
         own: Option<&Arc<SplitPoint>>,
         control: &'a Control,
+        clock: &VirtualClock,
     ) -> Option<HelperGuard<'a>> {
         let is_over = || own.map_or(control.is_halted(), |own| own.helpers.load(Acquire) == 0);
         let is_suitable = |point: &&Arc<SplitPoint>| {
-            point.helpers.load(Relaxed) < MOST_HELPERS
+            // More threads at one node mostly search moves that a cut-off will make pointless.
+            point.helpers.load(Relaxed) < p::split_most_helpers() as usize
                 && own.is_none_or(|own| point.is_below(own))
                 && !point.is_refuted()
         };
@@ -71,25 +72,25 @@ impl SplitQueue {
             let open = self.open.lock();
             if let Some(point) = open.iter().filter(is_suitable).max_by_key(|point| point.node.depth) {
                 point.helpers.fetch_add(1, Relaxed);
-                self.statistics.joins.add(1);
                 return Some(HelperGuard { point: Arc::clone(point), queue: self, control });
             }
             let seen = self.news.load(Relaxed);
             drop(open);
-            self.idle_while(|| self.news.load(Relaxed) == seen && !is_over());
+            self.idle_while(clock, || self.news.load(Relaxed) == seen && !is_over());
         }
         None
     }
 
-    fn idle_while(&self, nothing_new: impl Fn() -> bool) {
-        let since = Instant::now();
+    fn idle_while(&self, clock: &VirtualClock, nothing_new: impl Fn() -> bool) {
+        let started = self.statistics.start();
         self.idle.fetch_add(1, Relaxed);
+        clock.idle_while(&nothing_new);
         spin_briefly_while(&nothing_new);
         if nothing_new() {
             self.wake_up.wait_while(&mut self.open.lock(), |_| nothing_new());
         }
         self.idle.fetch_sub(1, Relaxed);
-        self.statistics.idle_nanoseconds.add(since.elapsed().as_nanos() as u64);
+        self.statistics.waits.end(started);
     }
 }
 

@@ -8,13 +8,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use shuttle::scheduler::{PctScheduler, RandomScheduler};
 use shuttle::{Config, MaxSteps, PortfolioRunner, thread};
 
-use super::{Parallelism, Teams};
+use super::pool::work;
+use super::{Teams, VirtualClock};
 use crate::chess::Game;
 use crate::search::ordering::history::Histories;
 use crate::search::tablebase::TablebaseProbes;
 use crate::search::threads::job::Job;
 use crate::search::time::manager::TimeLimits;
-use crate::search::tree::worker::Worker;
 use crate::search::{Control, Event, Limits, Request, Score, Selectivity, Settings, TranspositionTable};
 
 /// The last score of a search, and its nodes.
@@ -31,23 +31,18 @@ fn search(helpers: usize, limits: Limits) -> (Score, u64) {
     let job = Arc::new(Job {
         time_limits: TimeLimits::new(&request.limits, &request.settings),
         tablebase: TablebaseProbes::new(&request),
+        teams: Teams::new(helpers + 1, &request.settings),
         request,
         tt: Arc::new(TranspositionTable::new(1).unwrap()),
         histories: Histories::new(),
-        teams: Teams::new(helpers + 1, Parallelism::YoungBrothersWait),
         nodes: Default::default(),
     });
-    let help = |job: Arc<Job>| {
-        let queue = job.teams.queue_of(0);
-        Worker::new(&job, queue, &mut Vec::new()).help(queue.unwrap(), None);
+    let start = |number| {
+        let job = Arc::clone(&job);
+        thread::spawn(move || assert!(work(&job, number, &mut Vec::new(), VirtualClock::default()).is_some()))
     };
-    let threads: Vec<_> =
-        std::iter::repeat_n(Arc::clone(&job), helpers).map(|job| thread::spawn(move || help(job))).collect();
-
-    let mut stacks = Vec::new();
-    let mut leader = Worker::new(&job, job.teams.queue_of(0), &mut stacks);
-    leader.reports = true;
-    leader.deepen();
+    let threads: Vec<_> = (1..=helpers).map(start).collect();
+    assert!(work(&job, 0, &mut Vec::new(), VirtualClock::default()).is_some());
     job.halt();
     threads.into_iter().for_each(|thread| thread.join().unwrap());
     let scores = news

@@ -27,8 +27,6 @@ pub struct SplitPoint {
     refuted: AtomicBool,
     helper_effort: AtomicU64,
     helper_depth: AtomicUsize,
-    /// The most nodes that any one move needed in sequence. Padded like the progress.
-    longest_chain: CachePadded<AtomicU64>,
 }
 
 impl SplitPoint {
@@ -51,7 +49,6 @@ impl SplitPoint {
             refuted: AtomicBool::new(false),
             helper_effort: AtomicU64::new(0),
             helper_depth: AtomicUsize::new(0),
-            longest_chain: CachePadded::default(),
         }
     }
 
@@ -77,14 +74,6 @@ impl SplitPoint {
     pub(super) fn add_helper_statistics(&self, effort: u64, selective_depth: usize) {
         self.helper_effort.fetch_add(effort, Relaxed);
         self.helper_depth.fetch_max(selective_depth, Relaxed);
-    }
-
-    pub(super) fn note_chain(&self, nodes: u64) {
-        self.longest_chain.fetch_max(nodes, Relaxed);
-    }
-
-    pub(super) fn longest_chain(&self) -> u64 {
-        self.longest_chain.load(Relaxed)
     }
 
     /// The helpers' nodes, and the greatest ply that they reached.

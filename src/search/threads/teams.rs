@@ -1,10 +1,12 @@
 //! Which threads share a tree. One tree has work for only so many, so more threads form several teams.
-//! Each team searches the whole tree, as in Lazy SMP, and the first team's result counts.
+//! Each team searches the whole tree, as in Lazy SMP, and they vote on the move.
 
-use super::SplitQueue;
+use crossbeam::utils::CachePadded;
+use parking_lot::Mutex;
 
-/// About an eighth of a tree's nodes must be searched one after another, so further threads would wait.
-const LARGEST_TEAM: usize = 8;
+use super::{SplitQueue, vote};
+use crate::search::tree::deepening::RootMove;
+use crate::search::{Settings, parameters as p};
 
 /// How several threads share a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,26 +22,42 @@ pub struct Teams {
     count: usize,
     /// One for each team, or none if every thread works alone.
     queues: Vec<SplitQueue>,
+    /// Each team's best line so far.
+    lines: Vec<CachePadded<Mutex<Option<RootMove>>>>,
 }
 
 impl Teams {
-    pub fn new(threads: usize, parallelism: Parallelism) -> Self {
-        let count = match parallelism {
-            Parallelism::YoungBrothersWait => threads.div_ceil(LARGEST_TEAM),
+    pub fn new(threads: usize, settings: &Settings) -> Self {
+        let count = match settings.parallelism {
+            Parallelism::YoungBrothersWait => threads.div_ceil(p::team_size() as usize),
             Parallelism::LazySmp => threads,
         };
-        Self {
-            count,
-            queues: (0..count).filter(|_| count < threads).map(|_| SplitQueue::default()).collect(),
-        }
+        let queues =
+            (0..count).filter(|_| count < threads).map(|_| SplitQueue::new(settings.debug)).collect();
+        Self { count, queues, lines: (0..count).map(|_| CachePadded::default()).collect() }
     }
 
     pub fn is_leader(&self, thread: usize) -> bool {
         thread < self.count
     }
 
+    pub fn team_of(&self, thread: usize) -> usize {
+        thread % self.count
+    }
+
+    pub fn nominate(&self, team: usize, line: &RootMove) {
+        if self.count > 1 {
+            *self.lines[team].lock() = Some(line.clone());
+        }
+    }
+
+    /// The line that wins the vote; none for a single team.
+    pub fn elect(&self) -> Option<RootMove> {
+        vote::elect(&Vec::from_iter(self.lines.iter().filter_map(|line| line.lock().clone()))).cloned()
+    }
+
     pub fn queue_of(&self, thread: usize) -> Option<&SplitQueue> {
-        self.queues.get(thread % self.count)
+        self.queues.get(self.team_of(thread))
     }
 
     pub fn queues(&self) -> &[SplitQueue] {

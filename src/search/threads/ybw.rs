@@ -13,6 +13,10 @@ use crate::search::tree::node::{Kind, Node, NonPv, Pv, Root};
 use crate::search::tree::progress::Progress;
 use crate::search::tree::worker::{Searched, Worker, take_stack};
 
+/// What a split and a join take on real cores, in nodes. `debug on` shows their times.
+const SPLIT_COST: u64 = 2;
+const JOIN_COST: u64 = 3;
+
 impl Worker<'_> {
     /// Deep nodes are always offered, so that a thread that falls idle finds large work waiting. Shallow
     /// ones pay only if somebody is idle now.
@@ -35,9 +39,11 @@ impl Worker<'_> {
     ) -> Searched<()> {
         let queue = self.queue.expect("only a thread with a queue splits");
         let parent = self.split_point.clone();
+        let started = queue.statistics.start();
         let point = Arc::new(SplitPoint::new::<K>(self, position, node, progress));
-        let (effort_before, overlap_before) = (self.effort, self.overlap);
         queue.offer(&point);
+        queue.statistics.splits.end(started);
+        self.clock.spend(SPLIT_COST);
         self.split_point = Some(Arc::clone(&point));
         self.work_at::<K>(&point, queue);
 
@@ -47,7 +53,6 @@ impl Worker<'_> {
 
         let (helper_effort, helper_depth) = point.helper_statistics();
         self.effort += helper_effort;
-        self.overlap = overlap_before + (self.effort - effort_before - point.longest_chain());
         self.selective_depth = self.selective_depth.max(helper_depth);
         progress.clone_from(&point.progress.lock());
         // A cut-off at this split point is a result; only one further up is an abort.
@@ -57,18 +62,20 @@ impl Worker<'_> {
     /// Works at other threads' split points: until the search ends, or, for the master of `own`, below
     /// that point until its helpers are done.
     pub(in crate::search) fn help(&mut self, queue: &SplitQueue, own: Option<&Arc<SplitPoint>>) {
-        while let Some(guard) = queue.wait_for_work(own, self.control) {
-            let point = guard.point();
+        while let Some(guard) = queue.wait_for_work(own, self.control, &self.clock) {
+            let (point, started) = (guard.point(), queue.statistics.start());
             // Our own stack is still needed when we come back to it.
             let mut stack = take_stack(self.job, self.spare_stacks);
             stack.start_at(&point.stack);
-            // Or else each move's hidden layer would be computed from scratch.
+            // Or else each move's accumulators would be computed from scratch.
             stack.evaluator.evaluate(&point.position);
             let own_stack = std::mem::replace(&mut self.stack, stack);
             let own_point = self.split_point.replace(Arc::clone(point));
-            let own_statistics = (self.effort, self.overlap, self.selective_depth);
-            (self.effort, self.overlap, self.selective_depth) = (0, 0, 0);
+            let own_statistics = (self.effort, self.selective_depth);
+            (self.effort, self.selective_depth) = (0, 0);
             self.root_depth = point.root_depth;
+            queue.statistics.joins.end(started);
+            self.clock.spend(JOIN_COST);
 
             match (point.is_root, point.is_pv) {
                 (true, _) => self.work_at::<Root>(point, queue),
@@ -77,7 +84,7 @@ impl Worker<'_> {
             }
 
             point.add_helper_statistics(self.effort, self.selective_depth);
-            (self.effort, self.overlap, self.selective_depth) = own_statistics;
+            (self.effort, self.selective_depth) = own_statistics;
             self.split_point = own_point;
             self.spare_stacks.push(std::mem::replace(&mut self.stack, own_stack));
             self.report_nodes();
@@ -92,13 +99,12 @@ impl Worker<'_> {
             && let Some(current) = self.next_move::<K>(position, node, &mut progress)
         {
             drop(progress);
-            let (effort_before, overlap_before) = (self.effort, self.overlap);
+            let effort_before = self.effort;
             let result = self.search_move::<K>(position, node, &current, || point.progress.lock().alpha);
             let effort = self.effort - effort_before;
-            point.note_chain(effort - (self.overlap - overlap_before));
             progress = point.progress.lock();
             if progress.is_cut_off(node) {
-                queue.statistics.wasted_nodes.add(effort);
+                queue.statistics.count_wasted(effort);
             } else if let Ok(score) = result {
                 progress.record::<K>(current.mv, score, self.stack.reply_variation(), effort);
             } else {

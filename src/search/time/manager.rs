@@ -76,14 +76,17 @@ impl Stability {
     /// returns the factor for the soft limit.
     pub fn weigh(&mut self, best: Move, score: Score, effort: f64) -> f64 {
         let changed = self.best.replace(best).is_some_and(|previous| previous != best);
-        self.changes = self.changes * 0.65 + if changed { 1.0 } else { 0.0 };
+        self.changes =
+            self.changes * percent(p::clock_change_decay_percent()) + if changed { 1.0 } else { 0.0 };
         let score = f64::from(score.centipawns());
         let average = self.average_score.unwrap_or(score);
-        self.average_score = Some(average + (score - average) / 3.0);
+        self.average_score = Some(average + (score - average) * percent(p::clock_score_weight_percent()));
 
-        let rivalry = 0.55 + (1.0 - effort) * percent(p::clock_effort_weight());
-        let instability = 0.9 + self.changes * percent(p::clock_instability_weight());
-        let worry = (1.0 + (average - score) / f64::from(p::clock_drop_per_doubling())).clamp(0.85, 1.6);
+        let rivalry = percent(p::clock_effort_base()) + (1.0 - effort) * percent(p::clock_effort_weight());
+        let instability =
+            percent(p::clock_instability_base()) + self.changes * percent(p::clock_instability_weight());
+        let worry = (1.0 + (average - score) / f64::from(p::clock_drop_per_doubling()))
+            .clamp(percent(p::clock_worry_least()), percent(p::clock_worry_most()));
         rivalry * instability * worry
     }
 }

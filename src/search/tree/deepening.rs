@@ -21,7 +21,13 @@ pub struct RootMove {
     /// The iteration that gave the score; 0 if none has.
     pub depth: i32,
     pub selective_depth: usize,
-    effort: u64,
+    pub effort: u64,
+}
+
+impl RootMove {
+    pub fn unsearched(mv: Move, score: Score) -> Self {
+        Self { mv, variation: vec![mv], score, bound: Bound::Exact, depth: 0, selective_depth: 0, effort: 0 }
+    }
 }
 
 impl Worker<'_> {
@@ -50,6 +56,7 @@ impl Worker<'_> {
                 }
             }
         }
+        self.follow_vote(&mut moves, &mut reporter);
         self.leave_bookmark(&moves);
         reporter.finish(self, &moves)
     }
@@ -63,16 +70,22 @@ impl Worker<'_> {
         moves.retain(|mv| allowed.contains(mv));
         moves.sort_by_key(|&mv| -self.job.tablebase.rank(mv));
         let score = Score::estimate(self.stack.evaluator.evaluate(position));
-        let unsearched = |mv| RootMove {
-            mv,
-            variation: vec![mv],
-            score,
-            bound: Bound::Exact,
-            depth: 0,
-            selective_depth: 0,
-            effort: 0,
-        };
-        moves.into_iter().map(unsearched).collect()
+        moves.into_iter().map(|mv| RootMove::unsearched(mv, score)).collect()
+    }
+
+    /// Puts first the line that the teams elect. A search to a depth is the first team's, which has reached it.
+    fn follow_vote(&self, moves: &mut [RootMove], reporter: &mut Reporter) {
+        let request = &self.job.request;
+        if self.reports
+            && request.settings.lines == 1
+            && request.limits.depth.is_none()
+            && let Some(elected) = self.job.teams.elect()
+            && let Some(place) = moves.iter().position(|it| it.mv == elected.mv)
+        {
+            moves[..=place].rotate_right(1);
+            moves[0] = elected;
+            reporter.forget_last();
+        }
     }
 
     /// One iteration: finds the best move, then the best of the rest, and so on.
@@ -96,7 +109,9 @@ impl Worker<'_> {
         let guess = moves[line].score;
         let around = |score: Score, offset: i32| (score + offset).clamp(-Score::INFINITE, Score::INFINITE);
         // Large scores swing more.
-        let mut width = p::aspiration_window() + guess.centipawns().abs() / 32;
+        let mut width = p::aspiration_window() + guess.centipawns().abs() / p::aspiration_score_divisor();
+        // Teams with different windows drift apart, and repeat less of each other's work.
+        width += self.team as i32 % p::team_window_spread();
         if self.root_depth < p::aspiration_depth() {
             width = 2 * Score::INFINITE.centipawns();
         }
@@ -118,9 +133,8 @@ impl Worker<'_> {
                 Bound::Lower => {
                     window.beta = around(score, width);
                     // A move that keeps failing high is good enough; confirm it more cheaply.
-                    const MOST_PLIES_SAVED: i32 = 3;
                     if self.is_selective() && !score.is_decisive() {
-                        depth = (depth - 1).max(self.root_depth - MOST_PLIES_SAVED).max(1);
+                        depth = (depth - 1).max(self.root_depth - p::aspiration_plies_saved()).max(1);
                     }
                 }
             }
@@ -153,6 +167,7 @@ impl Worker<'_> {
             let (best, bound) = (&mut moves[0], Bound::of(progress.best_score, window.alpha, window.beta));
             (best.score, best.bound) = (progress.best_score, bound);
             (best.depth, best.selective_depth) = (self.root_depth, self.selective_depth);
+            self.job.teams.nominate(self.team, best);
         }
         outcome?;
         // The best of some of the moves is not the position's score.
@@ -169,10 +184,12 @@ impl Worker<'_> {
         let effort = best.effort as f64 / moves.iter().map(|it| it.effort).sum::<u64>().max(1) as f64;
         let factor = stability.weigh(best.mv, best.score, effort);
         // A forced move needs only a score and a reply to ponder on.
-        const LEAST_DEPTH: i32 = 6;
-        let is_forced = self.job.tablebase.leaves_no_choice(moves) && self.root_depth >= LEAST_DEPTH;
-        let mate_is_settled =
-            best.score.mate_plies().is_some_and(|plies| self.root_depth >= 2 * plies + LEAST_DEPTH);
+        let is_forced =
+            self.job.tablebase.leaves_no_choice(moves) && self.root_depth >= p::clock_least_depth();
+        let mate_is_settled = best
+            .score
+            .mate_plies()
+            .is_some_and(|plies| self.root_depth >= 2 * plies + p::clock_least_depth());
         is_forced || mate_is_settled || self.control.elapsed().as_secs_f64() >= target.as_secs_f64() * factor
     }
 }

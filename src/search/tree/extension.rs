@@ -4,7 +4,7 @@ use super::node::{Kind, Node, NonPv, Window};
 use super::progress::CurrentMove;
 use super::worker::{Searched, Worker};
 use crate::chess::{PieceKind, Position};
-use crate::search::{Score, parameters as p};
+use crate::search::{Bound, Score, parameters as p};
 
 impl Worker<'_> {
     /// Searches the other moves shallowly against a beta just under the TT move's score. If they all
@@ -24,7 +24,11 @@ impl Worker<'_> {
             return Ok(None);
         };
 
-        let singular_beta = tt_score - node.depth * p::singular_margin_percent() / 100;
+        // An exact score needs less allowance for error.
+        let is_exact = matches!(node.entry.result, Some((_, Bound::Exact)));
+        let percent =
+            if is_exact { p::singular_exact_margin_percent() } else { p::singular_margin_percent() };
+        let singular_beta = tt_score - node.depth * percent / 100;
         let window = Window::reaching(singular_beta);
         let others = self.search_without::<NonPv>(
             node.entry.mv,
@@ -35,14 +39,18 @@ impl Worker<'_> {
         )?;
         let (lead, beta) = (singular_beta - others, node.window.beta);
         node.tt_move_extension = if lead > 0 {
-            let far_ahead = !K::IS_PV && lead > p::double_extension_margin();
-            let alone = far_ahead && !node.tt_move_is_noisy && lead > p::triple_extension_margin();
+            let correction = node.eval.map_or(0, |eval| eval.correction.abs());
+            let lead = lead + correction * p::extension_correction_percent() / 100
+                - if K::IS_PV { p::extension_pv_margin() } else { 0 };
+            let far_ahead = lead > p::double_extension_margin();
+            let alone =
+                far_ahead && !K::IS_PV && !node.tt_move_is_noisy && lead > p::triple_extension_margin();
             1 + i32::from(far_ahead) + i32::from(alone)
         } else if !K::IS_PV && others >= beta && !others.is_decisive() {
             return Ok(Some(others));
         } else if tt_score >= beta || node.cut_node {
             // The TT move has rivals, so it need not be examined so closely.
-            -2
+            -p::negative_extension_plies()
         } else {
             0
         };
@@ -88,8 +96,8 @@ impl Worker<'_> {
         safe_check || only_move || passed_pawn || recapture
     }
 
-    /// Extensions stop at twice the iteration's depth, so that they cannot feed on each other for ever.
-    fn may_extend(&self, ply: usize) -> bool {
-        (ply as i32) < 2 * self.root_depth
+    /// Extensions stop at a multiple of the iteration's depth, so that they cannot feed on each other for ever.
+    pub fn may_extend(&self, ply: usize) -> bool {
+        100 * (ply as i32) < p::extension_reach_percent() * self.root_depth
     }
 }

@@ -6,6 +6,7 @@ use super::progress::{CurrentMove, Progress};
 use super::pruning::Pruning;
 use super::worker::{Searched, Worker};
 use crate::chess::Position;
+use crate::search::tt::Entry;
 use crate::search::{Score, parameters as p};
 
 impl Worker<'_> {
@@ -62,7 +63,7 @@ impl Worker<'_> {
             match self.prune_move(position, node, &current) {
                 Pruning::Search => return Some(current),
                 Pruning::Skip => {}
-                Pruning::SkipQuiets => progress.picker.want_quiets(false),
+                Pruning::SkipQuiets => progress.picker.skip_quiets_but_checks(),
             }
         }
     }
@@ -87,6 +88,9 @@ impl Worker<'_> {
                     return Ok(score);
                 }
             }
+            if Some(current.mv) == node.entry.mv && must_follow(&node.entry) {
+                depth = depth.max(1);
+            }
             let window = Window { alpha: present_alpha().min(node.window.beta - 1), beta: node.window.beta };
             Ok(-worker.search::<Pv>(next, window.flipped(), depth, false)?)
         })
@@ -103,11 +107,13 @@ impl Worker<'_> {
         depth: &mut i32,
     ) -> Searched {
         let window = Window::reaching(current.alpha + 1).flipped();
-        if current.number == 1 || node.depth < 2 || !self.is_selective() {
+        if current.number == 1 || node.depth < p::reduction_depth() || !self.is_selective() {
             return Ok(-self.search::<NonPv>(next, window, *depth, !node.cut_node)?);
         }
 
-        let reduced = (*depth - self.reduction::<K>(position, next, node, current)).clamp(1, *depth + 1);
+        let may_extend = self.may_extend(self.stack.ply() - 1) && !current.alpha.is_decisive();
+        let reduced = (*depth - self.reduction::<K>(position, next, node, current))
+            .clamp(1, *depth + i32::from(may_extend));
         self.stack.parent_mut().reduction = *depth - reduced;
         let score = -self.search::<NonPv>(next, window, reduced, true)?;
         self.stack.parent_mut().reduction = 0;
@@ -115,7 +121,9 @@ impl Worker<'_> {
             return Ok(score);
         }
 
-        *depth += re_search_adjustment(score, current.best_score, *depth, reduced);
+        // Any mate is far ahead of the rest, so a search for mates would never come nearer its horizon.
+        let most = i32::from(may_extend && !score.is_decisive());
+        *depth += re_search_adjustment(score, current.best_score, *depth, reduced).min(most);
         if *depth <= reduced {
             return Ok(score);
         }
@@ -123,6 +131,13 @@ impl Worker<'_> {
         self.update_after_re_search(node, current, score);
         Ok(score)
     }
+}
+
+/// Whether the principal variation goes on past the horizon along this entry's move. Scouts get the scores
+/// of deeper searches from the table. If it could not, each of them would seem to beat it, again and again.
+fn must_follow(entry: &Entry) -> bool {
+    let is_decisive = entry.result.is_some_and(|(score, _)| score.is_decisive());
+    entry.depth >= if is_decisive { 1 } else { p::follow_tt_depth() }
 }
 
 /// A ply more for a reduced move that came out far ahead of the best so far, a ply less for a near tie.

@@ -100,6 +100,7 @@ impl Worker<'_> {
         debug_assert!(
             -Score::INFINITE <= window.alpha && window.alpha < window.beta && window.beta <= Score::INFINITE
         );
+        debug_assert!(!(K::IS_PV && cut_node) && self.stack.ply() <= MAX_PLY);
         debug_assert!(depth > 0 && (K::IS_PV || window.beta - window.alpha == 1));
         self.proceed()?;
         if let Some(score) = self.settle_by_rule::<K>(position, &mut window) {
@@ -117,7 +118,7 @@ impl Worker<'_> {
         let mut node = Node { excluded, ..self.open_node::<K>(position, window, depth, cut_node, entry) };
         if self.is_selective() && excluded.is_none() {
             self.update_from_eval_change(&node);
-            node.depth += self.hindsight(&node);
+            node.depth += self.hindsight(&node).min(self.may_extend(self.stack.ply()).into());
             if !K::IS_PV
                 && let Some(score) = self.prune_node(position, &node)?
             {
@@ -164,7 +165,12 @@ impl Worker<'_> {
 
     /// Ends the search if the table holds a deep enough answer.
     fn tt_cutoff(&mut self, position: &Position, entry: &Entry, beta: Score, depth: i32) -> Option<Score> {
-        let score = entry.settled(beta).filter(|_| entry.depth >= depth)?;
+        let score = entry.settled(beta)?;
+        // A mate is a proof, however shallow the search that found it.
+        let is_proved = if score >= beta { score.is_win() } else { score.is_loss() };
+        if entry.depth < depth && !is_proved {
+            return None;
+        }
         if let Some(mv) = entry.mv.filter(|_| score >= beta) {
             self.update_after_tt_cutoff(position, mv, depth);
         }
@@ -221,6 +227,7 @@ impl Worker<'_> {
         if !K::IS_PV && score > beta && !score.is_decisive() && !beta.is_decisive() && self.is_selective() {
             score = score - (score - beta) / (node.depth + 1);
         }
+        debug_assert!(-Score::INFINITE < score && score < Score::INFINITE && node.depth > 0);
         let bound = Bound::of(score, node.window.alpha, node.window.beta);
         if K::IS_PV {
             self.stack.variation_mut().clone_from(&progress.variation);

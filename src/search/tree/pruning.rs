@@ -14,7 +14,7 @@ use crate::search::{Bound, Score, parameters as p};
 pub enum Pruning {
     Search,
     Skip,
-    /// Skip this move and every quiet move after it.
+    /// Skip this move and every quiet move after it that gives no check.
     SkipQuiets,
 }
 
@@ -62,14 +62,16 @@ impl Worker<'_> {
             && eval.estimate >= beta
             && eval.evaluation >= beta + margin
             && pieces.any()
+            // A move that takes a big piece will refute sooner than a pass.
+            && node.entry.mv.is_none_or(|mv| position.material_gain(mv) < p::null_move_tt_gain())
             && self.stack.back(1).played.is_some()
             && ply >= self.stack.null_move_min_ply;
         if !is_worth_trying {
             return Ok(None);
         }
 
-        const MOST_SURPLUS_PLIES: i32 = 4;
-        let surplus_plies = ((eval.estimate - beta) / p::null_move_surplus_per_ply()).min(MOST_SURPLUS_PLIES);
+        let surplus_plies =
+            ((eval.estimate - beta) / p::null_move_surplus_per_ply()).min(p::null_move_surplus_plies());
         let base = p::null_move_reduction() - self.if_tactical(p::tactical_null_move_relief());
         let reduction = (base + p::null_move_reduction_per_depth() * node.depth) / PLY;
         let depth = node.depth - reduction - surplus_plies;
@@ -89,7 +91,7 @@ impl Worker<'_> {
         if depth <= 0 || !may_be_zugzwang || self.stack.null_move_min_ply > 0 {
             return Ok(Some(score));
         }
-        self.stack.null_move_min_ply = ply + 1 + depth as usize * 3 / 4;
+        self.stack.null_move_min_ply = ply + 1 + (depth * p::null_move_verification_percent() / 100) as usize;
         let verified = self.search::<NonPv>(position, node.window, depth, false);
         self.stack.null_move_min_ply = 0;
         Ok((verified? >= beta).then_some(score))
@@ -160,6 +162,13 @@ impl Worker<'_> {
         if current.is_noisy {
             return prune_noisy(position, node, current, reduced_depth);
         }
+        // Checks and evasions are few, and a combination stands or falls with each of them.
+        if position.gives_check(current.mv) {
+            return skip_unless(position.see_ge(current.mv, -p::check_see_per_depth() * node.depth));
+        }
+        if position.in_check() && node.depth >= p::all_evasions_depth() {
+            return Pruning::Search;
+        }
         let base_margin = p::futility_base() + self.if_tactical(p::tactical_futility_relief());
         match prune_quiet(position, node, current, reduced_depth, base_margin) {
             // A sharp move may still be among the later ones.
@@ -177,10 +186,9 @@ impl Worker<'_> {
 
 /// Whether the mover's few pieces have so few moves that having to make one may be its undoing.
 fn is_cramped(position: &Position) -> bool {
-    const FEW_MOVES: u32 = 10;
-    (1..=2).contains(&position.non_pawn_pieces(position.side_to_move()).count())
+    (1..=p::cramped_pieces() as u32).contains(&position.non_pawn_pieces(position.side_to_move()).count())
         && !position.in_check()
-        && position.count_legal_moves() < FEW_MOVES
+        && position.count_legal_moves() < p::cramped_moves() as u32
 }
 
 /// Reverse futility: so far above beta, a shallow search will not bring the score down to it.
@@ -188,9 +196,10 @@ fn reverse_futility(node: &Node, eval: StaticEval) -> Option<Score> {
     let (beta, relief) = (node.window.beta, if node.improving { p::reverse_futility_improving() } else { 0 });
     let margin = (p::reverse_futility_per_depth() * node.depth - relief).max(p::reverse_futility_least());
     let surplus = eval.estimate - beta;
-    let is_safe = surplus >= margin + eval.correction.abs() / 2;
-    // The estimate is unverified, so claim only half of the surplus.
-    (node.depth <= p::reverse_futility_depth() && !node.tt_pv && is_safe).then_some(beta + surplus / 2)
+    let is_safe = surplus >= margin + eval.correction.abs() * p::reverse_futility_correction_percent() / 100;
+    // The estimate is unverified, so claim only a part of the surplus.
+    (node.depth <= p::reverse_futility_depth() && !node.tt_pv && is_safe)
+        .then_some(beta + surplus * p::unverified_surplus_percent() / 100)
 }
 
 /// ProbCut for free: the table already holds a slightly shallower search far above beta.
@@ -211,46 +220,46 @@ fn prune_quiet(
     base_margin: i32,
 ) -> Pruning {
     // Late move pruning: a good quiet move would have come earlier.
-    let late_move_count =
-        (p::late_move_base() + node.depth * node.depth) / if node.improving { 1 } else { 2 };
+    let late_move_count = (p::late_move_base() + node.depth * node.depth)
+        * if node.improving { 100 } else { p::late_move_not_improving_percent() }
+        / 100;
     if current.number > late_move_count {
         return Pruning::SkipQuiets;
     }
     // A move's history will change its reduction, and so the depth by which it is judged.
     let reduced_depth = (reduced_depth + current.history / p::pruning_history_per_ply()).max(0);
     // Futility: too far below alpha for a quiet move to make up.
+    let correction = node.eval.map_or(0, |eval| eval.correction.abs());
     let margin = base_margin
         + p::futility_per_depth() * reduced_depth
-        + current.history / p::futility_history_divisor();
-    if reduced_depth <= p::futility_depth() && is_futile(position, node, current, margin) {
+        + current.history / p::futility_history_divisor()
+        + correction * p::futility_correction_percent() / 100;
+    if reduced_depth <= p::futility_depth() && is_futile(node, current, margin) {
         return Pruning::SkipQuiets;
     }
     let has_always_failed = reduced_depth <= p::history_pruning_depth()
         && current.history < -p::history_pruning_per_depth() * node.depth;
     let affordable_loss = p::quiet_see_per_depth_squared() * reduced_depth * reduced_depth;
-    if has_always_failed || !position.see_ge(current.mv, -affordable_loss) {
-        Pruning::Skip
-    } else {
-        Pruning::Search
-    }
+    skip_unless(!has_always_failed && position.see_ge(current.mv, -affordable_loss))
 }
 
 fn prune_noisy(position: &Position, node: &Node, current: &CurrentMove, reduced_depth: i32) -> Pruning {
     let credit = current.history / p::noisy_see_history_divisor();
     let gain = position.material_gain(current.mv) + credit;
     let margin = gain + p::capture_futility_base() + p::capture_futility_per_depth() * reduced_depth;
+    let gives_check = position.gives_check(current.mv);
     let is_hopeless =
-        reduced_depth <= p::capture_futility_depth() && is_futile(position, node, current, margin);
-    let affordable_loss = (p::noisy_see_per_depth() * node.depth + credit).max(0);
-    if is_hopeless || !position.see_ge(current.mv, -affordable_loss) {
-        Pruning::Skip
-    } else {
-        Pruning::Search
-    }
+        reduced_depth <= p::capture_futility_depth() && !gives_check && is_futile(node, current, margin);
+    let loss_per_depth = if gives_check { p::noisy_check_see_per_depth() } else { p::noisy_see_per_depth() };
+    let affordable_loss = (loss_per_depth * node.depth + credit).max(0);
+    skip_unless(!is_hopeless && position.see_ge(current.mv, -affordable_loss))
 }
 
-/// Whether a move that gains at most `margin` centipawns, and gives no check, stays below alpha.
-fn is_futile(position: &Position, node: &Node, current: &CurrentMove, margin: i32) -> bool {
+fn skip_unless(is_promising: bool) -> Pruning {
+    if is_promising { Pruning::Search } else { Pruning::Skip }
+}
+
+/// Whether a move that gains at most `margin` centipawns stays below alpha.
+fn is_futile(node: &Node, current: &CurrentMove, margin: i32) -> bool {
     node.eval.is_some_and(|eval| eval.evaluation + margin <= current.alpha)
-        && !position.gives_direct_check(current.mv)
 }

@@ -16,6 +16,7 @@ impl Worker<'_> {
         mut window: Window,
         at_horizon: bool,
     ) -> Searched {
+        debug_assert!(window.alpha < window.beta && (K::IS_PV || window.beta - window.alpha == 1));
         self.proceed()?;
         if let Some(score) = self.settle_by_rule::<K>(position, &mut window) {
             return Ok(score);
@@ -38,8 +39,7 @@ impl Worker<'_> {
             return Ok(self.blend_with_beta(standing, window.beta));
         }
 
-        let with_checks = at_horizon && (p::quiescence_checks() == 1 || self.is_tactical());
-        let (score, mv) = self.resolve::<K>(position, window, &entry, eval, standing, with_checks)?;
+        let (score, mv) = self.resolve::<K>(position, window, &entry, eval, standing, at_horizon)?;
         let bound = if score >= window.beta { Bound::Lower } else { Bound::Upper };
         let score = self.blend_with_beta(score, window.beta);
         self.store(
@@ -64,6 +64,9 @@ impl Worker<'_> {
         let mut picker =
             MovePicker::noisy(entry.mv.filter(|&mv| position.in_check() || position.is_noisy(mv)));
         picker.want_quiets(position.in_check() || with_checks);
+        if !position.in_check() {
+            picker.skip_quiets_but_checks();
+        }
         let (mut best_move, mut searched) = (None, 0);
 
         while let Some(mv) = picker.next(position, self.histories, &self.stack) {
@@ -103,13 +106,13 @@ impl Worker<'_> {
         searched: i32,
     ) -> bool {
         if !position.in_check() && !position.is_noisy(mv) {
-            return position.gives_direct_check(mv) && position.see_ge(mv, 0);
+            return position.see_ge(mv, 0);
         }
         if !self.is_selective() {
             return position.in_check() || position.see_ge(mv, 0);
         }
         let recaptures = self.stack.back(1).played.is_some_and(|played| played.piece_to.to == mv.to());
-        let is_routine = !recaptures && mv.promotion().is_none() && !position.gives_direct_check(mv);
+        let is_routine = !recaptures && mv.promotion().is_none() && !position.gives_check(mv);
         if is_routine && searched >= p::quiescence_move_limit() {
             return false;
         }
@@ -119,9 +122,13 @@ impl Worker<'_> {
         position.see_ge(mv, shortfall.unwrap_or(i32::MIN).max(-p::quiescence_see()))
     }
 
-    /// A fail-high that no search has confirmed claims only half of its surplus.
+    /// A fail-high that no search has confirmed claims only a part of its surplus.
     fn blend_with_beta(&self, score: Score, beta: Score) -> Score {
         let is_estimate = score > beta && !score.is_decisive() && !beta.is_decisive();
-        if is_estimate && self.is_selective() { beta + (score - beta) / 2 } else { score }
+        if is_estimate && self.is_selective() {
+            beta + (score - beta) * p::unverified_surplus_percent() / 100
+        } else {
+            score
+        }
     }
 }

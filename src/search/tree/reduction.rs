@@ -11,9 +11,6 @@ use crate::search::parameters as p;
 /// Reductions are summed in hundredths of a ply.
 pub const PLY: i32 = 100;
 
-/// After this many cut-offs among a node's children, the next child is likely to be refuted too.
-const MANY_CUTOFFS: u32 = 3;
-
 /// The reduction that follows from the depth and the move's place in the order alone.
 pub fn base_reduction(depth: i32, number: i32) -> i32 {
     const SCALE: i32 = 64;
@@ -25,7 +22,8 @@ pub fn base_reduction(depth: i32, number: i32) -> i32 {
 
 /// What the position lacks of alpha, within the range that a quiet move could plausibly change.
 fn shortfall(node: &Node, current: &CurrentMove) -> i32 {
-    node.eval.map_or(0, |eval| (current.alpha - eval.estimate).clamp(-40, 70))
+    node.eval
+        .map_or(0, |eval| (current.alpha - eval.estimate).clamp(-p::shortfall_least(), p::shortfall_most()))
 }
 
 impl Worker<'_> {
@@ -44,11 +42,13 @@ impl Worker<'_> {
             + when(!current.is_noisy, shortfall(node, current) * p::reduction_shortfall_percent() / 100)
             + when(node.cut_node, p::reduction_cut_node())
             + when(node.tt_move_is_noisy && !current.is_noisy, p::reduction_noisy_tt_move())
-            + when(self.stack.frame().cutoff_count >= MANY_CUTOFFS, p::reduction_cutoff_count());
+            // After many cut-offs among the children, the next child is likely to be refuted too.
+            + when(self.stack.frame().cutoff_count >= p::many_cutoffs() as u32, p::reduction_cutoff_count());
         let in_favour = current.history / p::reduction_history_divisor()
             + when(current.is_noisy, p::reduction_noisy())
             + when(next.in_check(), p::reduction_check())
             + when(node.tt_pv, p::reduction_tt_pv())
+            + when(node.tt_pv && node.entry.depth >= node.depth, p::reduction_deep_tt_pv())
             + when(K::IS_PV, p::reduction_pv())
             // Where the evaluation is known to err, trust the ordering less.
             + correction * p::reduction_correction_percent() / 100;

@@ -10,9 +10,6 @@ use super::worker::Worker;
 use crate::chess::{Bitboard, Color, PieceKind, Position, attacks, see_value};
 use crate::search::{Selectivity, parameters as p};
 
-/// More than a pawn, and less than a rook for a bishop.
-const INVESTMENT: i32 = 150;
-
 impl Worker<'_> {
     pub fn is_tactical(&self) -> bool {
         self.selectivity == Selectivity::Tactical
@@ -53,7 +50,7 @@ impl Worker<'_> {
         let may_close_net =
             us == self.attacker() && !current.is_noisy && ply <= p::tactical_net_spared_plies();
         ply == 1
-            || (may_force && (storms || position.gives_direct_check(current.mv)))
+            || (may_force && (storms || position.gives_check(current.mv)))
             || (may_close_net && closes_net(position, &position.after(current.mv)))
     }
 
@@ -102,13 +99,25 @@ impl Worker<'_> {
         }
     }
 
+    /// What is left of the evaluation in a line with no capture or pawn move since the root. The deeper the
+    /// search has to go without finding progress, the likelier a fortress; behind locked pawns, much sooner.
+    pub fn fortress_percent(&self, position: &Position) -> i32 {
+        if !self.is_tactical() || usize::from(position.halfmove_clock()) < self.stack.ply() {
+            return 100;
+        }
+        let end =
+            if has_pawn_wall(position) { p::tactical_wall_depth() } else { p::tactical_fortress_depth() };
+        // It falls over the second half of that depth. A remnant still shows the way.
+        (200 * (end - self.root_depth) / end).clamp(p::tactical_fortress_percent(), 100)
+    }
+
     fn attacker(&self) -> Color {
         self.job.request.game.position().side_to_move()
     }
 
     fn has_invested(&self, position: &Position) -> bool {
         let (root, attacker) = (self.job.request.game.position(), self.attacker());
-        material_lead(root, attacker) - material_lead(position, attacker) >= INVESTMENT
+        material_lead(root, attacker) - material_lead(position, attacker) >= p::tactical_investment()
     }
 }
 
@@ -121,6 +130,13 @@ fn closes_net(position: &Position, next: &Position) -> bool {
     // A side in check cannot pass, so its earlier guards are unknown.
     flights.is_empty()
         && (position.in_check() || (ring & next.threats() & !position.after_null_move().threats()).any())
+}
+
+/// Whether several pawns stand head to head, and hardly any other is left.
+fn has_pawn_wall(position: &Position) -> bool {
+    let [white, black] = Color::ALL.map(|color| position.pieces(color, PieceKind::Pawn));
+    let rams = (white.forward(Color::White) & black).count();
+    rams >= 3 && white.count().min(black.count()) <= rams + 1
 }
 
 fn material_lead(position: &Position, color: Color) -> i32 {

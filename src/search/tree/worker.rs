@@ -5,11 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::stack::SearchStack;
-use crate::chess::{Move, Position};
+use crate::chess::{Move, Position, Setup};
 use crate::eval::{self, Evaluator};
 use crate::search::ordering::history::Histories;
 use crate::search::threads::job::Job;
-use crate::search::threads::{SplitPoint, SplitQueue};
+use crate::search::threads::{SplitPoint, SplitQueue, VirtualClock};
 use crate::search::tt::Entry;
 use crate::search::{Control, Score, Selectivity, TranspositionTable, parameters as p};
 
@@ -25,7 +25,7 @@ pub struct Aborted;
 
 pub type Searched<T = Score> = Result<T, Aborted>;
 
-/// Paths that a thread keeps from one search to the next, since they are slow to make.
+/// Stacks that a thread keeps from one search to the next, since they are slow to make.
 pub type SpareStacks = Vec<SearchStack>;
 
 pub struct Worker<'a> {
@@ -36,6 +36,8 @@ pub struct Worker<'a> {
     pub selectivity: Selectivity,
     pub stack: SearchStack,
     pub spare_stacks: &'a mut SpareStacks,
+    pub clock: VirtualClock<'a>,
+    pub team: usize,
     /// Where this thread's team offers work, unless it works alone.
     pub queue: Option<&'a SplitQueue>,
     /// The innermost split point that this thread works for.
@@ -47,15 +49,18 @@ pub struct Worker<'a> {
     pub selective_depth: usize,
     /// Nodes below this thread's present node, whoever searched them.
     pub effort: u64,
-    /// Those of them that could be searched beside a longer chain of nodes.
-    pub overlap: u64,
     pub unreported_tablebase_hits: u64,
     unreported_nodes: u64,
     batch: u64,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(job: &'a Job, queue: Option<&'a SplitQueue>, spare_stacks: &'a mut SpareStacks) -> Self {
+    pub fn new(
+        job: &'a Job,
+        thread: usize,
+        spare_stacks: &'a mut SpareStacks,
+        clock: VirtualClock<'a>,
+    ) -> Self {
         let settings = &job.request.settings;
         spare_stacks.retain(|stack| stack.evaluator.uses(settings.network.as_ref()));
         let mut worker = Self {
@@ -66,14 +71,15 @@ impl<'a> Worker<'a> {
             selectivity: settings.selectivity,
             stack: take_stack(job, spare_stacks),
             spare_stacks,
-            queue,
+            team: job.teams.team_of(thread),
+            queue: job.teams.queue_of(thread),
+            clock,
             split_point: None,
-            reports: false,
+            reports: thread == 0,
             last_announcement: Duration::ZERO,
             root_depth: 0,
             selective_depth: 0,
             effort: 0,
-            overlap: 0,
             unreported_tablebase_hits: 0,
             unreported_nodes: 0,
             batch: 0,
@@ -86,7 +92,7 @@ impl<'a> Worker<'a> {
         self.report_nodes();
         if let Some(queue) = self.queue {
             // Only a team's leader ends with any effort of its own.
-            queue.statistics.count_tree(self.effort, self.effort - self.overlap);
+            queue.statistics.nodes.add(self.effort);
         }
         self.spare_stacks.push(self.stack);
     }
@@ -114,12 +120,16 @@ impl<'a> Worker<'a> {
         self.stack.push(position, Some(mv));
         let mut next = *position;
         next.play(mv);
+        debug_assert!(
+            !is_sampled(&next) || Setup::from(&next).into_position().is_ok_and(|it| it.keys() == next.keys())
+        );
         let result = search(self, &next);
         self.stack.pop();
         result
     }
 
     fn count_node(&mut self) {
+        self.clock.spend(1);
         self.effort += 1;
         self.unreported_nodes += 1;
         if self.unreported_nodes >= self.batch {
@@ -139,8 +149,10 @@ impl<'a> Worker<'a> {
     #[cold]
     pub fn poll(&mut self) {
         let nodes = self.report_nodes();
-        let fault = self.job.request.settings.fault;
-        assert!(fault.is_none_or(|it| it.in_leader != self.reports || nodes < it.nodes), "a staged fault");
+        #[cfg(feature = "simulation")]
+        if let Some(fault) = self.job.request.settings.fault {
+            assert!(fault.in_leader != self.reports || nodes < fault.nodes, "a staged fault");
+        }
         let nodes_left = self.job.request.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(nodes));
         let is_over = nodes_left == 0 || self.control.is_over(self.job.time_limits.hard);
         // A stop that ended the mate search must leave room to find a sound move.
@@ -158,10 +170,10 @@ impl<'a> Worker<'a> {
         }
         let mut entry = self.tt.probe(position, self.stack.ply()).unwrap_or_default();
         // The key leaves out the halfmove clock, so a score may be from further off the fifty-move draw.
-        const WARY_PLIES: i32 = 10;
         let plies_left = i32::from(Position::FIFTY_MOVES) - i32::from(position.halfmove_clock());
-        let plies_needed =
-            |score: Score| score.mate_plies().map_or(WARY_PLIES, |plies| plies - self.stack.ply() as i32);
+        let plies_needed = |score: Score| {
+            score.mate_plies().map_or(p::tt_fifty_move_plies(), |plies| plies - self.stack.ply() as i32)
+        };
         entry.result = entry.result.filter(|&(score, _)| plies_needed(score) <= plies_left);
         entry
     }
@@ -181,11 +193,16 @@ impl<'a> Worker<'a> {
             let idle_plies = i32::from(position.halfmove_clock().min(Position::FIFTY_MOVES));
             let faded = raw.centipawns() * (p::fading_plies() - idle_plies) / p::fading_plies();
             correction = self.histories.corrections.estimate(position, self.stack.previous_moves(0));
-            evaluation = Score::estimate(faded + correction);
+            evaluation = Score::estimate((faded + correction) * self.fortress_percent(position) / 100);
         }
         let estimate = entry.settled(evaluation).filter(|score| !score.is_decisive()).unwrap_or(evaluation);
         StaticEval { raw, evaluation, correction, estimate }
     }
+}
+
+/// Checks from scratch are slow, so debug builds make them in one position of many.
+fn is_sampled(position: &Position) -> bool {
+    position.key().is_multiple_of(128)
 }
 
 pub fn take_stack(job: &Job, spare_stacks: &mut SpareStacks) -> SearchStack {

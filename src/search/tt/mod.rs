@@ -20,16 +20,12 @@ pub use saved::HashFileError;
 use crate::chess::{Move, Position};
 use crate::cpu;
 use crate::memory::HugeSlice;
-use crate::search::{Bound, Score};
+use crate::search::{Bound, Score, parameters as p};
 
 const SLOTS: usize = 3;
 const CHECK_BITS: usize = 21;
 const CHECK_MASK: u64 = (1 << CHECK_BITS) - 1;
 const AGES: u8 = 32;
-/// How many plies of depth an entry's worth falls with each later search.
-const DEPTH_PER_AGE: i32 = 6;
-/// A position's entry gives way to a newer one that is at most this much shallower.
-const REPLACEMENT_SLACK: i32 = 3;
 
 /// What is known of one position. Mate distances count from the root.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,7 +113,7 @@ impl Packed {
         if self.is_empty() {
             i32::MIN
         } else {
-            i32::from(self.depth) - DEPTH_PER_AGE * self.searches_ago(age)
+            i32::from(self.depth) - p::tt_depth_per_age() * self.searches_ago(age)
         }
     }
 
@@ -232,10 +228,15 @@ impl TranspositionTable {
             new.mv = old.mv;
         }
         let is_exact = matches!(entry.result, Some((_, Bound::Exact)));
-        let slack = REPLACEMENT_SLACK + if entry.tt_pv { 2 } else { 0 };
+        // An entry gives way to a newer one that is a little shallower.
+        let slack = p::tt_replacement_slack() + if entry.tt_pv { p::tt_pv_replacement_slack() } else { 0 };
         let replaces =
             is_exact || old.searches_ago(age) > 0 || i32::from(new.depth) + slack >= old.depth.into();
-        bucket.write(slot, key, if replaces { new } else { Packed { mv: new.mv, ..old } });
+        // The deeper entry has just failed to spare a search. If it could stay for ever, the position would be
+        // searched anew by every path that leads to it, which in an ending is without number.
+        let wear = if entry.depth > 0 { p::tt_wear() as u8 } else { 0 };
+        let kept = Packed { mv: new.mv, depth: old.depth.saturating_sub(wear).max(new.depth), ..old };
+        bucket.write(slot, key, if replaces { new } else { kept });
     }
 }
 

@@ -2,7 +2,7 @@
 # Plays ENGINE against each PEER in turn, every opening with both colours.
 #
 # Usage: scripts/gauntlet.sh ENGINE OPENINGS.epd GAMES PEER...
-# Environment: LIMIT (tc=4+0.04), JOBS (one for each core), PGN (a file for the games).
+# Environment: LIMIT (tc=4+0.04), HASH (64), JOBS (one for each core), PGN (a file for the games).
 set -euo pipefail
 source "$(dirname "$0")/match.sh"
 [ $# -ge 4 ] || usage

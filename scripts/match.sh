@@ -12,7 +12,7 @@ play() {
     echo "fastchess is not on PATH; its source is at github.com/Disservin/fastchess" >&2
     exit 2
   fi
-  fastchess "${@:2}" -each "${LIMIT:-tc=4+0.04}" option.Hash=16 \
+  fastchess "${@:2}" -each "${LIMIT:-tc=4+0.04}" "option.Hash=${HASH:-64}" \
     -openings "file=$1" format=epd order=random -srand 1 -repeat \
     -resign movecount=3 score=400 twosided=true -draw movenumber=34 movecount=8 score=10 \
     -concurrency "${JOBS:-$(getconf _NPROCESSORS_ONLN)}" -ratinginterval 50 -recover \

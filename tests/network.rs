@@ -15,7 +15,7 @@ use shakmaty::Position as _;
 fn random_network() -> Network {
     let mut rng = fastrand::Rng::with_seed(3);
     let king_buckets = std::array::from_fn(|square| (square % 5) as u8);
-    let mut network = Network::zeroed(Shape { width: 96, king_buckets, output_buckets: 3 }).unwrap();
+    let mut network = Network::zeroed(Shape { width: 96, king_buckets, output_buckets: 3, has_threats: true }).unwrap();
     cast_slice_mut(&mut network.pieces).fill_with(|| rng.i16(-90..=90));
     cast_slice_mut(&mut network.biases).fill_with(|| rng.i16(-200..=200));
     cast_slice_mut(&mut network.threats).fill_with(|| rng.i8(..));

@@ -215,3 +215,12 @@ fn analysis_is_at_full_strength() {
     };
     assert_eq!(last_line(weak), last_line(""));
 }
+
+#[test]
+fn an_ending_that_cannot_be_won_is_a_certain_draw() {
+    for fen in ["8/8/8/3k4/8/8/8/KNN5 w", "k7/8/8/P7/8/8/8/K1B5 w"] {
+        let lines =
+            dialogue(format!("setoption name UCI_ShowWDL value true\nposition fen {fen}\ngo depth 6\n"));
+        assert!(lines[lines.len() - 2].contains(" wdl 0 1000 0 "), "{lines:?}");
+    }
+}

@@ -1,18 +1,40 @@
-//! Win, draw and loss chances for a score. `docs/training.md` says how the model was fitted.
+//! Win, draw and loss chances by score and material. `docs/training.md` says how the model was fitted.
 
-/// The score at which half of the games are won.
-pub const EVEN_ODDS: f64 = 100.0;
-/// The centipawns over which the odds of a win grow by a factor of e.
-const SPREAD: f64 = 42.0;
+use crate::chess::Position;
 
-/// The chance of a win under a logistic model; that of a loss is the same for the negated score.
-pub fn win_chance(centipawns: f64, even_odds: f64, spread: f64) -> f64 {
-    (1.0 + ((even_odds - centipawns) / spread).exp()).recip()
+/// The material of the starting position.
+const FULL_MATERIAL: u32 = 78;
+
+/// The chance of a win is a logistic function of the score. Each pair holds a value for the empty board
+/// and one for the full board, and in between the value follows the material.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Model {
+    /// The score at which half of the games are won.
+    pub even_odds: [f64; 2],
+    /// The centipawns over which the odds of a win grow by a factor of e.
+    pub spread: [f64; 2],
+}
+
+impl Model {
+    pub const SHIPPED: Self = Self { even_odds: [182.0, 61.0], spread: [38.0, 70.0] };
+
+    /// The chance of a win; that of a loss is the same for the negated score.
+    pub fn win_chance(&self, centipawns: f64, material: u32) -> f64 {
+        let share = f64::from(material) / f64::from(FULL_MATERIAL);
+        let [even_odds, spread] =
+            [self.even_odds, self.spread].map(|[empty, full]| empty + share * (full - empty));
+        (1.0 + ((even_odds - centipawns) / spread).exp()).recip()
+    }
+}
+
+/// Both sides' men in pawns, counted 1, 3, 3, 5 and 9.
+pub fn material(position: &Position) -> u32 {
+    position.placement().map(|(_, piece)| [1, 3, 3, 5, 9, 0][piece.kind()]).sum::<u32>().min(FULL_MATERIAL)
 }
 
 /// The chances of a win, a draw and a loss, which sum to 1,000.
-pub fn per_mille(centipawns: i32) -> [u32; 3] {
-    let chance = |score: i32| (1000.0 * win_chance(score.into(), EVEN_ODDS, SPREAD)).round() as u32;
+pub fn per_mille(centipawns: i32, material: u32) -> [u32; 3] {
+    let chance = |score: i32| (1000.0 * Model::SHIPPED.win_chance(score.into(), material)).round() as u32;
     let (win, loss) = (chance(centipawns), chance(-centipawns));
     [win, 1000 - win - loss, loss]
 }
@@ -22,12 +44,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_pawn_is_even_odds_and_the_chances_are_symmetric() {
-        assert_eq!(per_mille(100)[0], 500);
-        assert_eq!(per_mille(32_000), [1000, 0, 0]);
-        for score in 0..3000 {
-            let [win, draw, loss] = per_mille(score);
-            assert_eq!(per_mille(-score), [loss, draw, win]);
+    fn the_chances_are_symmetric_and_a_level_ending_is_the_more_drawish() {
+        assert!(per_mille(0, 10)[1] > per_mille(0, material(&Position::default()))[1]);
+        for material in [0, 30, FULL_MATERIAL] {
+            assert_eq!(per_mille(32_000, material), [1000, 0, 0]);
+            for score in 0..3000 {
+                let [win, draw, loss] = per_mille(score, material);
+                assert_eq!(per_mille(-score, material), [loss, draw, win]);
+            }
         }
     }
 }

@@ -209,5 +209,6 @@ parameters! {
     split_most_helpers = 5 in 1..=63;
     team_size = 8 in 1..=64;
     team_window_spread = 5 in 1..=16;
+    vote_lag = 4 in 0..=20;
     vote_base = 8 in 1..=50;
 }

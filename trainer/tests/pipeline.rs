@@ -173,3 +173,24 @@ fn a_stream_teaches_a_network_and_goes_on_from_its_checkpoint() {
     assert_eq!(held_out_losses(&printed(folder, &format!("{train} --positions 124000"))).len(), 1);
     assert_eq!(fs::read_dir(folder).unwrap().count(), 4, "the run replaces its own files without backups");
 }
+
+#[test]
+fn files_of_format_version_2_still_open() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy("tests/formats/v1.data", folder.path().join("data")).unwrap();
+    // Even the smallest are large, but they are mostly zeros.
+    for name in ["v2.nnue", "v2.nnue.checkpoint"] {
+        let packed = fs::read(format!("tests/formats/{name}.lzma")).unwrap();
+        let mut reader = lzma_rust2::LzmaReader::new_mem_limit(&packed[..], u32::MAX, None).unwrap();
+        std::io::copy(&mut reader, &mut fs::File::create(folder.path().join(name)).unwrap()).unwrap();
+    }
+    let evaluate = || {
+        let network = Network::load(&folder.path().join("v2.nnue")).unwrap();
+        network.evaluate_afresh(Level::best(), &bratec::Position::default(), None)
+    };
+    assert_eq!(evaluate(), -57);
+    let resume =
+        "train data --output v2.nnue --output-buckets 1 --positions 3 --rate 0 --final-rate 0 --resume";
+    assert_eq!(held_out_losses(&printed(folder.path(), resume)).len(), 1);
+    assert_eq!(evaluate(), -57);
+}

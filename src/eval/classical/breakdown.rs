@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::weights::TERMS;
-use super::{Taper, Trace, Weight, Weights, tally_terms};
+use super::{Taper, Trace, Weight, Weights, trace_terms};
 use crate::chess::Color::{self, Black, White};
 use crate::chess::Position;
 
@@ -17,7 +17,7 @@ pub struct Breakdown {
 impl Breakdown {
     pub fn of(position: &Position) -> Self {
         let mut breakdown = Self { sums: Default::default(), taper: Taper::of(position) };
-        tally_terms(position, &mut breakdown);
+        trace_terms(position, &mut breakdown);
         breakdown
     }
 

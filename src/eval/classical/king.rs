@@ -13,12 +13,12 @@ pub(super) fn zone(king: Square) -> Bitboard {
 
 #[inline(always)]
 pub(super) fn trace(side: Side, trace: &mut impl Trace) {
-    tally_cover(side, trace);
-    tally_attack(side, trace);
+    trace_cover(side, trace);
+    trace_attack(side, trace);
 }
 
 #[inline(always)]
-fn tally_cover(Side { position, us, .. }: Side, trace: &mut impl Trace) {
+fn trace_cover(Side { position, us, .. }: Side, trace: &mut impl Trace) {
     let king = position.king(us);
     let not_behind = !ahead(!us, Bitboard::rank(king.rank()));
     let middle_file = king.file().clamp(1, 6);
@@ -49,7 +49,7 @@ fn nearest_rank(us: Color, pawns: Bitboard) -> usize {
 }
 
 #[inline(always)]
-fn tally_attack(Side { position, us, ours, theirs }: Side, trace: &mut impl Trace) {
+fn trace_attack(Side { position, us, ours, theirs }: Side, trace: &mut impl Trace) {
     let king = position.king(!us);
     let with_queen = usize::from(position.pieces(us, Queen).any());
     let guarded_by_king_alone = theirs.by_kind[King] & !theirs.twice;

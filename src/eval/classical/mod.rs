@@ -28,7 +28,7 @@ pub fn evaluate(position: &Position) -> i32 {
         #[inline(always)]
         || {
             let mut balance = Weight::default();
-            tally_terms(position, &mut balance);
+            trace_terms(position, &mut balance);
             let for_white = Taper::of(position).score(balance);
             if position.side_to_move() == White { for_white } else { -for_white }
         },
@@ -38,7 +38,7 @@ pub fn evaluate(position: &Position) -> i32 {
 /// How often each weight applies for White, less how often for Black, in the order of [`Weights::as_slice`].
 pub fn coefficients(position: &Position) -> [i32; Weights::COUNT] {
     let mut coefficients = [0; Weights::COUNT];
-    tally_terms(position, &mut coefficients);
+    trace_terms(position, &mut coefficients);
     coefficients
 }
 
@@ -79,10 +79,10 @@ impl Trace for [i32; Weights::COUNT] {
 }
 
 #[inline(always)]
-fn tally_terms(position: &Position, trace: &mut impl Trace) {
+fn trace_terms(position: &Position, trace: &mut impl Trace) {
     // Each side is spelled out, so that the compiler makes a copy of the terms for each colour.
-    let white = pieces::tally_mobility(position, White, trace);
-    let black = pieces::tally_mobility(position, Black, trace);
+    let white = pieces::trace_mobility(position, White, trace);
+    let black = pieces::trace_mobility(position, Black, trace);
     Side { position, us: White, ours: &white, theirs: &black }.trace(trace);
     Side { position, us: Black, ours: &black, theirs: &white }.trace(trace);
     trace.add(position.side_to_move(), &WEIGHTS.tempo);
@@ -111,7 +111,7 @@ impl Side<'_> {
     #[inline(always)]
     fn trace(self, trace: &mut impl Trace) {
         material::trace(self, trace);
-        pieces::tally_posts(self, trace);
+        pieces::trace_posts(self, trace);
         trapped::trace(self, trace);
         king::trace(self, trace);
         pawns::trace(self, trace);

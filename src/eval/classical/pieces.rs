@@ -15,7 +15,7 @@ impl Reach {
 
 /// Scores all that needs the attacks of each single piece, and sums them up for the other terms.
 #[inline(always)]
-pub(super) fn tally_mobility(position: &Position, us: Color, trace: &mut impl Trace) -> Reach {
+pub(super) fn trace_mobility(position: &Position, us: Color, trace: &mut impl Trace) -> Reach {
     let mut reach = Reach::default();
     let pawns = position.pieces(us, Pawn);
     reach.add(Pawn, pawns.forward(us).east());
@@ -67,7 +67,7 @@ impl Survey<'_> {
 }
 
 #[inline(always)]
-pub(super) fn tally_posts(Side { position, us, ours, .. }: Side, trace: &mut impl Trace) {
+pub(super) fn trace_posts(Side { position, us, ours, .. }: Side, trace: &mut impl Trace) {
     let (our_pawns, their_pawns) = (position.pieces(us, Pawn), position.pieces(!us, Pawn));
     let (knights, bishops) = (position.pieces(us, Knight), position.pieces(us, Bishop));
 

@@ -7,12 +7,12 @@ use crate::chess::{Bitboard, attacks};
 
 #[inline(always)]
 pub(super) fn trace(side: Side, trace: &mut impl Trace) {
-    tally_trapped(side, trace);
-    tally_blocked(side, trace);
+    trace_trapped(side, trace);
+    trace_blocked(side, trace);
 }
 
 #[inline(always)]
-fn tally_trapped(Side { position, us, ours, theirs }: Side, trace: &mut impl Trace) {
+fn trace_trapped(Side { position, us, ours, theirs }: Side, trace: &mut impl Trace) {
     let (our_pawns, their_pawns) = (position.pieces(us, Pawn), position.pieces(!us, Pawn));
     let bishops = position.pieces(us, Bishop);
 
@@ -54,7 +54,7 @@ fn tally_trapped(Side { position, us, ours, theirs }: Side, trace: &mut impl Tra
 }
 
 #[inline(always)]
-fn tally_blocked(Side { position, us, .. }: Side, trace: &mut impl Trace) {
+fn trace_blocked(Side { position, us, .. }: Side, trace: &mut impl Trace) {
     let pawns = position.pieces(us, Pawn);
     let blocked = pawns & position.occupied().forward(!us);
     let centre = Bitboard::of(D2.relative_to(us)) | E2.relative_to(us);

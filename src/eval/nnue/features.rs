@@ -25,11 +25,16 @@ pub struct Board {
     /// By attacker.
     targets: [Bitboard; 12],
     mailbox: [Option<Piece>; 64],
+    has_threats: bool,
 }
 
 impl Board {
-    pub const EMPTY: Self =
-        Self { pieces: [Bitboard::EMPTY; _], targets: [Bitboard::EMPTY; _], mailbox: [None; _] };
+    pub const EMPTY: Self = Self {
+        pieces: [Bitboard::EMPTY; _],
+        targets: [Bitboard::EMPTY; _],
+        mailbox: [None; _],
+        has_threats: false,
+    };
 
     #[inline(always)]
     pub fn of(position: &Position) -> Self {
@@ -63,6 +68,7 @@ impl Board {
     /// Until this is called, the board has piece features only.
     #[inline(always)]
     pub fn find_threats(&mut self) {
+        self.has_threats = true;
         let occupied = self.pieces.iter().fold(Bitboard::EMPTY, |all, &some| all | some);
         let men = occupied & !(self.pieces[Piece::WhiteKing] | self.pieces[Piece::BlackKing]);
         for color in Color::ALL {
@@ -97,6 +103,9 @@ impl Board {
         features.pieces.clear();
         pop_features(pieces, |feature| features.pieces.push(feature));
         features.threats.clear();
+        if !self.has_threats {
+            return;
+        }
         pop_features(targets, |feature| {
             let (square, attacker_color) = (usize::from(feature % 64), feature / 64 % 2);
             let target = self.mailbox[square].map_or(TARGETS as u16 - 1, |man| man as u16 ^ attacker_color);

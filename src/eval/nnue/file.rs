@@ -63,26 +63,21 @@ impl Network {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let header = |version: u32| {
-            let numbers = [version, self.shape.width as u32, self.shape.output_buckets as u32];
-            [
-                MAGIC,
-                bytes_of(&numbers),
-                &self.shape.king_buckets,
-                cast_slice(&self.pieces),
-                cast_slice(&self.biases),
-            ]
-            .concat()
+        let Shape { width, king_buckets, output_buckets, has_threats } = self.shape;
+        let start = |version: u32, flags: &[u8]| {
+            let numbers = [version, width as u32, output_buckets as u32];
+            let header = [MAGIC, bytes_of(&numbers), &king_buckets, flags].concat();
+            [&header, cast_slice(&self.pieces), cast_slice(&self.biases)].concat()
         };
         let mut bytes;
         match &self.heads {
             Heads::Screlu(heads) => {
-                bytes = header(1);
+                bytes = start(1, &[]);
                 bytes.extend(heads.iter().flat_map(|head| cast_slice::<_, u8>(&head.weights)));
                 bytes.extend(heads.iter().flat_map(|head| head.bias.to_le_bytes()));
             }
             Heads::Pairwise(heads) => {
-                bytes = header(2);
+                bytes = start(2, &u32::from(has_threats).to_le_bytes());
                 bytes.extend_from_slice(cast_slice(&self.threats));
                 for head in heads {
                     bytes.extend(
@@ -101,7 +96,7 @@ impl Heads {
         match self {
             Self::Screlu(heads) => {
                 let range = -ScreluHead::MAX_WEIGHT..=ScreluHead::MAX_WEIGHT;
-                heads.iter().flat_map(|head| &head.weights).all(|weight| range.contains(weight))
+                heads.iter().flat_map(|head| cast_slice(&head.weights)).all(|weight| range.contains(weight))
             }
             Self::Pairwise(heads) => heads.iter().all(|head| {
                 let dense = cast_slice::<_, f32>(std::slice::from_ref(&head.dense));
@@ -125,7 +120,8 @@ impl<R: Read> CheckedReader<R> {
             (HugeSlice::zeroed(shape.piece_rows() * row)?, vec![I16x32::ZERO; row]);
         self.fill(&mut pieces)?;
         self.fill(&mut biases)?;
-        let mut heads = vec![ScreluHead { weights: vec![0; 2 * shape.width], bias: 0 }; shape.output_buckets];
+        let mut heads =
+            vec![ScreluHead { weights: vec![I16x32::ZERO; 2 * row], bias: 0 }; shape.output_buckets];
         for head in &mut heads {
             self.fill(&mut head.weights)?;
         }
@@ -136,7 +132,8 @@ impl<R: Read> CheckedReader<R> {
     }
 
     fn format_2(&mut self) -> Result<Network, NetworkError> {
-        let mut network = Network::zeroed(self.shape()?)?;
+        let shape = self.shape()?;
+        let mut network = Network::zeroed(Shape { has_threats: self.number()? != 0, ..shape })?;
         self.fill(&mut network.pieces)?;
         self.fill(&mut network.biases)?;
         self.fill(&mut network.threats)?;
@@ -150,7 +147,7 @@ impl<R: Read> CheckedReader<R> {
 
     fn shape(&mut self) -> Result<Shape, NetworkError> {
         let (width, output_buckets) = (self.number()? as usize, self.number()? as usize);
-        let mut shape = Shape { width, output_buckets, king_buckets: [0; _] };
+        let mut shape = Shape { width, output_buckets, king_buckets: [0; _], has_threats: false };
         self.fill(&mut shape.king_buckets)?;
         if shape.is_valid() { Ok(shape) } else { Err(NetworkError::Damaged("its dimensions are impossible")) }
     }

@@ -1,10 +1,10 @@
 //! The layers between the accumulators and the score.
 
-use bytemuck::{Pod, Zeroable, cast, cast_slice};
+use bytemuck::{Pod, Zeroable, cast};
 
 use super::ACTIVATION_SCALE;
 use super::kernels::SparseInputs;
-use super::simd::{F32x16, I8x64, I16x32};
+use super::simd::{F32x16, I8x64, I16x32, I32x16};
 use crate::cpu::Level;
 
 /// A sparse layer of 16 neurons in eight bits, then one of 32 and the output in floating point.
@@ -108,7 +108,7 @@ impl F32x16 {
 #[derive(Clone, PartialEq)]
 pub struct ScreluHead {
     /// The mover's, then the opponent's.
-    pub weights: Vec<i16>,
+    pub weights: Vec<I16x32>,
     /// In units of the activations' scale times the weights'.
     pub bias: i32,
 }
@@ -121,14 +121,17 @@ impl ScreluHead {
 
     /// The output, in the units of the bias.
     #[inline(always)]
-    pub(super) fn forward(&self, sums: [&[I16x32]; 2]) -> i64 {
-        let mut total = 0_i32;
-        for (sums, weights) in sums.into_iter().zip(self.weights.chunks(self.weights.len() / 2)) {
-            for (&sum, &weight) in cast_slice::<_, i16>(sums).iter().zip(weights) {
-                let clipped = sum.max(0).min(ACTIVATION_SCALE as i16);
-                total = total.wrapping_add(i32::from(clipped * weight) * i32::from(clipped));
+    pub(super) fn forward(&self, level: Level, sums: [&[I16x32]; 2]) -> i64 {
+        let (mut totals, ceiling) = (I32x16::ZERO, I16x32([ACTIVATION_SCALE as i16; _]));
+        let (ours, theirs) = self.weights.split_at(self.weights.len() / 2);
+        for (sums, weights) in [(sums[0], ours), (sums[1], theirs)] {
+            for (&sum, &weight) in sums.iter().zip(weights) {
+                let clipped = level.min_i16(level.max_i16(sum, I16x32::ZERO), ceiling);
+                // By the weight first: that product fits in sixteen bits, and the square would not.
+                totals = level.add_i32(totals, level.dot_i16(level.mul_i16(clipped, weight), clipped));
             }
         }
+        let total = totals.0.into_iter().fold(0, i32::wrapping_add);
         // Squaring has brought in the activations' scale twice.
         i64::from(total / ACTIVATION_SCALE) + i64::from(self.bias)
     }

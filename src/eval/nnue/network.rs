@@ -7,7 +7,7 @@ use once_cell::sync::Lazy;
 
 use super::kernels::{self, Rows, SparseInputs};
 use super::simd::{I8x32, I16x32};
-use super::{Board, Delta, Head, Perspective, ScreluHead, Shape, THREAT_FEATURES};
+use super::{Board, Delta, Head, Perspective, ScreluHead, Shape};
 use crate::chess::{Color, Position, Square};
 use crate::cpu::Level;
 use crate::memory::HugeSlice;
@@ -22,7 +22,6 @@ pub struct Network {
     /// An accumulator on the empty board. Every row of weights is as long.
     pub biases: Vec<I16x32>,
     pub pieces: HugeSlice<I16x32>,
-    /// Empty in format 1.
     pub threats: HugeSlice<I8x32>,
     pub heads: Heads,
 }
@@ -55,7 +54,7 @@ impl Network {
             shape,
             biases: vec![I16x32::ZERO; row],
             pieces: HugeSlice::zeroed(shape.piece_rows() * row)?,
-            threats: HugeSlice::zeroed(THREAT_FEATURES * row)?,
+            threats: HugeSlice::zeroed(shape.threat_rows() * row)?,
             heads: Heads::Pairwise(vec![Head::zeroed(shape.width); shape.output_buckets]),
         })
     }
@@ -76,7 +75,7 @@ impl Network {
     /// Adds to a board the threats that this network reads.
     #[inline(always)]
     pub fn complete(&self, board: &mut Board) {
-        if !self.threats.is_empty() {
+        if self.shape.has_threats {
             board.find_threats();
         }
     }
@@ -123,7 +122,7 @@ impl Network {
             }
             Heads::Screlu(heads) => {
                 let one = i64::from(ACTIVATION_SCALE * ScreluHead::SCALE);
-                (heads[bucket].forward(sums) * i64::from(CENTIPAWNS_PER_UNIT) / one) as i32
+                (heads[bucket].forward(level, sums) * i64::from(CENTIPAWNS_PER_UNIT) / one) as i32
             }
         }
     }

@@ -11,6 +11,7 @@ pub struct Shape {
     pub king_buckets: [u8; 32],
     /// Heads, selected by the number of men.
     pub output_buckets: usize,
+    pub has_threats: bool,
 }
 
 impl Shape {
@@ -36,8 +37,12 @@ impl Shape {
         self.king_bucket_count() * PIECE_FEATURES
     }
 
+    pub fn threat_rows(&self) -> usize {
+        if self.has_threats { THREAT_FEATURES } else { 0 }
+    }
+
     pub fn rows(&self) -> usize {
-        self.piece_rows() + THREAT_FEATURES
+        self.piece_rows() + self.threat_rows()
     }
 
     #[inline(always)]

@@ -70,7 +70,9 @@ impl Level {
         add_i16(I16x32): _mm512_add_epi16, _mm256_add_epi16, vaddq_s16, i16::wrapping_add;
         sub_i16(I16x32): _mm512_sub_epi16, _mm256_sub_epi16, vsubq_s16, i16::wrapping_sub;
         saturating_add_i16(I16x32): _mm512_adds_epi16, _mm256_adds_epi16, vqaddq_s16, i16::saturating_add;
-        saturating_sub_i16(I16x32): _mm512_subs_epi16, _mm256_subs_epi16, vqsubq_s16, i16::saturating_sub;
+        mul_i16(I16x32): _mm512_mullo_epi16, _mm256_mullo_epi16, vmulq_s16, i16::wrapping_mul;
+        min_i16(I16x32): _mm512_min_epi16, _mm256_min_epi16, vminq_s16, i16::min;
+        max_i16(I16x32): _mm512_max_epi16, _mm256_max_epi16, vmaxq_s16, i16::max;
         add_i32(I32x16): _mm512_add_epi32, _mm256_add_epi32, vaddq_s32, i32::wrapping_add;
         add(F32x16): _mm512_add_ps, _mm256_add_ps, vaddq_f32, std::ops::Add::add;
         mul(F32x16): _mm512_mul_ps, _mm256_mul_ps, vmulq_f32, std::ops::Mul::mul;
@@ -115,6 +117,21 @@ impl Level {
             #[cfg(target_arch = "aarch64")]
             InstructionSet::Neon => by_register!(4, vmovl_s8, bytes),
             InstructionSet::Portable => I16x32(bytes.0.map(i16::from)),
+        }
+    }
+
+    /// Multiplies lane by lane, and adds neighbouring products.
+    #[inline(always)]
+    pub fn dot_i16(self, a: I16x32, b: I16x32) -> I32x16 {
+        match self.instruction_set() {
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512 | InstructionSet::Avx512Vnni => by_register!(1, _mm512_madd_epi16, a, b),
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2 => by_register!(2, _mm256_madd_epi16, a, b),
+            _ => {
+                let product = |lane: usize| i32::from(a.0[lane]) * i32::from(b.0[lane]);
+                I32x16(std::array::from_fn(|pair| product(2 * pair).wrapping_add(product(2 * pair + 1))))
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::chess::{Game, Move};
 use crate::engine::{Engine, OptionKind};
-use crate::eval::wdl;
+use crate::eval::{endgames, wdl};
 use crate::front::messages::printable;
 use crate::notation::CastlingStyle;
 use crate::search::{Bound, Event, Line, Score};
@@ -14,13 +14,17 @@ pub const LOG_OPTION: &str = "Debug Log File";
 pub struct OutputOptions {
     style: CastlingStyle,
     shows_wdl: bool,
+    /// By the rules, or as an ending that is known to be.
     is_drawn: bool,
+    material: u32,
 }
 
 impl OutputOptions {
     pub fn of(engine: &Engine, game: &Game) -> Self {
-        let is_drawn = game.outcome().is_some_and(|outcome| outcome.winner().is_none());
-        Self { style: engine.castling_style(), shows_wdl: engine.shows_wdl(), is_drawn }
+        let is_drawn = game.outcome().is_some_and(|outcome| outcome.winner().is_none())
+            || endgames::evaluate(game.position()) == Some(0);
+        let material = wdl::material(game.position());
+        Self { style: engine.castling_style(), shows_wdl: engine.shows_wdl(), is_drawn, material }
     }
 }
 
@@ -79,8 +83,11 @@ fn info(line: &Line, options: OutputOptions) -> String {
         Bound::Upper => " upperbound",
     };
     let is_certain_draw = line.is_table_draw || (options.is_drawn && line.score == Score::DRAW);
-    let [win, draw, loss] =
-        if is_certain_draw { [0, 1000, 0] } else { wdl::per_mille(line.score.centipawns()) };
+    let [win, draw, loss] = if is_certain_draw {
+        [0, 1000, 0]
+    } else {
+        wdl::per_mille(line.score.centipawns(), options.material)
+    };
     let chances = if options.shows_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() };
     let (speed, time) = (line.nodes_per_second(), line.elapsed.as_millis());
     let mut text = format!(

@@ -237,8 +237,9 @@ impl Checks {
     }
 
     fn include(&self, position: &Position, mv: Move) -> bool {
-        let is_candidate =
-            self.squares[position.mover(mv).kind()].contains(mv.to()) | self.may_discover.contains(mv.from());
+        let is_candidate = self.squares[mv.promotion().unwrap_or(position.mover(mv).kind())]
+            .contains(mv.to())
+            | self.may_discover.contains(mv.from());
         is_candidate && position.gives_check(mv)
     }
 }
@@ -268,15 +269,15 @@ mod tests {
 
     #[test]
     fn skipping_quiet_moves_leaves_the_direct_and_the_discovered_checks() {
-        let position: Position = "4k3/8/8/8/4N3/8/B7/K3R3 w - -".parse().unwrap();
+        let position: Position = "8/2P1k3/8/8/4N3/8/8/K3R3 w - -".parse().unwrap();
         let (histories, stack) = (Histories::new(), SearchStack::new(Evaluator::new(None)));
         let mut picker = MovePicker::all(None, None);
         picker.skip_quiets_but_checks();
         let mut picked: Vec<_> = std::iter::from_fn(|| picker.next(&position, &histories, &stack)).collect();
         let mut checks = position.legal_moves().to_vec();
-        checks.retain(|&mv| position.after(mv).in_check());
+        checks.retain(|&mv| position.after(mv).in_check() || position.is_noisy(mv));
         picked.sort_by_key(|mv| mv.bits());
         checks.sort_by_key(|mv| mv.bits());
-        assert_eq!((picked.len(), picked), (9, checks));
+        assert_eq!((picked.len(), picked), (10, checks));
     }
 }

@@ -12,7 +12,10 @@ pub fn elect(lines: &[RootMove]) -> Option<&RootMove> {
     let losses = all().filter(|line| line.score.is_loss() && line.bound == Bound::Exact);
     let proof = wins.max_by_key(|line| line.score).or(losses.max_by_key(|line| line.depth));
 
-    let estimates = || all().filter(|line| !line.score.is_decisive());
+    let deepest = all().filter(|line| !line.score.is_decisive()).map(|line| line.depth).max().unwrap_or(0);
+    // A team that lags far behind has only stale news.
+    let estimates =
+        || all().filter(|line| !line.score.is_decisive() && line.depth + p::vote_lag() >= deepest);
     let lowest = estimates().map(|line| line.score).min().unwrap_or_default();
     let weight = |line: &RootMove| (line.score - lowest + p::vote_base()) * line.depth;
     let votes = |line: &RootMove| -> i32 { estimates().filter(|it| it.mv == line.mv).map(weight).sum() };
@@ -44,6 +47,7 @@ mod tests {
         assert_eq!(winner(&[team(0, 20, 12), team(1, 20, 11), team(1, 20, 12)]), 2);
         assert_eq!(winner(&[team(0, 90, 12), team(1, 20, 11), team(1, 20, 12)]), 0);
         assert_eq!(winner(&[team(0, 20, 12), team(1, 20, 12)]), 0);
+        assert_eq!(winner(&[team(0, 0, 20), team(1, 100, 2)]), 0);
     }
 
     #[test]

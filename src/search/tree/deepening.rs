@@ -167,7 +167,10 @@ impl Worker<'_> {
             let (best, bound) = (&mut moves[0], Bound::of(progress.best_score, window.alpha, window.beta));
             (best.score, best.bound) = (progress.best_score, bound);
             (best.depth, best.selective_depth) = (self.root_depth, self.selective_depth);
-            self.job.teams.nominate(self.team, best);
+            // Until all moves are searched, the best so far being lost proves nothing.
+            if outcome.is_ok() || !best.score.is_loss() {
+                self.job.teams.nominate(self.team, best);
+            }
         }
         outcome?;
         // The best of some of the moves is not the position's score.

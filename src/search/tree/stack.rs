@@ -26,7 +26,7 @@ pub struct Frame {
     pub killer: Option<Move>,
     /// How many positions at this ply were refuted since their grandparent was entered.
     pub cutoff_count: u32,
-    /// Plies since the root or a null move, over which no repetition counts.
+    /// How far back a repetition may lie: none counts across a null move.
     plies_since_null_move: usize,
 }
 

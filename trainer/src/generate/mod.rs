@@ -44,25 +44,25 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "teacher")]
     engine: Option<PathBuf>,
     /// An option for the labeller
-    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option_assignment)]
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option_assignment, conflicts_with = "teacher")]
     options: Vec<(String, String)>,
     /// The depth of each search
-    #[arg(long, default_value_t = 5)]
+    #[arg(long, default_value_t = 5, conflicts_with = "teacher")]
     depth: u32,
     /// Search so many nodes instead
-    #[arg(long, conflicts_with = "depth")]
+    #[arg(long, conflicts_with_all = ["depth", "teacher"])]
     nodes: Option<u64>,
     /// Variations in each search; each can yield a position
-    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..), conflicts_with = "teacher")]
     lines: u8,
     /// Plies that Bratec plays unlabelled after each of the labeller's moves
-    #[arg(long, value_name = "PLIES", default_value_t = 0)]
+    #[arg(long, value_name = "PLIES", default_value_t = 0, conflicts_with = "teacher")]
     interlude: u32,
     /// The depth of Bratec's searches for those plies
     #[arg(long, default_value_t = 3)]
     interlude_depth: u32,
     /// Let Bratec's network play the games, and label --lines moves in every N-th position
-    #[arg(long, value_name = "N", conflicts_with_all = ["interlude", "interlude_depth"])]
+    #[arg(long, value_name = "N", conflicts_with_all = ["interlude", "interlude_depth", "teacher"])]
     survey: Option<NonZeroUsize>,
     #[command(flatten)]
     sources: Sources,

@@ -29,6 +29,9 @@ pub struct Arguments {
     /// Heads, chosen by the number of men
     #[arg(long, default_value_t = 8)]
     pub output_buckets: usize,
+    /// Add threat inputs, which evaluate better and more slowly [default: as --from has it]
+    #[arg(long)]
+    pub threats: bool,
     /// Start from this network, which may be narrower and have fewer buckets
     #[arg(long, value_name = "NETWORK")]
     pub from: Option<PathBuf>,
@@ -50,7 +53,7 @@ pub struct Arguments {
     /// The share of the target that comes from the game's result instead of the score
     #[arg(long, default_value_t = 0.0)]
     pub result_weight: f32,
-    /// The share of an error that is not counted if sibling positions have it too
+    /// The share of an error that sibling positions are taken to have in common, and that counts only once
     #[arg(long, default_value_t = 0.75)]
     pub pardon: f32,
     /// How strongly the weights are drawn to zero
@@ -96,12 +99,14 @@ impl KingBuckets {
 impl Arguments {
     /// The shape asked for; what is left open follows that of the network to start from.
     pub fn shape(&self, start: Option<Shape>) -> anyhow::Result<Shape> {
+        let king_buckets = KingBuckets::One.map();
         let default =
-            start.unwrap_or(Shape { width: 256, king_buckets: KingBuckets::One.map(), output_buckets: 8 });
+            start.unwrap_or(Shape { width: 256, king_buckets, output_buckets: 8, has_threats: false });
         let shape = Shape {
             width: self.width.unwrap_or(default.width),
             king_buckets: self.king_buckets.map_or(default.king_buckets, KingBuckets::map),
             output_buckets: self.output_buckets,
+            has_threats: self.threats || default.has_threats,
         };
         ensure!(
             shape.is_valid(),

@@ -46,7 +46,7 @@ impl Checkpoint {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Shape { width, king_buckets, output_buckets } = self.model.shape;
+        let Shape { width, king_buckets, output_buckets, has_threats } = self.model.shape;
         let header =
             [VERSION, width as u64, output_buckets as u64, self.optimiser.steps, self.losses.len() as u64];
         let losses = self
@@ -55,7 +55,7 @@ impl Checkpoint {
             .flat_map(|it| [it.positions, it.training_loss.to_bits(), it.held_out_loss.to_bits()]);
         let mut bytes = MAGIC.to_vec();
         bytes.extend(header.into_iter().chain(losses).flat_map(u64::to_le_bytes));
-        bytes.extend(king_buckets);
+        bytes.extend(king_buckets.into_iter().chain(u32::from(has_threats).to_le_bytes()));
         for model in [&self.model, &self.optimiser.momentum, &self.optimiser.variance] {
             model.lists().for_each(|list| bytes.extend_from_slice(cast_slice(list)));
         }
@@ -84,7 +84,9 @@ impl Checkpoint {
                 (number()?, f64::from_bits(number()?), f64::from_bits(number()?));
             losses.push(LossRecord { positions, training_loss, held_out_loss });
         }
-        let shape = Shape { width, output_buckets, king_buckets: take(&mut rest)? };
+        let king_buckets = take(&mut rest)?;
+        let has_threats = version > 1 && u32::from_le_bytes(take(&mut rest)?) != 0;
+        let shape = Shape { width, king_buckets, output_buckets, has_threats };
         ensure!(shape.is_valid(), "its dimensions are impossible");
 
         if version == 1 {

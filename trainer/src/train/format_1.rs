@@ -18,8 +18,11 @@ pub struct Weights {
 impl Weights {
     pub fn new(shape: Shape, rows: Vec<f32>, biases: Vec<f32>, heads: &[ScreluHead]) -> Self {
         let scale = ScreluHead::SCALE as f32;
-        let outputs =
-            heads.iter().flat_map(|head| &head.weights).map(|&weight| f32::from(weight) / scale).collect();
+        let outputs = heads
+            .iter()
+            .flat_map(|head| bytemuck::cast_slice::<_, i16>(&head.weights))
+            .map(|&weight| f32::from(weight) / scale)
+            .collect();
         let output_biases = heads.iter().map(|head| head.bias as f32 / (ONE * scale)).collect();
         Self { shape, rows, biases, outputs, output_biases }
     }
@@ -47,7 +50,10 @@ impl Weights {
         let (width, mut model) =
             (self.shape.width, Model::random(self.shape, &mut fastrand::Rng::with_seed(1)));
         model.shared.fill(0.0);
-        model.biases = self.biases.repeat(2);
+        // Equal sums would get equal gradients for ever, so they start a little apart.
+        model.biases = [ONE.recip(), -ONE.recip()]
+            .map(|nudge| Vec::from_iter(self.biases.iter().map(|it| it + nudge)))
+            .concat();
         for (row, old) in model.rows.chunks_mut(2 * width).zip(self.rows.chunks(width)) {
             row.copy_from_slice(&old.repeat(2));
         }

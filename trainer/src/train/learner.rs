@@ -17,7 +17,7 @@ pub struct Learner {
     pub network: Network,
     passes: Vec<Pass>,
     loss: Loss,
-    /// Whole units in one of the rows' gradient.
+    /// How many whole units make 1.0 of the rows' gradient.
     gain: f32,
     steps: u32,
 }
@@ -59,7 +59,7 @@ impl Learner {
         errors / crate::data::count_positions(families) as f64
     }
 
-    /// Keeps the units fine, yet their sums in range. No row's sum is larger than that of the biases.
+    /// Keeps the units fine, yet their sums in range. A row's sum is seldom larger than that of the biases.
     fn adjust_gain(&mut self, families: usize) {
         const LARGEST_SUM: f32 = 5000.0;
         const UNITS_PER_FAMILY: f32 = 100.0;

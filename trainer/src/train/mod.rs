@@ -22,6 +22,7 @@ use anyhow::{Context, ensure};
 pub use arguments::Arguments;
 use bratec::internals::eval::nnue::Network;
 use bratec::internals::front::files::{self, Content, check_outputs};
+use bratec::internals::storage::write_atomically;
 use checkpoint::{Checkpoint, LossRecord};
 use epochs::{Epochs, Pair};
 use learner::Learner;
@@ -92,6 +93,8 @@ fn train(
     held_out: &[Family],
 ) -> anyhow::Result<()> {
     let (total, mut done) = (arguments.positions, state.positions());
+    // A fresh or migrated run backs up what it finds, once.
+    let mut owns_files = state.optimiser.steps > 0;
     let fall = arguments.fall.unwrap_or(total).min(total);
     let schedule = Schedule { first: arguments.rate, last: arguments.final_rate, positions: total, fall };
     let mut learner =
@@ -111,14 +114,21 @@ fn train(
         let record = LossRecord { positions: done, training_loss, held_out_loss: learner.measure(held_out) };
         bar.suspend(|| println!("{record}, {speed:.0} positions a second"));
         learner.state.losses.push(record);
-        save(arguments, &learner)?;
+        save(arguments, &learner, owns_files)?;
+        owns_files = true;
     }
     bar.finish_and_clear();
     Ok(())
 }
 
-fn save(arguments: &Arguments, learner: &Learner) -> anyhow::Result<()> {
-    let write = |path: &Path, bytes: &[u8]| files::save(path, Content::Network, |file| file.write_all(bytes));
+fn save(arguments: &Arguments, learner: &Learner, owns_files: bool) -> anyhow::Result<()> {
+    let write = |path: &Path, bytes: &[u8]| {
+        if !owns_files {
+            return files::save(path, Content::Network, |file| file.write_all(bytes));
+        }
+        write_atomically(path, |file| file.write_all(bytes))
+            .with_context(|| format!("cannot write {}", path.display()))
+    };
     write(&arguments.output, &learner.network.to_bytes())?;
     write(
         &arguments.output.with_added_extension("svg"),

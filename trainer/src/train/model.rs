@@ -3,7 +3,7 @@
 use bratec::internals::eval::nnue::kernels::SparseInputs;
 use bratec::internals::eval::nnue::simd::F32x16;
 use bratec::internals::eval::nnue::{
-    ACTIVATION_SCALE, DenseLayers, Head, Heads, Network, PIECE_FEATURES, Shape, THREAT_FEATURES,
+    ACTIVATION_SCALE, DenseLayers, Head, Heads, Network, PIECE_FEATURES, Shape,
 };
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
@@ -15,8 +15,6 @@ pub const ONE: f32 = ACTIVATION_SCALE as f32;
 pub const PRODUCT_ONE: f32 = 127.0;
 /// Neurons in a head's first layer.
 pub const NEURONS: usize = F32x16::LANES;
-/// One for each piece feature, whatever the king bucket; and one for each kind of threat, whatever the square.
-pub const SHARED_ROWS: usize = PIECE_FEATURES + THREAT_FEATURES / 64;
 
 /// Also holds whatever has one number for each weight, such as the optimiser's averages.
 #[derive(Clone, PartialEq)]
@@ -24,7 +22,8 @@ pub struct Model {
     pub shape: Shape,
     /// For each piece row and then each threat row, what it adds to its shared row.
     pub rows: Vec<f32>,
-    /// The factoriser: through these, what one row learns also teaches those like it.
+    /// The factoriser: through these, what one row learns also teaches those like it. There is one
+    /// for each piece feature, whatever the king bucket; and one for each kind of threat, whatever the square.
     pub shared: Vec<f32>,
     pub biases: Vec<f32>,
     pub heads: Vec<FloatHead>,
@@ -94,7 +93,7 @@ impl Model {
         Self {
             shape,
             rows: vec![0.0; shape.rows() * length],
-            shared: vec![0.0; SHARED_ROWS * length],
+            shared: vec![0.0; (PIECE_FEATURES + shape.threat_rows() / 64) * length],
             biases: vec![0.0; length],
             heads: vec![FloatHead::zeroed(shape.width); shape.output_buckets],
         }
@@ -161,7 +160,8 @@ impl Model {
                     + row % PIECE_FEATURES
             }
         };
-        for (index, row) in self.rows.chunks_mut(2 * width).enumerate() {
+        let rows = shape.piece_rows() + old.shape.threat_rows();
+        for (index, row) in self.rows.chunks_mut(2 * width).take(rows).enumerate() {
             copy(row, &old.rows[old_row(index) * 2 * old_width..][..2 * old_width]);
         }
         self.shared.chunks_mut(width).for_each(|half| half[..old_width].fill(0.0));

@@ -24,12 +24,18 @@ use crate::data::{MAX_FAMILY, Sample};
 pub struct Loss {
     /// The share of the target that comes from the game's result instead of the score.
     pub result_weight: f32,
-    /// The share of the siblings' mean error that is not held against a position. What they have in common
-    /// is one error seen many times, and it does not change the choice between them.
+    /// The share of an error that siblings are taken to have in common. That is one error seen many times,
+    /// and it does not change the choice between them.
     pub pardon: f32,
 }
 
 impl Loss {
+    /// The share of a family's summed error that is not held against its members: generalised least squares,
+    /// for errors with the correlation `pardon`.
+    fn common_share(self, size: usize) -> f32 {
+        self.pardon / (1.0 + (size - 1) as f32 * self.pardon)
+    }
+
     fn target(self, sample: &Sample) -> f32 {
         let by_score = sigmoid(f32::from(sample.score()) / CENTIPAWNS_PER_UNIT as f32);
         sample
@@ -151,10 +157,9 @@ impl Pass {
         size: usize,
     ) {
         let (examples, mut slopes) = (&self.examples[..size], [F32x16::ZERO; MAX_FAMILY]);
-        let (all_errors, siblings) =
-            (examples.iter().map(|it| it.error).sum::<f32>(), (size - 1).max(1) as f32);
+        let common_error = loss.common_share(size) * examples.iter().map(|it| it.error).sum::<f32>();
         for (example, slopes) in examples.iter().zip(&mut slopes) {
-            let error = example.error - loss.pardon * (all_errors - example.error) / siblings;
+            let error = example.error - common_error;
             let slope = 2.0 * error * example.white_sign() * example.prediction * (1.0 - example.prediction);
             let layers = (&model.heads[example.bucket].dense, &transposed[example.bucket]);
             let gradient = &mut self.gradient.heads[example.bucket].dense;

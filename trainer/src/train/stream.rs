@@ -35,7 +35,7 @@ impl Stream {
     pub fn held_out(&self) -> Vec<Family> {
         let games = self.play(
             GameId { seed: 0, number: u64::MAX / 2 },
-            HELD_OUT_GAMES.min(self.capacity.div_ceil(GAME_POSITIONS)),
+            HELD_OUT_GAMES.min(self.capacity / GAME_POSITIONS + 10),
         );
         games.into_iter().flatten().step_by(3).collect()
     }

@@ -17,7 +17,8 @@ fn positions() -> Vec<Position> {
 
 /// Weights that rounding leaves as they are, different in every bucket, and with which some sums saturate.
 fn lively_model() -> Model {
-    let shape = Shape { width: 32, king_buckets: KingBuckets::Four.map(), output_buckets: 2 };
+    let shape =
+        Shape { width: 32, king_buckets: KingBuckets::Four.map(), output_buckets: 2, has_threats: true };
     let (mut model, mut rng) = (Model::zeroed(shape), fastrand::Rng::with_seed(1));
     model.lists_mut().flatten().for_each(|weight| *weight = (rng.f32() - 0.5) * 0.5);
     model.rows.iter_mut().chain(&mut model.shared).for_each(|weight| *weight *= 0.25);
@@ -86,7 +87,10 @@ fn the_gradient_matches_finite_differences() {
             if position.side_to_move() == Color::White { error } else { -error }
         };
         let errors: Vec<_> = family.iter().map(error).collect();
-        errors.iter().map(|it| it * (it - PARDON * (errors.iter().sum::<f64>() - it) / 5.0)).sum::<f64>()
+        let mean = errors.iter().sum::<f64>() / 6.0;
+        // With equal correlations, the mean has so many times the variance of the other directions.
+        let ratio = (1.0 + 5.0 * PARDON) / (1.0 - PARDON);
+        errors.iter().map(|it| (it - mean).powi(2) + mean.powi(2) / ratio).sum::<f64>()
     };
 
     let model = lively_model();
@@ -140,7 +144,8 @@ fn the_rounded_network_agrees_with_the_float_one() {
 #[test]
 fn a_warm_start_into_a_larger_shape_keeps_every_evaluation() {
     let old = lively_model();
-    let larger = Shape { width: 96, king_buckets: KingBuckets::Eight.map(), output_buckets: 8 };
+    let larger =
+        Shape { width: 96, king_buckets: KingBuckets::Eight.map(), output_buckets: 8, has_threats: true };
     let mut model = Model::random(larger, &mut fastrand::Rng::with_seed(2));
     model.inherit(&old);
     let [before, after] = [old, model].map(|model| model.rounded().unwrap());

@@ -6,10 +6,9 @@ mod fit;
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use bratec::internals::eval::classical::WEIGHTS;
-use bratec::internals::front::files::{Content, check_outputs};
-use bratec::internals::storage::write_atomically;
+use bratec::internals::front::files::{self, Content, check_outputs};
 use example::Example;
 use fit::Fit;
 use rayon::prelude::*;
@@ -62,8 +61,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     bar.finish_and_clear();
     println!("held-out loss after:  {:.6}", fit.loss(&held_out));
 
-    write_atomically(&arguments.output, |file| file.write_all(fit.weights().source().as_bytes()))
-        .with_context(|| format!("cannot write {}", arguments.output.display()))
+    files::save(&arguments.output, Content::Other, |file| file.write_all(fit.weights().source().as_bytes()))
 }
 
 /// Takes one sample in `stride`. A few positions from many games teach more than whole games do.

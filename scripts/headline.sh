@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Measures the figures of docs/benchmarks.md again. It needs quiet cores.
+#
+# Usage: scripts/headline.sh BRATEC STOCKFISH OPENINGS.epd SUITE_FOLDER
+# Environment: GAMES (400), and those of gauntlet.sh.
+set -euo pipefail
+scripts=$(dirname "$0")
+source "$scripts/match.sh"
+[ $# -eq 4 ] || usage
+
+"$scripts/measure.py" nps "$1" "$2"
+"$scripts/measure.py" footprint "$1"
+for run in wac:0.1 bt2630:0.5 bs2830:0.5 nolot:0.5 lct2:0.5; do
+  "$1" solve "$4/${run%:*}.epd" --time "${run#*:}" --hash 64 --engine self --engine self --engine "$2" \
+    --option 1:Tactical=false
+done
+"$scripts/gauntlet.sh" "$1" "$3" "${GAMES:-400}" "$2"

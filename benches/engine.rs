@@ -51,7 +51,7 @@ fn evaluation(criterion: &mut Criterion) {
                     accumulators.restart();
                     accumulators.evaluate(position);
                     for mv in position.legal_moves() {
-                        accumulators.push();
+                        accumulators.push(position);
                         black_box(accumulators.evaluate(&position.after(mv)));
                         accumulators.pop();
                     }

@@ -15,7 +15,8 @@ use shakmaty::Position as _;
 fn random_network() -> Network {
     let mut rng = fastrand::Rng::with_seed(3);
     let king_buckets = std::array::from_fn(|square| (square % 5) as u8);
-    let mut network = Network::zeroed(Shape { width: 96, king_buckets, output_buckets: 3, has_threats: true }).unwrap();
+    let mut network =
+        Network::zeroed(Shape { width: 96, king_buckets, output_buckets: 3, has_threats: true }).unwrap();
     cast_slice_mut(&mut network.pieces).fill_with(|| rng.i16(-90..=90));
     cast_slice_mut(&mut network.biases).fill_with(|| rng.i16(-200..=200));
     cast_slice_mut(&mut network.threats).fill_with(|| rng.i8(..));
@@ -78,7 +79,7 @@ fn incremental_evaluation_at_every_vector_level_equals_scalar_evaluation_from_no
                         position.legal_moves().into_iter().filter(|&mv| is_special(mv) || rng.u32(..60) == 0)
                     {
                         let next = position.after(mv);
-                        accumulators.push();
+                        accumulators.push(position);
                         assert_eq!(
                             accumulators.evaluate(&next),
                             network.evaluate_afresh(scalar, &next, None),
@@ -92,7 +93,7 @@ fn incremental_evaluation_at_every_vector_level_equals_scalar_evaluation_from_no
                     if rng.bool() {
                         accumulators.evaluate(position);
                     }
-                    accumulators.push();
+                    accumulators.push(position);
                 }
             }
         }

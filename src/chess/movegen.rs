@@ -82,8 +82,13 @@ impl Position {
     }
 
     #[inline(always)]
-    pub fn for_each_move(&self, class: MoveClass, mut visit: impl FnMut(Move)) {
-        self.generate(class, Bitboard::ALL, &mut visit);
+    pub fn for_each_move(&self, class: MoveClass, visit: impl FnMut(Move)) {
+        self.for_each_move_to(class, Bitboard::ALL, visit);
+    }
+
+    #[inline(always)]
+    pub fn for_each_move_to(&self, class: MoveClass, destinations: Bitboard, mut visit: impl FnMut(Move)) {
+        self.generate(class, destinations, &mut visit);
     }
 
     /// The legal moves whose [`Move::to`] is among `destinations`.

@@ -38,10 +38,10 @@ impl Evaluator {
         }
     }
 
-    /// Extends the line by a move, or a null move.
-    pub fn push(&mut self) {
+    /// Extends the line from `position` by a move, or a null move.
+    pub fn push(&mut self, position: &Position) {
         if let Some(accumulators) = &mut self.accumulators {
-            accumulators.push();
+            accumulators.push(position);
         }
     }
 

@@ -1,5 +1,5 @@
 //! The accumulators along a line of play. A move changes only a few features, so each position's sums
-//! derive from those of the last one that was evaluated on the way to it.
+//! derive from those of the one before; and that is put off until some position is evaluated.
 
 use std::sync::Arc;
 
@@ -9,10 +9,9 @@ use super::{Board, Delta, Network, Perspective};
 use crate::chess::{Color, Position};
 use crate::cpu::Level;
 
-/// A position that has been evaluated. Its sums depend on nothing else, so any of them is a sound base.
+/// A position of the line.
 #[derive(Clone)]
 struct Entry {
-    ply: usize,
     board: Board,
     perspectives: [Perspective; 2],
     sums: [Vec<I16x32>; 2],
@@ -30,9 +29,9 @@ pub struct Accumulators {
     network: Arc<Network>,
     level: Level,
     ply: usize,
-    /// The first `evaluated` of these lie on the line.
+    /// By ply. Only the first `summed` have their sums.
     entries: Vec<Entry>,
-    evaluated: usize,
+    summed: usize,
     cache: Vec<CacheEntry>,
     delta: Delta,
     refresh_delta: Delta,
@@ -50,7 +49,7 @@ impl Accumulators {
             level,
             ply: 0,
             entries: Vec::new(),
-            evaluated: 0,
+            summed: 0,
             cache: vec![empty_board; network.shape.king_bucket_count() * Perspective::PER_BUCKET],
             delta: Delta::default(),
             refresh_delta: Delta::default(),
@@ -64,37 +63,37 @@ impl Accumulators {
     }
 
     pub fn restart(&mut self) {
-        (self.ply, self.evaluated) = (0, 0);
+        (self.ply, self.summed) = (0, 0);
     }
 
+    /// Leaves `position`, the end of the line, by a move or a null move.
     #[inline(always)]
-    pub fn push(&mut self) {
+    pub fn push(&mut self, position: &Position) {
+        if self.summed <= self.ply {
+            self.note(position);
+        }
         self.ply += 1;
     }
 
     #[inline(always)]
     pub fn pop(&mut self) {
-        self.evaluated -= usize::from(self.is_evaluated());
+        self.summed = self.summed.min(self.ply);
         self.ply -= 1;
     }
 
     /// Centipawns for the mover in `position`, which is the end of the line.
     pub fn evaluate(&mut self, position: &Position) -> i32 {
-        self.evaluated -= usize::from(self.is_evaluated());
-        if self.entries.len() == self.evaluated {
-            self.grow();
-        }
+        self.summed = self.summed.min(self.ply);
         let score = self.level.dispatch(
             #[inline(always)]
             |level| {
-                self.add_entry(level, position);
-                let (us, sums) = (position.side_to_move(), &self.entries[self.evaluated - 1].sums);
-                self.network.output(
-                    level,
-                    [&sums[us], &sums[!us]],
-                    position.occupied().count(),
-                    &mut self.inputs,
-                )
+                self.note(position);
+                while self.summed <= self.ply {
+                    self.sum_next(level);
+                }
+                let (us, sums) = (position.side_to_move(), &self.entries[self.ply].sums);
+                let men = position.occupied().count();
+                self.network.output(level, [&sums[us], &sums[!us]], men, &mut self.inputs)
             },
         );
         // Summing from nothing is slow, so only one position of many is checked.
@@ -106,33 +105,35 @@ impl Accumulators {
     }
 
     #[inline(always)]
-    fn is_evaluated(&self) -> bool {
-        self.entries[..self.evaluated].last().is_some_and(|entry| entry.ply == self.ply)
+    fn note(&mut self, position: &Position) {
+        if self.entries.len() == self.ply {
+            self.grow();
+        }
+        self.entries[self.ply].board = Board::of(position);
     }
 
     #[cold]
     fn grow(&mut self) {
         let sums = [(); 2].map(|()| self.network.biases.clone());
-        self.entries.push(Entry { ply: 0, board: Board::EMPTY, perspectives: Default::default(), sums });
+        self.entries.push(Entry { board: Board::EMPTY, perspectives: Default::default(), sums });
     }
 
     #[inline(always)]
-    fn add_entry(&mut self, level: Level, position: &Position) {
+    fn sum_next(&mut self, level: Level) {
         let network = &*self.network;
-        let (earlier, later) = self.entries.split_at_mut(self.evaluated);
-        let (base, entry) = (earlier.last(), &mut later[0]);
-        self.evaluated += 1;
-        (entry.ply, entry.board) = (self.ply, Board::of(position));
+        let (earlier, later) = self.entries.split_at_mut(self.summed);
+        let (parent, entry) = (earlier.last(), &mut later[0]);
+        self.summed += 1;
         network.complete(&mut entry.board);
-        if let Some(base) = base {
-            self.delta.set(&base.board, &entry.board);
+        if let Some(parent) = parent {
+            self.delta.set(&parent.board, &entry.board);
         }
         for color in Color::ALL {
-            let perspective = network.shape.perspective(color, position.king(color));
+            let perspective = network.shape.perspective(color, entry.board.king(color));
             entry.perspectives[color] = perspective;
             let sums = &mut entry.sums[color];
-            if let Some(base) = base.filter(|base| base.perspectives[color] == perspective) {
-                network.update(level, sums, Some(&base.sums[color]), perspective, &self.delta);
+            if let Some(parent) = parent.filter(|parent| parent.perspectives[color] == perspective) {
+                network.update(level, sums, Some(&parent.sums[color]), perspective, &self.delta);
             } else {
                 let cached = &mut self.cache[perspective.index()];
                 self.refresh_delta.set(&cached.board, &entry.board);

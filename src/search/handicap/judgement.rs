@@ -17,8 +17,8 @@ impl Judgement {
         Self(heeded.map(|(network, share)| (Evaluator::new(network), share)).collect())
     }
 
-    pub fn push(&mut self) {
-        self.0.iter_mut().for_each(|(evaluator, _)| evaluator.push());
+    pub fn push(&mut self, position: &Position) {
+        self.0.iter_mut().for_each(|(evaluator, _)| evaluator.push(position));
     }
 
     pub fn pop(&mut self) {

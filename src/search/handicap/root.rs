@@ -99,7 +99,7 @@ impl LimitedSearch<'_> {
 
     /// For when there is no time to search a move.
     fn at_a_glance(&mut self, mv: Move) -> Scored {
-        self.judgement.push();
+        self.judgement.push(self.game.position());
         let score = -self.judgement.evaluate(&self.game.position().after(mv));
         self.judgement.pop();
         Scored { mv, score, depth: 1 }

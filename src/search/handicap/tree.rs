@@ -126,7 +126,7 @@ impl<'a> LimitedSearch<'a> {
         }
         self.keys.push(from.key());
         self.line.push(mv);
-        self.judgement.push();
+        self.judgement.push(from);
         let score = self.search(to, window.flipped(), depth.max(0));
         self.judgement.pop();
         self.line.pop();

@@ -27,6 +27,10 @@ impl Corrections {
         sum / p::correction_divisor()
     }
 
+    pub fn prefetch(&self, position: &Position, previous_moves: PreviousMoves) {
+        self.visit(position, previous_moves, crate::cpu::prefetch);
+    }
+
     /// Notes that a search of this depth came out `error` centipawns above the corrected evaluation.
     pub fn learn(&self, position: &Position, previous_moves: PreviousMoves, error: i32, depth: i32) {
         let reward = (error * depth * p::correction_rate_percent() / 100)

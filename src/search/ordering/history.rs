@@ -1,6 +1,6 @@
 //! Statistics of which moves have worked, shared by all threads. A lost update does no harm.
 
-use std::sync::Arc;
+use std::ops::Deref;
 use std::sync::atomic::AtomicI16;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -8,6 +8,7 @@ use bytemuck::Zeroable;
 
 use super::correction::Corrections;
 use crate::chess::{Color, Move, Piece, PieceKind, Position, Square};
+use crate::memory::HugeSlice;
 use crate::search::parameters as p;
 
 /// A running average of rewards that stays between `-LIMIT` and `LIMIT`.
@@ -67,9 +68,26 @@ pub struct Histories {
     pub corrections: Corrections,
 }
 
+/// Histories on huge pages, since every node reads them all over.
+pub struct HistoriesBox(HugeSlice<Histories>);
+
+impl HistoriesBox {
+    pub fn clear(&mut self) {
+        bytemuck::fill_zeroes(&mut self.0);
+    }
+}
+
+impl Deref for HistoriesBox {
+    type Target = Histories;
+
+    fn deref(&self) -> &Histories {
+        &self.0[0]
+    }
+}
+
 impl Histories {
-    pub fn new() -> Arc<Self> {
-        bytemuck::zeroed_box::<Self>().into()
+    pub fn boxed() -> HistoriesBox {
+        HistoriesBox(HugeSlice::zeroed(1).expect("a few megabytes are free"))
     }
 
     pub fn noisy(&self, position: &Position, mv: Move) -> &MoveHistory {

@@ -170,7 +170,10 @@ impl MovePicker {
 
     fn generate_quiet(&mut self, position: &Position, histories: &Histories, stack: &SearchStack) {
         let checks = Checks::of(position);
-        position.for_each_move(MoveClass::Quiet, |mv| self.candidates.push(Candidate { mv, score: 0 }));
+        let destinations = if self.wants_only_checks { checks.destinations() } else { Bitboard::ALL };
+        position.for_each_move_to(MoveClass::Quiet, destinations, |mv| {
+            self.candidates.push(Candidate { mv, score: 0 })
+        });
         if std::mem::take(&mut self.wants_only_checks) {
             self.keep_checks(position, &checks);
         }
@@ -236,6 +239,14 @@ impl Checks {
         Self { squares, may_discover: lines & (bishop | rook) }
     }
 
+    /// The squares on which a check may end.
+    fn destinations(&self) -> Bitboard {
+        if self.may_discover.any() {
+            return Bitboard::ALL;
+        }
+        self.squares[Knight] | self.squares[Queen]
+    }
+
     fn include(&self, position: &Position, mv: Move) -> bool {
         let is_candidate = self.squares[mv.promotion().unwrap_or(position.mover(mv).kind())]
             .contains(mv.to())
@@ -253,7 +264,7 @@ mod tests {
     fn every_move_comes_once_and_in_its_stage() {
         let position: Position =
             "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -".parse().unwrap();
-        let (histories, stack) = (Histories::new(), SearchStack::new(Evaluator::new(None)));
+        let (histories, stack) = (Histories::boxed(), SearchStack::new(Evaluator::new(None)));
         let mut picker = MovePicker::all(position.parse_move("a3").ok(), position.parse_move("Rb1").ok());
         let moves = std::iter::from_fn(|| picker.next(&position, &histories, &stack));
         let mut order: Vec<_> = moves.map(|mv| position.san(mv)).collect();
@@ -270,7 +281,7 @@ mod tests {
     #[test]
     fn skipping_quiet_moves_leaves_the_direct_and_the_discovered_checks() {
         let position: Position = "8/2P1k3/8/8/4N3/8/8/K3R3 w - -".parse().unwrap();
-        let (histories, stack) = (Histories::new(), SearchStack::new(Evaluator::new(None)));
+        let (histories, stack) = (Histories::boxed(), SearchStack::new(Evaluator::new(None)));
         let mut picker = MovePicker::all(None, None);
         picker.skip_quiets_but_checks();
         let mut picked: Vec<_> = std::iter::from_fn(|| picker.next(&position, &histories, &stack)).collect();

@@ -9,7 +9,7 @@ use crossbeam::utils::CachePadded;
 
 use crate::chess::{Game, Move};
 use crate::eval::nnue::Network;
-use crate::search::ordering::history::Histories;
+use crate::search::ordering::history::HistoriesBox;
 use crate::search::tablebase::TablebaseProbes;
 use crate::search::threads::{Parallelism, Teams};
 use crate::search::time::manager::TimeLimits;
@@ -120,7 +120,7 @@ pub(in crate::search) struct Job {
     pub time_limits: TimeLimits,
     pub tablebase: TablebaseProbes,
     pub tt: Arc<TranspositionTable>,
-    pub histories: Arc<Histories>,
+    pub histories: Arc<HistoriesBox>,
     pub teams: Teams,
     /// Threads add to this in batches.
     pub nodes: CachePadded<AtomicU64>,

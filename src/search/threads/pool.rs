@@ -12,7 +12,7 @@ use crossbeam::sync::WaitGroup;
 use super::VirtualClock;
 use crate::chess::Move;
 use crate::memory;
-use crate::search::ordering::history::Histories;
+use crate::search::ordering::history::{Histories, HistoriesBox};
 use crate::search::tablebase::TablebaseProbes;
 use crate::search::threads::Teams;
 use crate::search::threads::job::Job;
@@ -30,7 +30,7 @@ const FAILURE: &str = "internal error: a search thread failed";
 /// The calling thread leads each search, and the pool's own threads help.
 pub struct Pool {
     tt: Arc<TranspositionTable>,
-    histories: Arc<Histories>,
+    histories: Arc<HistoriesBox>,
     stacks: SpareStacks,
     helpers: Vec<Helper>,
 }
@@ -42,7 +42,12 @@ struct Helper {
 
 impl Pool {
     pub fn new(table: TranspositionTable) -> Self {
-        Self { tt: Arc::new(table), histories: Histories::new(), stacks: Vec::new(), helpers: Vec::new() }
+        Self {
+            tt: Arc::new(table),
+            histories: Histories::boxed().into(),
+            stacks: Vec::new(),
+            helpers: Vec::new(),
+        }
     }
 
     pub fn tt(&self) -> &TranspositionTable {
@@ -58,7 +63,7 @@ impl Pool {
     /// Forgets all that earlier searches have learned.
     pub fn clear(&mut self) {
         self.tt.clear(self.threads());
-        bytemuck::write_zeroes::<Histories>(Arc::get_mut(&mut self.histories).expect("no search is running"));
+        Arc::get_mut(&mut self.histories).expect("no search is running").clear();
     }
 
     pub fn threads(&self) -> usize {

@@ -34,7 +34,7 @@ fn search(helpers: usize, limits: Limits) -> (Score, u64) {
         teams: Teams::new(helpers + 1, &request.settings),
         request,
         tt: Arc::new(TranspositionTable::new(1).unwrap()),
-        histories: Histories::new(),
+        histories: Histories::boxed().into(),
         nodes: Default::default(),
     });
     let start = |number| {

@@ -142,7 +142,7 @@ impl SearchStack {
         });
         self.frame_mut().reduction = 0;
         self.ahead(1).plies_since_null_move = mv.map_or(0, |_| self.frame().plies_since_null_move + 1);
-        self.evaluator.push();
+        self.evaluator.push(position);
         self.keys.push(position.key());
         self.ply += 1;
     }

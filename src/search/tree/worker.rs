@@ -184,6 +184,8 @@ impl<'a> Worker<'a> {
 
     /// Judges a position that is not in check without searching it.
     pub fn static_eval(&mut self, position: &Position, entry: &Entry) -> StaticEval {
+        let previous_moves = self.stack.previous_moves(0);
+        self.histories.corrections.prefetch(position, previous_moves);
         let raw =
             entry.evaluation.unwrap_or_else(|| Score::estimate(self.stack.evaluator.evaluate(position)));
         let (mut evaluation, mut correction) = (raw, 0);
@@ -192,7 +194,7 @@ impl<'a> Worker<'a> {
             // An advantage fades as the fifty-move draw comes near.
             let idle_plies = i32::from(position.halfmove_clock().min(Position::FIFTY_MOVES));
             let faded = raw.centipawns() * (p::fading_plies() - idle_plies) / p::fading_plies();
-            correction = self.histories.corrections.estimate(position, self.stack.previous_moves(0));
+            correction = self.histories.corrections.estimate(position, previous_moves);
             evaluation = Score::estimate((faded + correction) * self.fortress_percent(position) / 100);
         }
         let estimate = entry.settled(evaluation).filter(|score| !score.is_decisive()).unwrap_or(evaluation);

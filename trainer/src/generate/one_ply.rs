@@ -21,8 +21,6 @@ impl OnePlyPolicy {
     /// All legal moves, the best first. A score more than `margin` below the best is only an upper bound.
     pub fn rank(&mut self, position: &Position, margin: i32) -> Vec<(Move, Score)> {
         self.0.restart();
-        // The layers of all the moves then derive from this one.
-        self.0.evaluate(position);
         let (mut ranked, mut floor) = (Vec::new(), -2 * MATE);
         for mv in greediest_first(position, MoveClass::All) {
             let score = self.after(position, mv, floor, 2 * MATE, SETTLING_PLIES);
@@ -34,7 +32,7 @@ impl OnePlyPolicy {
     }
 
     fn after(&mut self, position: &Position, mv: Move, alpha: i32, beta: i32, plies: i32) -> i32 {
-        self.0.push();
+        self.0.push(position);
         let score = -self.settle(&position.after(mv), -beta, -alpha, plies);
         self.0.pop();
         score

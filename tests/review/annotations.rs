@@ -19,7 +19,7 @@ fn each_kind_of_error_gets_its_mark_its_reason_and_a_better_line() {
         ("", "f3 e5 g4 a6", "Blunder. Misses mate in 1: 2...Qh4#."),
         ("", "e4 e5 Nf3 Qh4", "Blunder. Hangs the queen on h4: 3.Nxh4."),
         ("", "e4 e5 Nf3 Qh4 Nc3", "Blunder. Misses 3.Nxh4, which takes the hanging queen on h4."),
-        ("r5k1/5ppp/8/8/8/7P/1BQ1RPP1/1N2R1K1 b - - 0 1", "Ra7", "Allows a back-rank mate in 1: 2."),
+        ("r5k1/5ppp/8/8/8/7P/5PPB/1NNBR1K1 b - - 0 1", "Ra7", "Allows a back-rank mate in 1: 2."),
         ("7k/8/8/8/8/8/5Q2/K7 w - - 0 1", "Qf7", "Blunder. Turns a win into a draw. Gives stalemate."),
         ("7k/8/8/8/8/8/3r4/4K3 w - - 0 1", "Kf1", "Blunder. Turns a draw into a loss. Misses "),
         ("8/8/4k3/8/8/4K3/4P3/8 w - - 0 1", "Kd3", "Blunder. Turns a win into a draw. "),

@@ -162,7 +162,7 @@ fn a_stream_teaches_a_network_and_goes_on_from_its_checkpoint() {
     let folder = folder.path();
     write_materialist_teacher(&folder.join("teacher"));
     let train = "train --teacher teacher --output net --width 32 --output-buckets 1 --batch 128 --rate 0.01 \
-                 --buffer 30000 --checkpoints 2 --pardon 0 --resume";
+                 --threats --buffer 30000 --checkpoints 2 --pardon 0 --resume";
     assert_eq!(held_out_losses(&printed(folder, &format!("{train} --positions 120000"))).len(), 2);
     let network = Network::load(&folder.join("net")).unwrap();
     let [ahead, behind] = ["w", "b"].map(|side| {

@@ -8,7 +8,7 @@ use once_cell::sync::Lazy;
 use super::kernels::{self, Rows, SparseInputs};
 use super::simd::{I8x32, I16x32};
 use super::{Board, Delta, Head, Perspective, ScreluHead, Shape};
-use crate::chess::{Color, Position, Square};
+use crate::chess::{Position, Square};
 use crate::cpu::Level;
 use crate::memory::HugeSlice;
 
@@ -133,12 +133,11 @@ impl Network {
         let (mut board, mut delta) = (Board::from_men(men()), Delta::default());
         self.complete(&mut board);
         delta.set(&Board::EMPTY, &board);
-        let accumulator = |color: Color| {
-            let mut sums = self.biases.clone();
-            self.update(level, &mut sums, None, self.shape.perspective(color, position.king(color)), &delta);
-            sums
-        };
         let (us, mut inputs) = (position.side_to_move(), SparseInputs::new(2 * self.shape.width));
-        self.output(level, [&accumulator(us), &accumulator(!us)], men().count() as u32, &mut inputs)
+        let mut sums = [(); 2].map(|()| self.biases.clone());
+        for (sums, color) in sums.iter_mut().zip([us, !us]) {
+            self.update(level, sums, None, self.shape.perspective(color, position.king(color)), &delta);
+        }
+        self.output(level, [&sums[0], &sums[1]], men().count() as u32, &mut inputs)
     }
 }

@@ -10,5 +10,7 @@ fn main() {
         std::fs::read(&path).unwrap_or_else(|error| panic!("cannot read {}: {error}", path.display()));
     assert!(bytes.starts_with(b"BRATECNN"), "{} is not a Bratec network", path.display());
     println!("cargo::rerun-if-env-changed=EVALFILE");
+    // Also when the checkout has moved, and the path with it.
+    println!("cargo::rerun-if-changed={}", path.display());
     println!("cargo::rustc-env=BRATEC_NETWORK={}", path.display());
 }

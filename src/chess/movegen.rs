@@ -94,7 +94,7 @@ impl Position {
     /// The legal moves whose [`Move::to`] is among `destinations`.
     pub fn moves_to(&self, destinations: Bitboard) -> MoveList {
         let mut moves = MoveList::new();
-        self.generate(MoveClass::All, destinations, &mut |mv| moves.push(mv));
+        self.for_each_move_to(MoveClass::All, destinations, |mv| moves.push(mv));
         moves
     }
 

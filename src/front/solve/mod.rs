@@ -2,10 +2,10 @@
 
 mod arguments;
 mod attempt;
-mod journal;
 mod judge;
 mod rating;
 mod report;
+mod results;
 mod settings;
 mod solver;
 mod suite;
@@ -20,7 +20,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub use arguments::Arguments;
 use attempt::Attempt;
 use crossbeam::channel;
-use journal::Journal;
 use report::Report;
 use settings::Settings;
 use solver::Solver;
@@ -57,13 +56,13 @@ pub fn run(arguments: &Arguments) -> Outcome {
 }
 
 fn merge(arguments: &Arguments) -> anyhow::Result<(Settings, Vec<Attempt>)> {
-    let (settings, attempts) = journal::merge(&arguments.files)?;
+    let (settings, attempts) = results::merge(&arguments.files)?;
     let expected = settings.engines.len() * settings.suites.iter().map(|it| it.positions).sum::<usize>();
     if attempts.len() < expected {
         warn(format_args!("only {} of {expected} results are in these files", attempts.len()));
     }
     if let Some(path) = &arguments.output {
-        let (mut journal, _) = Journal::open(path, &settings, false)?;
+        let (mut journal, _) = results::open(path, &settings, false)?;
         attempts.iter().try_for_each(|attempt| journal.append(attempt))?;
     }
     let mut report = Report::start(&settings, arguments, 0)?;
@@ -78,7 +77,7 @@ fn solve(arguments: &Arguments) -> anyhow::Result<(Settings, Vec<Attempt>)> {
     let suites = suites.collect::<anyhow::Result<Vec<_>>>()?;
     let solvers = solver::start_all(arguments)?;
     let settings = Settings::new(arguments, &suites, &solvers);
-    let opened = arguments.output.as_ref().map(|path| Journal::open(path, &settings, arguments.resume));
+    let opened = arguments.output.as_ref().map(|path| results::open(path, &settings, arguments.resume));
     let (mut journal, earlier) = opened.transpose()?.unzip();
     let mut attempts = earlier.unwrap_or_default();
 

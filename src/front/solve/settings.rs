@@ -8,6 +8,7 @@ use super::Arguments;
 use super::solver::Solver;
 use super::suite::{Suite, SuiteInfo};
 use crate::front::arguments::Shard;
+use crate::front::journal;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
@@ -44,9 +45,15 @@ impl Settings {
             shard: arguments.shard,
         }
     }
+}
 
-    /// In words, the first thing that a file's settings have otherwise than these.
-    pub fn difference(&self, file: &Self) -> Option<String> {
+impl journal::Settings for Settings {
+    const FORMAT: &str = "bratec-solve";
+    const VERSION: u32 = 1;
+    const NAME: &str = "result file of bratec solve";
+    const MAX_LINE_BYTES: u64 = 4 << 20;
+
+    fn difference(&self, file: &Self) -> Option<String> {
         let engines =
             |settings: &Self| settings.engines.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ");
         Some(if file.limit != self.limit {

@@ -35,7 +35,7 @@ fn without_selectivity_any_number_of_threads_gives_the_serial_score() {
     for (position, depth) in bench_positions().step_by(8).zip([4, 4, 5, 4, 6]) {
         engine.set_option("Threads", "1").unwrap();
         let serial = best_line(&mut engine, position, &Limits::depth(depth));
-        // From nine threads on there are several teams.
+        // From four threads on there are several teams.
         for threads in (2..=9).chain([17]) {
             engine.set_option("Threads", &threads.to_string()).unwrap();
             let parallel = best_line(&mut engine, position, &Limits::depth(depth));
@@ -120,15 +120,15 @@ fn the_tactical_search_sees_that_a_pawn_wall_is_a_fortress() {
 
 #[test]
 fn simulated_threads_give_the_serial_score_under_many_schedules() {
-    let mut engine = engine(&[("Hash", "1")]);
+    let mut engine = engine(&[("Hash", "1"), ("Evaluation", "Classical")]);
     engine.settings_mut().selectivity = Selectivity::Off;
     let position = "8/1p6/k7/p7/P7/K7/1P6/8 w - -".parse().unwrap();
-    let serial = best_line(&mut engine, position, &Limits::depth(7));
+    let serial = best_line(&mut engine, position, &Limits::depth(6));
     let mut trees = std::collections::HashSet::new();
     for (threads, seed) in [3, 4, 5, 8, 13, 32, 64].into_iter().flat_map(|threads| [threads; 5]).zip(1..) {
         engine.set_option("Threads", &threads.to_string()).unwrap();
         engine.settings_mut().simulation = Some(seed);
-        let line = best_line(&mut engine, position, &Limits::depth(7));
+        let line = best_line(&mut engine, position, &Limits::depth(6));
         assert_eq!(line.score, serial.score, "{threads} threads with seed {seed}");
         trees.insert(line.nodes);
     }

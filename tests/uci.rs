@@ -198,9 +198,9 @@ fn eval_names_its_source_and_chances_are_shown_on_request() {
 }
 
 #[test]
-fn debug_mode_gives_each_teams_statistics() {
-    let lines = dialogue("setoption name Threads value 9\ngo depth 9\ndebug on\ngo depth 9\n");
-    let [first, _second] = starting(&lines, "info string team ")[..] else { panic!("{lines:?}") };
+fn debug_mode_gives_each_queues_statistics() {
+    let lines = dialogue("setoption name Threads value 12\ngo depth 9\ndebug on\ngo depth 9\n");
+    let [first, _second] = starting(&lines, "info string queue ")[..] else { panic!("{lines:?}") };
     let numbers: Vec<u64> = first.split(' ').filter_map(|word| word.parse().ok()).collect();
     let [nodes, _wasted, splits, ..] = numbers[..] else { panic!("{first}") };
     assert!(nodes > 0 && splits > 0, "{first}");

@@ -26,8 +26,8 @@ use crate::memory;
 use crate::notation::CastlingStyle;
 use crate::search::{Control, Event, Limits, Pool, Request, STACK_BYTES, Settings, TranspositionTable};
 
-/// Room for the histories, the network and whatever else is made on first use.
-const WORKING_BYTES: usize = 32 << 20;
+/// Room for the network and whatever else is made on first use.
+const WORKING_BYTES: usize = 26 << 20;
 
 /// Work for the leading search thread, which does its tasks in the order given.
 type Task = Box<dyn FnOnce(&mut Pool) + Send>;
@@ -62,7 +62,7 @@ impl Engine {
     /// An engine with every option at its default. Fails only if the system refuses a thread or 64 MB.
     pub fn new() -> io::Result<Self> {
         let config = Config::default();
-        let tt = TranspositionTable::new(config.hash_megabytes)?;
+        let mut pool = Pool::new(TranspositionTable::new(config.hash_megabytes)?)?;
         memory::check_room(STACK_BYTES + WORKING_BYTES)?;
         let (tasks, inbox) = channel::unbounded::<Task>();
         let leader =
@@ -70,7 +70,6 @@ impl Engine {
                 // Slow first uses happen here, before any clock runs.
                 Network::shipped();
                 endgames::prepare();
-                let mut pool = Pool::new(tt);
                 for task in inbox {
                     // The panic has been reported, and the tasks after it are still awaited.
                     let _ = panic::catch_unwind(AssertUnwindSafe(|| task(&mut pool)));

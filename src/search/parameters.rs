@@ -45,28 +45,31 @@ parameters! {
     aspiration_plies_saved = 3 in 0..=6;
 
     fading_plies = 210 in 110..=500;
+    material_scale_per_man = 11 in 0..=30;
+    material_scale_men = 20 in 8..=32;
     correction_divisor = 43 in 16..=128;
     correction_rate_percent = 42 in 10..=100;
     correction_most = 256 in 64..=512;
     unverified_surplus_percent = 50 in 0..=100;
 
     hindsight_deepen_reduction = 3 in 1..=99;
-    hindsight_shorten_margin = 55 in 0..=9999;
+    hindsight_shorten_margin = 74 in 0..=9999;
     iir_depth = 4 in 2..=99;
 
-    razoring_base = 160 in 50..=9999;
-    razoring_per_depth_squared = 105 in 30..=250;
+    razoring_base = 118 in 50..=9999;
+    razoring_per_depth_squared = 88 in 30..=250;
 
     reverse_futility_depth = 10 in 0..=16;
-    reverse_futility_per_depth = 45 in 15..=100;
-    reverse_futility_improving = 33 in 0..=100;
+    reverse_futility_per_depth = 41 in 15..=100;
+    reverse_futility_improving = 35 in 0..=100;
+    reverse_futility_quiet_tt_move = 35 in 0..=150;
     reverse_futility_least = 9 in 0..=50;
-    reverse_futility_correction_percent = 50 in 0..=200;
+    reverse_futility_correction_percent = 65 in 0..=200;
 
     null_move_depth = 3 in 1..=99;
-    null_move_margin = 45 in 0..=200;
+    null_move_margin = 70 in 0..=200;
     null_move_margin_per_depth = 8 in 0..=20;
-    null_move_reduction = 440 in 200..=700;
+    null_move_reduction = 455 in 200..=700;
     null_move_reduction_per_depth = 31 in 15..=50;
     null_move_surplus_per_ply = 96 in 30..=250;
     null_move_verification_depth = 14 in 6..=24;
@@ -80,35 +83,41 @@ parameters! {
     probcut_margin = 90 in 40..=250;
     probcut_improving = 25 in 0..=80;
     probcut_reduction_plies = 4 in 3..=6;
+    probcut_surplus_per_ply = 100 in 40..=9999;
     tt_probcut_margin = 173 in 60..=9999;
 
     shorter_mate_plies = 3 in 0..=9;
-    late_move_base = 4 in 1..=8;
+    late_move_base = 5 in 1..=8;
     late_move_not_improving_percent = 50 in 25..=100;
+    late_move_improvement_percent = 50 in 0..=200;
+    late_move_worsening_most = 20 in 0..=40;
+    late_move_improvement_most = 40 in 0..=100;
     all_evasions_depth = 2 in 1..=99;
     pruning_history_per_ply = 9000 in 3000..=30000;
     futility_depth = 9 in 0..=14;
     futility_base = 51 in 10..=200;
-    futility_per_depth = 47 in 20..=140;
+    futility_per_depth = 41 in 20..=140;
     futility_history_divisor = 278 in 100..=2000;
     futility_correction_percent = 40 in 0..=200;
+    futility_threatened = 35 in 0..=100;
+    futility_threatened_margin = 40 in 0..=200;
     capture_futility_depth = 6 in 0..=10;
     capture_futility_base = 131 in 40..=400;
     capture_futility_per_depth = 109 in 40..=300;
     history_pruning_depth = 5 in 0..=10;
-    history_pruning_per_depth = 5067 in 1000..=9000;
-    quiet_see_per_depth_squared = 21 in 5..=50;
-    noisy_see_per_depth = 95 in 30..=180;
+    history_pruning_per_depth = 6400 in 1000..=9000;
+    quiet_see_per_depth_squared = 22 in 5..=50;
+    noisy_see_per_depth = 89 in 30..=180;
     check_see_per_depth = 180 in 0..=500;
     noisy_check_see_per_depth = 200 in 30..=500;
     noisy_see_history_divisor = 66 in 20..=300;
 
     singular_depth = 6 in 4..=99;
     singular_tt_slack = 3 in 1..=5;
-    singular_margin_percent = 41 in 15..=200;
+    singular_margin_percent = 46 in 15..=200;
     singular_exact_margin_percent = 28 in 10..=200;
     double_extension_margin = 15 in 0..=60;
-    triple_extension_margin = 57 in 15..=200;
+    triple_extension_margin = 68 in 15..=200;
     extension_pv_margin = 85 in 0..=9999;
     extension_correction_percent = 25 in 0..=100;
     negative_extension_plies = 2 in 0..=3;
@@ -118,35 +127,37 @@ parameters! {
 
     reduction_base = 90 in 0..=200;
     reduction_depth = 2 in 2..=4;
-    reduction_log_product = 42 in 20..=70;
-    reduction_noisy = 127 in 0..=250;
-    reduction_not_improving = 74 in 0..=200;
-    reduction_cut_node = 152 in 0..=300;
+    reduction_log_product = 44 in 20..=70;
+    reduction_noisy = 116 in 0..=250;
+    reduction_not_improving = 54 in 0..=200;
+    reduction_cut_node = 138 in 0..=300;
+    reduction_no_tt_move = 85 in 0..=200;
+    reduction_tt_fail_low = 55 in 0..=200;
     reduction_tt_pv = 87 in 0..=200;
     reduction_deep_tt_pv = 45 in 0..=200;
-    reduction_pv = 68 in 0..=200;
+    reduction_pv = 96 in 0..=200;
     reduction_noisy_tt_move = 70 in 0..=200;
-    reduction_check = 125 in 0..=200;
-    reduction_cutoff_count = 60 in 0..=200;
+    reduction_check = 114 in 0..=200;
+    reduction_cutoff_count = 50 in 0..=200;
     many_cutoffs = 3 in 1..=8;
-    reduction_correction_percent = 163 in 0..=400;
+    reduction_correction_percent = 205 in 0..=400;
     reduction_shortfall_percent = 100 in 0..=300;
     shortfall_least = 40 in 0..=150;
     shortfall_most = 70 in 0..=200;
-    reduction_history_divisor = 127 in 40..=300;
-    deeper_margin = 20 in 5..=80;
+    reduction_history_divisor = 106 in 40..=300;
+    deeper_margin = 22 in 5..=80;
     shallower_margin = 4 in 0..=20;
 
-    history_bonus_per_depth = 235 in 60..=400;
+    history_bonus_per_depth = 315 in 60..=400;
     history_bonus_offset = 75 in 0..=200;
     history_bonus_most = 1900 in 800..=4000;
-    history_malus_per_depth = 257 in 60..=600;
+    history_malus_per_depth = 225 in 60..=600;
     history_malus_most = 1700 in 800..=4000;
     history_first_malus_percent = 115 in 50..=200;
     history_malus_decay_percent = 94 in 70..=100;
     history_tt_cutoff_percent = 50 in 0..=150;
     history_re_search_percent = 50 in 0..=150;
-    history_minor_percent = 50 in 0..=150;
+    history_minor_percent = 61 in 0..=150;
     history_fail_low_percent = 88 in 0..=200;
     history_below_eval_percent = 70 in 0..=200;
     history_below_eval_margin = 35 in 0..=150;
@@ -155,12 +166,13 @@ parameters! {
     history_eval_most = 1200 in 0..=3000;
 
     order_victim_weight = 15 in 4..=32;
-    order_see_divisor = 49 in 16..=200;
+    order_see_divisor = 45 in 16..=200;
     order_check = 9023 in 0..=20000;
-    order_danger = 9495 in 0..=20000;
+    order_danger = 8700 in 0..=20000;
 
     quiescence_futility = 83 in 20..=250;
-    quiescence_see = 42 in 0..=120;
+    quiescence_history_divisor = 115 in 40..=1000;
+    quiescence_see = 20 in 0..=120;
     quiescence_move_limit = 2 in 1..=8;
 
     tt_depth_per_age = 6 in 1..=16;
@@ -184,7 +196,7 @@ parameters! {
     tactical_null_move_relief = 170 in 0..=200;
     tactical_futility_relief = 65 in 0..=200;
     tactical_investment = 150 in 50..=400;
-    tactical_wall_depth = 14 in 10..=240;
+    tactical_wall_depth = 12 in 10..=240;
     tactical_fortress_depth = 56 in 20..=240;
     tactical_fortress_percent = 2 in 0..=100;
 
@@ -207,7 +219,8 @@ parameters! {
     eager_split_depth = 9 in 2..=99;
     split_cut_node_moves = 2 in 1..=8;
     split_most_helpers = 5 in 1..=63;
-    team_size = 8 in 1..=64;
+    team_size = 2 in 1..=64;
+    teams_per_queue = 4 in 1..=64;
     team_window_spread = 5 in 1..=16;
     vote_lag = 4 in 0..=20;
     vote_base = 8 in 1..=50;

@@ -1,5 +1,5 @@
 //! Correction history: by how much searches have differed from the static evaluation in positions that
-//! share the pawns, one side's pieces, or the last two moves.
+//! share the pawns, one side's pieces, or the last move and one before it.
 
 use bytemuck::Zeroable;
 
@@ -16,7 +16,8 @@ type Error = HistoryEntry<LIMIT>;
 pub struct Corrections {
     /// By feature, part of its key, and side to move.
     by_key: [[[Error; 2]; SLOTS]; 3],
-    by_moves: PieceToTable<PieceToTable<Error>>,
+    /// By the move two or four plies back, and the last.
+    by_moves: [PieceToTable<PieceToTable<Error>>; 2],
 }
 
 impl Corrections {
@@ -43,8 +44,11 @@ impl Corrections {
         for (table, key) in self.by_key.iter().zip([keys.pawns, keys.pieces[0], keys.pieces[1]]) {
             visit(&table[key as usize % SLOTS][position.side_to_move()]);
         }
-        if let [Some(last), Some(own), _] = previous_moves {
-            visit(last.pick(own.pick(&self.by_moves)));
+        let [last, own, older] = previous_moves;
+        for (table, earlier) in self.by_moves.iter().zip([own, older]) {
+            if let Some((earlier, last)) = earlier.zip(last) {
+                visit(last.pick(earlier.pick(table)));
+            }
         }
     }
 }

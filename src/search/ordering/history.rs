@@ -1,6 +1,6 @@
-//! Statistics of which moves have worked, shared by all threads. A lost update does no harm.
+//! Statistics of which moves have worked. Threads share them, and a lost update does no harm.
 
-use std::ops::Deref;
+use std::io;
 use std::sync::atomic::AtomicI16;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -54,46 +54,64 @@ pub type PreviousMoves = [Option<PieceTo>; 3];
 
 const PAWN_STRUCTURES: usize = 512;
 
+/// The small tables. Nearly every node writes to them, so many cores would fight over their cache lines.
 #[derive(Zeroable)]
-pub struct Histories {
+#[repr(align(128))]
+struct TeamTables {
     /// Butterfly history: by side, origin, destination, and which of the two squares the opponent attacks.
     quiet: [[[[MoveHistory; 4]; 64]; 64]; 2],
     /// By piece and destination, victim, and whether the victim is defended.
     noisy: PieceToTable<[[MoveHistory; 2]; 6]>,
+}
+
+/// The large tables, which one team alone would be slow to fill.
+#[derive(Zeroable)]
+struct SharedTables {
     /// By an earlier move and this one.
     continuation: PieceToTable<PieceToTable<MoveHistory>>,
     by_pawns: [PieceToTable<MoveHistory>; PAWN_STRUCTURES],
     /// Stands in for the continuation of a null move, and is never written.
     neutral: PieceToTable<MoveHistory>,
-    pub corrections: Corrections,
+    corrections: Corrections,
 }
 
-/// Histories on huge pages, since every node reads them all over.
-pub struct HistoriesBox(HugeSlice<Histories>);
+/// The histories of all teams, on huge pages, since every node reads them all over.
+pub struct HistoryTables {
+    by_team: HugeSlice<TeamTables>,
+    shared: HugeSlice<SharedTables>,
+}
 
-impl HistoriesBox {
+impl HistoryTables {
+    pub fn new(teams: usize) -> io::Result<Self> {
+        Ok(Self { by_team: HugeSlice::zeroed(teams)?, shared: HugeSlice::zeroed(1)? })
+    }
+
     pub fn clear(&mut self) {
-        bytemuck::fill_zeroes(&mut self.0);
+        bytemuck::fill_zeroes(&mut self.by_team);
+        bytemuck::fill_zeroes(&mut self.shared);
+    }
+
+    pub fn of_team(&self, team: usize) -> Histories<'_> {
+        Histories { own: &self.by_team[team], shared: &self.shared[0] }
     }
 }
 
-impl Deref for HistoriesBox {
-    type Target = Histories;
-
-    fn deref(&self) -> &Histories {
-        &self.0[0]
-    }
+/// The histories as one team sees them.
+#[derive(Clone, Copy)]
+pub struct Histories<'a> {
+    own: &'a TeamTables,
+    shared: &'a SharedTables,
 }
 
-impl Histories {
-    pub fn boxed() -> HistoriesBox {
-        HistoriesBox(HugeSlice::zeroed(1).expect("a few megabytes are free"))
+impl Histories<'_> {
+    pub fn corrections(&self) -> &Corrections {
+        &self.shared.corrections
     }
 
     pub fn noisy(&self, position: &Position, mv: Move) -> &MoveHistory {
         // No move takes a king, so that slot serves for a promotion without a capture.
         let victim = position.victim(mv).unwrap_or(PieceKind::King);
-        &PieceTo::of(position, mv).pick(&self.noisy)[victim]
+        &PieceTo::of(position, mv).pick(&self.own.noisy)[victim]
             [usize::from(position.threats().contains(mv.to()))]
     }
 
@@ -108,12 +126,12 @@ impl Histories {
     }
 
     pub fn quiet(&self, slot: ButterflyIndex) -> &MoveHistory {
-        &self.quiet[slot.side][slot.mv.from()][slot.mv.to()][usize::from(slot.attacked % 4)]
+        &self.own.quiet[slot.side][slot.mv.from()][slot.mv.to()][usize::from(slot.attacked % 4)]
     }
 
     pub fn reward_continuations(&self, previous_moves: PreviousMoves, piece_to: PieceTo, reward: i32) {
         for earlier in previous_moves.into_iter().flatten() {
-            piece_to.pick(earlier.pick(&self.continuation)).reward(reward);
+            piece_to.pick(earlier.pick(&self.shared.continuation)).reward(reward);
         }
     }
 
@@ -130,15 +148,16 @@ impl Histories {
         position: &'a Position,
         previous_moves: PreviousMoves,
     ) -> QuietHistories<'a> {
-        let after =
-            |earlier: Option<PieceTo>| earlier.map_or(&self.neutral, |it| it.pick(&self.continuation));
+        let after = |earlier: Option<PieceTo>| {
+            earlier.map_or(&self.shared.neutral, |it| it.pick(&self.shared.continuation))
+        };
         let [last, own, older] = previous_moves;
         let tables = [after(last), after(own), after(older), self.for_pawns(position)];
-        QuietHistories { histories: self, position, tables }
+        QuietHistories { histories: *self, position, tables }
     }
 
     fn for_pawns(&self, position: &Position) -> &PieceToTable<MoveHistory> {
-        &self.by_pawns[position.keys().pawns as usize % PAWN_STRUCTURES]
+        &self.shared.by_pawns[position.keys().pawns as usize % PAWN_STRUCTURES]
     }
 }
 
@@ -150,7 +169,7 @@ pub struct ButterflyIndex {
 }
 
 pub struct QuietHistories<'a> {
-    histories: &'a Histories,
+    histories: Histories<'a>,
     position: &'a Position,
     tables: [&'a PieceToTable<MoveHistory>; 4],
 }

@@ -81,7 +81,7 @@ impl MovePicker {
     }
 
     #[inline]
-    pub fn next(&mut self, position: &Position, histories: &Histories, stack: &SearchStack) -> Option<Move> {
+    pub fn next(&mut self, position: &Position, histories: Histories, stack: &SearchStack) -> Option<Move> {
         if self.stage == Stage::TtMove {
             self.stage = Stage::GenerateNoisy;
             if self.tt_move.is_some() {
@@ -161,14 +161,14 @@ impl MovePicker {
         Some(self.candidates.swap_remove(self.waiting + index as usize))
     }
 
-    fn generate_noisy(&mut self, position: &Position, histories: &Histories) {
+    fn generate_noisy(&mut self, position: &Position, histories: Histories) {
         position.for_each_move(MoveClass::Noisy, |mv| self.candidates.push(Candidate { mv, score: 0 }));
         self.score(|mv| {
             position.material_gain(mv) * p::order_victim_weight() + histories.noisy(position, mv).get()
         });
     }
 
-    fn generate_quiet(&mut self, position: &Position, histories: &Histories, stack: &SearchStack) {
+    fn generate_quiet(&mut self, position: &Position, histories: Histories, stack: &SearchStack) {
         let checks = Checks::of(position);
         let destinations = if self.wants_only_checks { checks.destinations() } else { Bitboard::ALL };
         position.for_each_move_to(MoveClass::Quiet, destinations, |mv| {
@@ -259,14 +259,15 @@ impl Checks {
 mod tests {
     use super::*;
     use crate::eval::Evaluator;
+    use crate::search::ordering::history::HistoryTables;
 
     #[test]
     fn every_move_comes_once_and_in_its_stage() {
         let position: Position =
             "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -".parse().unwrap();
-        let (histories, stack) = (Histories::boxed(), SearchStack::new(Evaluator::new(None)));
+        let (tables, stack) = (HistoryTables::new(1).unwrap(), SearchStack::new(Evaluator::new(None)));
         let mut picker = MovePicker::all(position.parse_move("a3").ok(), position.parse_move("Rb1").ok());
-        let moves = std::iter::from_fn(|| picker.next(&position, &histories, &stack));
+        let moves = std::iter::from_fn(|| picker.next(&position, tables.of_team(0), &stack));
         let mut order: Vec<_> = moves.map(|mv| position.san(mv)).collect();
 
         let place = |san| order.iter().position(|other| other == san).unwrap();
@@ -281,10 +282,11 @@ mod tests {
     #[test]
     fn skipping_quiet_moves_leaves_the_direct_and_the_discovered_checks() {
         let position: Position = "8/2P1k3/8/8/4N3/8/8/K3R3 w - -".parse().unwrap();
-        let (histories, stack) = (Histories::boxed(), SearchStack::new(Evaluator::new(None)));
+        let (tables, stack) = (HistoryTables::new(1).unwrap(), SearchStack::new(Evaluator::new(None)));
         let mut picker = MovePicker::all(None, None);
         picker.skip_quiets_but_checks();
-        let mut picked: Vec<_> = std::iter::from_fn(|| picker.next(&position, &histories, &stack)).collect();
+        let mut picked: Vec<_> =
+            std::iter::from_fn(|| picker.next(&position, tables.of_team(0), &stack)).collect();
         let mut checks = position.legal_moves().to_vec();
         checks.retain(|&mv| position.after(mv).in_check() || position.is_noisy(mv));
         picked.sort_by_key(|mv| mv.bits());

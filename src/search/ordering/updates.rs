@@ -88,7 +88,7 @@ impl Worker<'_> {
             && !progress.best_move.is_some_and(|mv| position.is_noisy(mv))
         {
             let error = progress.best_score - eval.evaluation;
-            self.histories.corrections.learn(position, self.stack.previous_moves(0), error, node.depth);
+            self.histories.corrections().learn(position, self.stack.previous_moves(0), error, node.depth);
         }
     }
 

@@ -9,7 +9,7 @@ use crossbeam::utils::CachePadded;
 
 use crate::chess::{Game, Move};
 use crate::eval::nnue::Network;
-use crate::search::ordering::history::HistoriesBox;
+use crate::search::ordering::history::HistoryTables;
 use crate::search::tablebase::TablebaseProbes;
 use crate::search::threads::{Parallelism, Teams};
 use crate::search::time::manager::TimeLimits;
@@ -120,7 +120,7 @@ pub(in crate::search) struct Job {
     pub time_limits: TimeLimits,
     pub tablebase: TablebaseProbes,
     pub tt: Arc<TranspositionTable>,
-    pub histories: Arc<HistoriesBox>,
+    pub histories: Arc<HistoryTables>,
     pub teams: Teams,
     /// Threads add to this in batches.
     pub nodes: CachePadded<AtomicU64>,
@@ -136,8 +136,8 @@ impl Job {
     }
 
     pub fn report_statistics(&self) {
-        for (queue, team) in self.teams.queues().iter().zip(1..).filter(|_| self.request.settings.debug) {
-            self.report(Event::Notice(format!("team {team}: {}", *queue.statistics)));
+        for (queue, number) in self.teams.queues().iter().zip(1..).filter(|_| self.request.settings.debug) {
+            self.report(Event::Notice(format!("queue {number}: {}", *queue.statistics)));
         }
     }
 

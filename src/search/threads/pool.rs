@@ -12,7 +12,7 @@ use crossbeam::sync::WaitGroup;
 use super::VirtualClock;
 use crate::chess::Move;
 use crate::memory;
-use crate::search::ordering::history::{Histories, HistoriesBox};
+use crate::search::ordering::history::HistoryTables;
 use crate::search::tablebase::TablebaseProbes;
 use crate::search::threads::Teams;
 use crate::search::threads::job::Job;
@@ -30,7 +30,7 @@ const FAILURE: &str = "internal error: a search thread failed";
 /// The calling thread leads each search, and the pool's own threads help.
 pub struct Pool {
     tt: Arc<TranspositionTable>,
-    histories: Arc<HistoriesBox>,
+    histories: Arc<HistoryTables>,
     stacks: SpareStacks,
     helpers: Vec<Helper>,
 }
@@ -41,13 +41,9 @@ struct Helper {
 }
 
 impl Pool {
-    pub fn new(table: TranspositionTable) -> Self {
-        Self {
-            tt: Arc::new(table),
-            histories: Histories::boxed().into(),
-            stacks: Vec::new(),
-            helpers: Vec::new(),
-        }
+    pub fn new(table: TranspositionTable) -> io::Result<Self> {
+        let histories = HistoryTables::new(1)?.into();
+        Ok(Self { tt: Arc::new(table), histories, stacks: Vec::new(), helpers: Vec::new() })
     }
 
     pub fn tt(&self) -> &TranspositionTable {
@@ -73,6 +69,11 @@ impl Pool {
     /// If not all threads can be started, the pool stays as it was.
     pub fn set_threads(&mut self, threads: usize) -> io::Result<()> {
         let before = self.threads();
+        if threads == before {
+            return Ok(());
+        }
+        // In Lazy SMP every thread is a team.
+        let histories = HistoryTables::new(threads)?;
         while self.threads() < threads {
             let room = memory::check_room(STACK_BYTES + (self.threads() + 1) * HEAP_BYTES);
             let helper =
@@ -80,6 +81,7 @@ impl Pool {
             self.helpers.push(helper);
         }
         self.shrink_to(threads);
+        self.histories = histories.into();
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use shuttle::{Config, MaxSteps, PortfolioRunner, thread};
 use super::pool::work;
 use super::{Teams, VirtualClock};
 use crate::chess::Game;
-use crate::search::ordering::history::Histories;
+use crate::search::ordering::history::HistoryTables;
 use crate::search::tablebase::TablebaseProbes;
 use crate::search::threads::job::Job;
 use crate::search::time::manager::TimeLimits;
@@ -34,7 +34,7 @@ fn search(helpers: usize, limits: Limits) -> (Score, u64) {
         teams: Teams::new(helpers + 1, &request.settings),
         request,
         tt: Arc::new(TranspositionTable::new(1).unwrap()),
-        histories: Histories::boxed().into(),
+        histories: HistoryTables::new(helpers + 1).unwrap().into(),
         nodes: Default::default(),
     });
     let start = |number| {

@@ -18,6 +18,7 @@ pub struct SplitPoint {
     pub(super) is_pv: bool,
     pub(super) is_root: bool,
     pub(super) root_depth: i32,
+    pub(super) team: usize,
     pub(super) stack: Snapshot,
     /// Padded, because every node below reads `refuted`, while this is written at every move.
     pub(super) progress: CachePadded<Mutex<Progress>>,
@@ -42,6 +43,7 @@ impl SplitPoint {
             is_pv: K::IS_PV,
             is_root: K::IS_ROOT,
             root_depth: master.root_depth,
+            team: master.team,
             stack: master.stack.snapshot(position),
             progress: CachePadded::new(Mutex::new(progress.clone())),
             helpers: AtomicUsize::new(0),

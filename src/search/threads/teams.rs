@@ -20,7 +20,8 @@ pub enum Parallelism {
 /// Threads are dealt to the teams in turn, so the first ones lead.
 pub struct Teams {
     count: usize,
-    /// One for each team, or none if every thread works alone.
+    /// A few teams share each, so that an idle thread can help any of them, yet no lock has many users.
+    /// There is none if every thread works alone.
     queues: Vec<SplitQueue>,
     /// Each team's best line so far.
     lines: Vec<CachePadded<Mutex<Option<RootMove>>>>,
@@ -29,11 +30,11 @@ pub struct Teams {
 impl Teams {
     pub fn new(threads: usize, settings: &Settings) -> Self {
         let count = match settings.parallelism {
-            Parallelism::YoungBrothersWait => threads.div_ceil(p::team_size() as usize),
+            Parallelism::YoungBrothersWait => (threads / p::team_size() as usize).max(1),
             Parallelism::LazySmp => threads,
         };
-        let queues =
-            (0..count).filter(|_| count < threads).map(|_| SplitQueue::new(settings.debug)).collect();
+        let queue_count = if count < threads { count.div_ceil(p::teams_per_queue() as usize) } else { 0 };
+        let queues = (0..queue_count).map(|_| SplitQueue::new(settings.debug)).collect();
         Self { count, queues, lines: (0..count).map(|_| CachePadded::default()).collect() }
     }
 
@@ -57,7 +58,7 @@ impl Teams {
     }
 
     pub fn queue_of(&self, thread: usize) -> Option<&SplitQueue> {
-        self.queues.get(self.team_of(thread))
+        self.queues.get(self.team_of(thread) / p::teams_per_queue() as usize)
     }
 
     pub fn queues(&self) -> &[SplitQueue] {

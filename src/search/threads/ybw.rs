@@ -73,7 +73,9 @@ impl Worker<'_> {
             let own_point = self.split_point.replace(Arc::clone(point));
             let own_statistics = (self.effort, self.selective_depth);
             (self.effort, self.selective_depth) = (0, 0);
-            self.root_depth = point.root_depth;
+            // A master helps only below its own point, so it never changes its team.
+            (self.root_depth, self.team) = (point.root_depth, point.team);
+            self.histories = self.job.histories.of_team(point.team);
             queue.statistics.joins.end(started);
             self.clock.spend(JOIN_COST);
 

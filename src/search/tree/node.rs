@@ -67,6 +67,8 @@ pub struct Node {
     pub eval: Option<StaticEval>,
     /// Whether the mover stands better than a move ago, or, once the node has escaped pruning, at beta.
     pub improving: bool,
+    /// By how many centipawns the evaluation has risen since a move ago.
+    pub improvement: i32,
     /// Plies added to the TT move's search, or taken from it.
     pub tt_move_extension: i32,
 }
@@ -209,6 +211,7 @@ impl Worker<'_> {
             tt_pv,
             eval,
             improving,
+            improvement: evaluation.zip(earlier).map_or(0, |(now, earlier)| now - earlier),
             tt_move_extension: 0,
         }
     }

@@ -116,8 +116,10 @@ impl Worker<'_> {
         eval: StaticEval,
         probcut_beta: Score,
     ) -> Searched<Option<Score>> {
-        let (window, depth) =
-            (Window::reaching(probcut_beta).flipped(), (node.depth - p::probcut_reduction_plies()).max(0));
+        // The further the evaluation is above beta, the less proof is needed.
+        let surplus_plies = (eval.evaluation - node.window.beta).max(0) / p::probcut_surplus_per_ply();
+        let depth = (node.depth - p::probcut_reduction_plies() - surplus_plies).max(0);
+        let window = Window::reaching(probcut_beta).flipped();
         let mut picker = MovePicker::noisy(node.entry.mv.filter(|_| node.tt_move_is_noisy));
         while let Some(mv) = picker.next(position, self.histories, &self.stack) {
             if !position.see_ge(mv, probcut_beta - eval.evaluation) {
@@ -194,7 +196,11 @@ fn is_cramped(position: &Position) -> bool {
 /// Reverse futility: so far above beta, a shallow search will not bring the score down to it.
 fn reverse_futility(node: &Node, eval: StaticEval) -> Option<Score> {
     let (beta, relief) = (node.window.beta, if node.improving { p::reverse_futility_improving() } else { 0 });
-    let margin = (p::reverse_futility_per_depth() * node.depth - relief).max(p::reverse_futility_least());
+    // A quiet TT move is there because the evaluation alone did not settle the node before.
+    let doubt =
+        i32::from(node.entry.mv.is_some() && !node.tt_move_is_noisy) * p::reverse_futility_quiet_tt_move();
+    let margin =
+        (p::reverse_futility_per_depth() * node.depth + doubt - relief).max(p::reverse_futility_least());
     let surplus = eval.estimate - beta;
     let is_safe = surplus >= margin + eval.correction.abs() * p::reverse_futility_correction_percent() / 100;
     // The estimate is unverified, so claim only a part of the surplus.
@@ -220,17 +226,18 @@ fn prune_quiet(
     base_margin: i32,
 ) -> Pruning {
     // Late move pruning: a good quiet move would have come earlier.
-    let late_move_count = (p::late_move_base() + node.depth * node.depth)
-        * if node.improving { 100 } else { p::late_move_not_improving_percent() }
-        / 100;
-    if current.number > late_move_count {
+    if current.number > late_move_count(node) {
         return Pruning::SkipQuiets;
     }
     // A move's history will change its reduction, and so the depth by which it is judged.
     let reduced_depth = (reduced_depth + current.history / p::pruning_history_per_ply()).max(0);
     // Futility: too far below alpha for a quiet move to make up.
     let correction = node.eval.map_or(0, |eval| eval.correction.abs());
+    // The moves so far fall well short of the evaluation, so some quiet move may have a threat to parry.
+    let is_threatened =
+        node.eval.is_some_and(|eval| current.best_score + p::futility_threatened_margin() < eval.evaluation);
     let margin = base_margin
+        + i32::from(is_threatened) * p::futility_threatened()
         + p::futility_per_depth() * reduced_depth
         + current.history / p::futility_history_divisor()
         + correction * p::futility_correction_percent() / 100;
@@ -241,6 +248,14 @@ fn prune_quiet(
         && current.history < -p::history_pruning_per_depth() * node.depth;
     let affordable_loss = p::quiet_see_per_depth_squared() * reduced_depth * reduced_depth;
     skip_unless(!has_always_failed && position.see_ge(current.mv, -affordable_loss))
+}
+
+/// The moves that are tried before the quiet ones are given up: more, the more the position has improved.
+fn late_move_count(node: &Node) -> i32 {
+    let trend = (node.improvement * p::late_move_improvement_percent() / 100)
+        .clamp(-p::late_move_worsening_most(), p::late_move_improvement_most());
+    let percent = if node.improving { 100 } else { p::late_move_not_improving_percent() };
+    (p::late_move_base() + node.depth * node.depth) * (percent + trend) / 100
 }
 
 fn prune_noisy(position: &Position, node: &Node, current: &CurrentMove, reduced_depth: i32) -> Pruning {

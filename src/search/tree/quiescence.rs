@@ -117,8 +117,10 @@ impl Worker<'_> {
             return false;
         }
         // A routine capture must win what the evaluation lacks of alpha; any other must not lose much.
-        let shortfall =
-            eval.filter(|_| is_routine).map(|it| alpha - it.evaluation - p::quiescence_futility());
+        let shortfall = eval.filter(|_| is_routine).map(|eval| {
+            let credit = self.histories.noisy(position, mv).get() / p::quiescence_history_divisor();
+            alpha - eval.evaluation - p::quiescence_futility() - credit
+        });
         position.see_ge(mv, shortfall.unwrap_or(i32::MIN).max(-p::quiescence_see()))
     }
 

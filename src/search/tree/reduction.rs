@@ -41,6 +41,8 @@ impl Worker<'_> {
             + when(!node.improving, p::reduction_not_improving())
             + when(!current.is_noisy, shortfall(node, current) * p::reduction_shortfall_percent() / 100)
             + when(node.cut_node, p::reduction_cut_node())
+            + when(node.cut_node && node.entry.mv.is_none(), p::reduction_no_tt_move())
+            + when(node.entry.result.is_some_and(|(score, _)| score <= current.alpha), p::reduction_tt_fail_low())
             + when(node.tt_move_is_noisy && !current.is_noisy, p::reduction_noisy_tt_move())
             // After many cut-offs among the children, the next child is likely to be refuted too.
             + when(self.stack.frame().cutoff_count >= p::many_cutoffs() as u32, p::reduction_cutoff_count());

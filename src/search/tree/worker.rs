@@ -32,13 +32,14 @@ pub struct Worker<'a> {
     pub job: &'a Job,
     pub control: &'a Control,
     pub tt: &'a TranspositionTable,
-    pub histories: &'a Histories,
+    pub histories: Histories<'a>,
     pub selectivity: Selectivity,
     pub stack: SearchStack,
     pub spare_stacks: &'a mut SpareStacks,
     pub clock: VirtualClock<'a>,
+    /// The team whose tree this thread is searching.
     pub team: usize,
-    /// Where this thread's team offers work, unless it works alone.
+    /// Where this thread offers and finds work, unless it works alone.
     pub queue: Option<&'a SplitQueue>,
     /// The innermost split point that this thread works for.
     pub split_point: Option<Arc<SplitPoint>>,
@@ -67,7 +68,7 @@ impl<'a> Worker<'a> {
             job,
             control: &job.request.control,
             tt: &job.tt,
-            histories: &job.histories,
+            histories: job.histories.of_team(job.teams.team_of(thread)),
             selectivity: settings.selectivity,
             stack: take_stack(job, spare_stacks),
             spare_stacks,
@@ -185,21 +186,28 @@ impl<'a> Worker<'a> {
     /// Judges a position that is not in check without searching it.
     pub fn static_eval(&mut self, position: &Position, entry: &Entry) -> StaticEval {
         let previous_moves = self.stack.previous_moves(0);
-        self.histories.corrections.prefetch(position, previous_moves);
+        self.histories.corrections().prefetch(position, previous_moves);
         let raw =
             entry.evaluation.unwrap_or_else(|| Score::estimate(self.stack.evaluator.evaluate(position)));
         let (mut evaluation, mut correction) = (raw, 0);
         // What is known to be drawn or won is left as it is.
         if (1..eval::KNOWN_WIN).contains(&raw.centipawns().abs()) && self.is_selective() {
-            // An advantage fades as the fifty-move draw comes near.
-            let idle_plies = i32::from(position.halfmove_clock().min(Position::FIFTY_MOVES));
-            let faded = raw.centipawns() * (p::fading_plies() - idle_plies) / p::fading_plies();
-            correction = self.histories.corrections.estimate(position, previous_moves);
-            evaluation = Score::estimate((faded + correction) * self.fortress_percent(position) / 100);
+            correction = self.histories.corrections().estimate(position, previous_moves);
+            evaluation =
+                Score::estimate((scaled(raw, position) + correction) * self.fortress_percent(position) / 100);
         }
         let estimate = entry.settled(evaluation).filter(|score| !score.is_decisive()).unwrap_or(evaluation);
         StaticEval { raw, evaluation, correction, estimate }
     }
+}
+
+/// An advantage fades as the men leave the board, and as the fifty-move draw comes near.
+fn scaled(evaluation: Score, position: &Position) -> i32 {
+    let extra_men = position.occupied().count() as i32 - p::material_scale_men();
+    let centipawns = evaluation.centipawns() * (1000 + extra_men * p::material_scale_per_man()) / 1000;
+    let idle_plies = i32::from(position.halfmove_clock().min(Position::FIFTY_MOVES));
+    (centipawns * (p::fading_plies() - idle_plies) / p::fading_plies())
+        .clamp(1 - eval::KNOWN_WIN, eval::KNOWN_WIN - 1)
 }
 
 /// Checks from scratch are slow, so debug builds make them in one position of many.
@@ -218,7 +226,7 @@ pub fn take_stack(job: &Job, spare_stacks: &mut SpareStacks) -> SearchStack {
 pub struct StaticEval {
     /// What the evaluation says; this goes into the table.
     pub raw: Score,
-    /// That, faded and corrected.
+    /// That, scaled and corrected.
     pub evaluation: Score,
     pub correction: i32,
     /// That, or the table's score if it is known to be nearer the truth.

@@ -72,7 +72,8 @@ weights! {
         piece_square: [[[Weight; 8]; 8]; 6],
     }
     "Mobility" {
-        /// Each by the number of useful squares in reach.
+        /// Each by the squares in reach, but for those that enemy pawns attack or that hold the own king or a
+        /// blocked own pawn.
         knight_mobility: [Weight; 9],
         bishop_mobility: [Weight; 14],
         rook_mobility: [Weight; 15],
@@ -86,9 +87,11 @@ weights! {
         rook_on_half_open_file: Weight,
     }
     "Trapped pieces" {
+        /// A knight with no way back, a bishop shut in on a7, and a rook locked in by its king.
         trapped_knight: Weight,
         trapped_bishop: Weight,
         trapped_rook: Weight,
+        /// In Chess960.
         cornered_bishop: Weight,
     }
     "Blocked pieces" {
@@ -139,7 +142,7 @@ weights! {
         backward_pawn: [Weight; 2],
     }
     "Candidate pawns" {
-        /// By rank.
+        /// By rank: no enemy pawn on the file, and as many helpers as sentries.
         candidate_pawn: [Weight; 7],
     }
     "Passed pawns" {
@@ -154,6 +157,7 @@ weights! {
         rook_behind_passer: Weight,
     }
     "Unstoppable pawns" {
+        /// Against a side without pieces: by the rule of the square, or with a king that guards the whole path.
         unstoppable_pawn: Weight,
     }
     "Threats" {

@@ -12,7 +12,7 @@ source "$scripts/match.sh"
 "$scripts/measure.py" perft "$1" "$2"
 "$scripts/measure.py" footprint "$1"
 "$scripts/measure.py" threads "$1" --seconds 1
-for run in wac:0.1 bt2630:0.5 bs2830:0.5 nolot:0.5 lct2:0.5; do
+for run in wac:0.1 arasan2024:0.5 eet:0.5 hardtestpos-clean:0.5; do
   "$1" solve "$4/${run%:*}.epd" --time "${run#*:}" --hash 64 --jobs "${JOBS:-2}" --engine self --engine self --engine "$2" \
     --option 1:Tactical=false
 done

@@ -25,6 +25,7 @@ struct CacheEntry {
     sums: Vec<I16x32>,
 }
 
+#[derive(Clone)]
 pub struct Accumulators {
     network: Arc<Network>,
     level: Level,

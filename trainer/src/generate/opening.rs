@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, ensure};
 use bratec::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
-use bratec::internals::chess::Setup;
+use bratec::internals::chess::{Setup, see_value};
 use bratec::internals::front::files::Decoding;
 use bratec::internals::front::openbench::read_book;
 use bratec::internals::notation::pgn;
@@ -46,6 +46,21 @@ impl Openings {
             _ => (ending(rng), 0),
         };
         start.after_random_moves(random_plies, rng)
+    }
+
+    /// An opening in which one side has given a piece for something less near the enemy king.
+    pub fn after_sacrifice(&self, rng: &mut Rng) -> Option<Position> {
+        let (start, attacker) = (self.opening(rng), Color::ALL[rng.usize(..2)]);
+        let (mut setup, king) = (Setup::from(&start), start.king(!attacker));
+        let given = rng.choice(Vec::from_iter(start.non_pawn_pieces(attacker)))?;
+        let mut budget = see_value(setup.board[given].take()?.kind()) - see_value(Pawn);
+        let mut defenders = Vec::from_iter(start.by_color(!attacker) ^ king);
+        defenders.sort_by_cached_key(|&square| square.distance(king) + rng.u8(..3));
+        for square in defenders.into_iter().take(rng.usize(1..5)) {
+            let taken = setup.board[square].take_if(|man| see_value(man.kind()) <= budget);
+            budget -= taken.map_or(0, |man| see_value(man.kind()));
+        }
+        setup.into_position().ok()
     }
 
     fn opening(&self, rng: &mut Rng) -> Position {

@@ -1,9 +1,11 @@
-//! The teacher's games against itself. It looks one move ahead and lets the captures settle, as a search
-//! does at its leaves, and every position that it evaluates on the way is a label.
+//! Quick games for the teacher to label. A move is chosen by looking one ply ahead and letting the captures
+//! settle, as a search does at its leaves. Now and then the teacher chooses, and all that it evaluates is a label.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use bratec::internals::chess::{MoveClass, MoveList};
+use bratec::internals::eval::nnue::{Accumulators, Network};
 use bratec::internals::tablebase::{Tablebases, Wdl};
 use bratec::{Move, Position};
 use fastrand::Rng;
@@ -12,9 +14,13 @@ use super::{Openings, Source};
 use crate::data::{Family, MAX_LABEL, Sample};
 use crate::teacher::{Evaluator, Teacher};
 
-/// No more quiet moves are tried once a family has so many positions.
-const FAMILY_SIZE: usize = 9;
-const MAX_FAMILIES: usize = 200;
+/// No more moves are tried once the teacher, or Bratec's network, has evaluated so many positions.
+const TEACHER_EVALUATIONS: usize = 10;
+const STUDENT_EVALUATIONS: usize = 4;
+/// The teacher makes one choice in so many. A network's error lasts for many plies, so labels teach the more
+/// the further they are apart.
+const TEACHER_INTERVAL: RangeInclusive<usize> = 3..=5;
+const MAX_CHOICES: usize = 200;
 /// Plies without a capture or pawn move after which more of the same is not worth labelling.
 const MAX_IDLE_PLIES: u16 = 24;
 /// Each game draws one of these scores. Past it, moves are taken back: such shallow play soon blunders,
@@ -25,20 +31,45 @@ const MAX_TAKEBACKS: usize = 6;
 const ORDER_LUCK: i32 = 100;
 const CHOICE_LUCK: i32 = 10;
 /// One in so many quiet moves that leave a winning capture is labelled, as a search meets those too.
-const BLUNDER_ODDS: u32 = 24;
-/// Neighbouring plies teach much the same, so this share of them is played without any evaluation, by a
-/// move that last lost at most so many centipawns.
-const HASTY_PERCENT: u32 = 50;
+const BLUNDER_ODDS: u32 = 12;
+/// So many of the moves that lose material are tried, or compensation would never be seen.
+const FORCING_SACRIFICE_PERCENT: u32 = 70;
+const QUIET_SACRIFICE_PERCENT: u32 = 4;
+const MAX_BOLDNESS: i32 = 400;
+/// So many games start after a sacrifice, if one of a few made-up ones looks playable.
+const GAMBIT_PERCENT: u32 = 20;
+const GAMBIT_TRIES: usize = 40;
+const GAMBIT_LIMIT: i32 = 170;
+/// This share of the plies is played without any evaluation, by a move that last lost at most so many
+/// centipawns.
+const HASTY_PERCENT: u32 = 70;
 const HASTY_LOSS: i32 = 35;
 const SETTLING_PLIES: u32 = 5;
 /// What a win in the tablebases is worth at the least.
 const TABLEBASE_WIN: i32 = 400;
 
+/// How one game is played.
+#[derive(Clone, Copy)]
+struct Style {
+    limit: i32,
+    /// The bonus for a sacrifice that keeps the score within the limit.
+    boldness: i32,
+}
+
+struct Candidate {
+    mv: Move,
+    score: i32,
+    bonus: i32,
+}
+
 #[derive(Clone)]
 pub struct SelfPlay {
-    evaluator: Evaluator,
+    teacher: Evaluator,
+    student: Accumulators,
     tablebases: Tablebases,
-    family: Family,
+    /// The labels of the present choice, if it is the teacher's.
+    family: Option<Family>,
+    evaluations_left: usize,
     /// By piece and destination, how far a move fell short of the best when it was last tried.
     history: [[Option<i32>; 64]; 12],
 }
@@ -46,22 +77,26 @@ pub struct SelfPlay {
 impl SelfPlay {
     pub fn new(teacher: Arc<Teacher>, tablebases: Tablebases) -> Self {
         Self {
-            evaluator: Evaluator::new(teacher),
+            teacher: Evaluator::new(teacher),
+            student: Accumulators::new(Network::shipped()),
             tablebases,
-            family: Family::new(),
+            family: None,
+            evaluations_left: 0,
             history: [[None; _]; _],
         }
     }
 
-    /// Plays a game, and returns a family for each position in which it chose a move.
+    /// Plays a game, and returns a family for each position in which the teacher chose the move.
     pub fn families(&mut self, openings: &Openings, rng: &mut Rng) -> Vec<Family> {
         let limit = SCORE_LIMITS[rng.usize(..SCORE_LIMITS.len())];
-        let (mut line, mut families, mut takebacks) = (vec![openings.pick_with_endings(rng)], Vec::new(), 0);
+        let style = Style { limit, boldness: rng.i32(-MAX_BOLDNESS..MAX_BOLDNESS).max(0) };
+        let (mut line, mut families, mut takebacks) = (vec![self.start(openings, rng)], Vec::new(), 0);
+        let (mut choices, mut teacher_choice) = (0, rng.usize(..*TEACHER_INTERVAL.end()));
         self.history = [[None; _]; _];
         while let Some(&position) = line.last()
             && position.halfmove_clock() < MAX_IDLE_PLIES
             && !position.has_insufficient_material()
-            && families.len() < MAX_FAMILIES
+            && choices < MAX_CHOICES
             && takebacks <= MAX_TAKEBACKS
         {
             if rng.u32(..100) < HASTY_PERCENT
@@ -70,10 +105,15 @@ impl SelfPlay {
                 line.push(next);
                 continue;
             }
-            let choice = self.choose(&line, rng);
-            families.extend(Some(self.family.take()).filter(|family| !family.is_empty()));
+            if choices == teacher_choice {
+                self.family = Some(Family::new());
+                teacher_choice += rng.usize(TEACHER_INTERVAL);
+            }
+            choices += 1;
+            let choice = self.choose(&line, style, rng);
+            families.extend(self.family.take().filter(|family| !family.is_empty()));
             match choice {
-                Some((mv, score)) if score.abs() <= limit => line.push(position.after(mv)),
+                Some(Candidate { mv, score, .. }) if score.abs() <= limit => line.push(position.after(mv)),
                 _ => {
                     line.truncate(line.len().saturating_sub(rng.usize(2..10)));
                     takebacks += 1;
@@ -81,6 +121,15 @@ impl SelfPlay {
             }
         }
         families
+    }
+
+    fn start(&mut self, openings: &Openings, rng: &mut Rng) -> Position {
+        let tries = if rng.u32(..100) < GAMBIT_PERCENT { GAMBIT_TRIES } else { 0 };
+        self.student.restart();
+        (0..tries)
+            .filter_map(|_| openings.after_sacrifice(rng))
+            .find(|position| is_quiet(position) && self.student.evaluate(position).abs() < GAMBIT_LIMIT)
+            .unwrap_or_else(|| openings.pick_with_endings(rng))
     }
 
     /// The position after a safe move that did well when it was last tried, if this one is quiet.
@@ -96,43 +145,68 @@ impl SelfPlay {
         moves.into_iter().filter(|&mv| position.see_ge(mv, 0)).map(|mv| position.after(mv)).find(is_quiet)
     }
 
-    /// The best of the moves that were tried at the end of the line, with its score.
-    fn choose(&mut self, line: &[Position], rng: &mut Rng) -> Option<(Move, i32)> {
+    /// The best of the moves that were tried at the end of the line.
+    fn choose(&mut self, line: &[Position], style: Style, rng: &mut Rng) -> Option<Candidate> {
         let position = line.last()?;
         let recent = &line[line.len().saturating_sub(position.halfmove_clock().into())..];
-        self.evaluator.prepare(position);
-        if is_quiet(position) {
-            self.label(position);
-        }
-        let (moves, mut scored) = (self.ordered_moves(position, rng), Vec::with_capacity(FAMILY_SIZE));
-        for &mv in moves.iter().filter(|&&mv| position.see_ge(mv, 0)) {
+        self.prepare(position);
+        let (moves, mut scored) =
+            (self.ordered_moves(position, rng), Vec::with_capacity(TEACHER_EVALUATIONS));
+        let may_sacrifice = self.family.is_some() || style.boldness > 0;
+        for &mv in &moves {
+            let is_forcing = position.is_noisy(mv) || position.gives_check(mv);
+            let percent = if is_forcing { FORCING_SACRIFICE_PERCENT } else { QUIET_SACRIFICE_PERCENT };
+            let (dares, is_safe) = (may_sacrifice && rng.u32(..100) < percent, position.see_ge(mv, 0));
+            if !is_safe && !dares {
+                continue;
+            }
             let next = position.after(mv);
             if recent.iter().any(|earlier| earlier.key() == next.key()) {
                 continue;
             }
             let is_quiet = is_quiet(&next);
-            if !is_quiet && !position.is_noisy(mv) && !next.in_check() {
-                if rng.u32(..BLUNDER_ODDS) == 0 {
-                    self.label(&next);
+            let is_sacrifice = !is_safe || !(is_quiet || is_forcing);
+            if is_sacrifice && !dares {
+                if self.family.is_some() && rng.u32(..BLUNDER_ODDS) == 0 {
+                    self.evaluate(&next);
                 }
                 continue;
             }
-            scored.push((mv, -if is_quiet { self.label(&next) } else { self.settle(&next, SETTLING_PLIES) }));
-            if self.family.len() >= FAMILY_SIZE {
+            let score = -if is_quiet { self.evaluate(&next) } else { self.settle(&next, SETTLING_PLIES) };
+            let bonus = if is_sacrifice && score.abs() <= style.limit { style.boldness } else { 0 };
+            scored.push(Candidate { mv, score, bonus });
+            if self.evaluations_left == 0 {
                 break;
             }
         }
         // Every move loses something, so any few of them will do.
         if scored.is_empty() {
-            scored.extend(
-                moves.iter().take(4).map(|&mv| (mv, -self.settle(&position.after(mv), SETTLING_PLIES))),
-            );
+            scored.extend(moves.iter().take(4).map(|&mv| Candidate {
+                mv,
+                score: -self.settle(&position.after(mv), SETTLING_PLIES),
+                bonus: 0,
+            }));
         }
-        let best = scored.iter().map(|&(_, score)| score).max()?;
-        for &(mv, score) in &scored {
+        let best = scored.iter().map(|it| it.score).max()?;
+        for &Candidate { mv, score, .. } in &scored {
             self.history[position.mover(mv)][mv.to()] = Some(best - score);
         }
-        scored.into_iter().max_by_key(|&(_, score)| score + rng.i32(0..CHOICE_LUCK))
+        scored.into_iter().max_by_key(|it| it.score + it.bonus + rng.i32(0..CHOICE_LUCK))
+    }
+
+    /// Readies whoever chooses for the moves from this position.
+    fn prepare(&mut self, position: &Position) {
+        if self.family.is_none() {
+            self.evaluations_left = STUDENT_EVALUATIONS;
+            self.student.restart();
+            self.student.push(position);
+            return;
+        }
+        self.evaluations_left = TEACHER_EVALUATIONS;
+        self.teacher.prepare(position);
+        if is_quiet(position) {
+            self.evaluate(position);
+        }
     }
 
     /// Captures first, then the moves that did well before or are new.
@@ -156,12 +230,14 @@ impl SelfPlay {
         }
         match winning_capture(position) {
             Some(mv) if plies > 0 => -self.settle(&position.after(mv), plies - 1),
-            _ => self.label(position),
+            _ => self.evaluate(position),
         }
     }
 
-    fn label(&mut self, position: &Position) -> i32 {
-        let estimate = self.evaluator.evaluate(position);
+    fn evaluate(&mut self, position: &Position) -> i32 {
+        self.evaluations_left = self.evaluations_left.saturating_sub(1);
+        let Some(family) = &mut self.family else { return self.student.evaluate(position) };
+        let estimate = self.teacher.evaluate(position);
         let score = match self.tablebases.wdl(position) {
             None => estimate,
             Some(Wdl::Win) => estimate.max(TABLEBASE_WIN),
@@ -170,7 +246,7 @@ impl SelfPlay {
         };
         let score = score.clamp(-MAX_LABEL, MAX_LABEL);
         // A full family has enough.
-        let _ = self.family.try_push(Sample::new(position, score as i16));
+        let _ = family.try_push(Sample::new(position, score as i16));
         score
     }
 }

@@ -9,8 +9,8 @@ use crate::data::{Family, GameId, count_positions};
 use crate::generate::{Openings, SelfPlay};
 
 /// About so many positions come from a game.
-const GAME_POSITIONS: usize = 500;
-const HELD_OUT_GAMES: usize = 1000;
+const GAME_POSITIONS: usize = 60;
+const HELD_OUT_GAMES: usize = 5000;
 
 pub struct Stream {
     openings: Openings,
@@ -31,7 +31,7 @@ impl Stream {
         Self { openings, players, next_game, rng, buffer: Vec::new(), buffered: 0, capacity }
     }
 
-    /// A sample of games that are the same in every run, and that no run learns from.
+    /// A sample of games that are the same in every run of one build, and that no run learns from.
     pub fn held_out(&self) -> Vec<Family> {
         let games = self.play(
             GameId { seed: 0, number: u64::MAX / 2 },

@@ -166,3 +166,30 @@ fn ending(rng: &mut Rng) -> Position {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sacrifice_costs_one_piece_and_brings_back_at_least_a_pawn_less() {
+        let (start, mut rng) = (Position::default(), Rng::with_seed(1));
+        let openings = Openings { books: vec![vec![start]] };
+        let positions = Vec::from_iter((0..200).filter_map(|_| openings.after_sacrifice(&mut rng)));
+        assert!(positions.len() > 100);
+        let mut trades = 0;
+        for position in positions {
+            let mut losses = Color::ALL.map(|color| {
+                let gone = start
+                    .placement()
+                    .filter(|&(square, man)| man.color() == color && !position.occupied().contains(square));
+                gone.fold((0, 0), |(worth, men), (_, man)| (worth + see_value(man.kind()), men + 1))
+            });
+            losses.sort_unstable();
+            let [(taken, _), (given, men)] = losses;
+            assert!(men == 1 && given >= see_value(Knight) && given - taken >= see_value(Pawn), "{position}");
+            trades += usize::from(taken > 0);
+        }
+        assert!(trades > 50, "the sacrifices take nothing");
+    }
+}

@@ -67,7 +67,7 @@ fn arguments() -> Vec<OsString> {
         }
         _ => vec![argument],
     };
-    std::env::args_os().enumerate().flat_map(split).collect()
+    terminal::arguments().enumerate().flat_map(split).collect()
 }
 
 fn run(command: Command) -> Outcome {

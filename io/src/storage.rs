@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, ErrorKind, Seek};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use same_file::Handle;
 use tempfile::{Builder, TempPath};
@@ -32,7 +32,8 @@ pub fn write_atomically(
     write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
 ) -> io::Result<()> {
     if is_stream(path) {
-        let file = standard_stream(path).map_or_else(|| File::create(path), |it| it.as_file().try_clone());
+        let open = || File::options().write(true).open(path);
+        let file = standard_stream(path).map_or_else(open, |it| it.as_file().try_clone());
         return fill(file?, write).map(drop);
     }
     let path = link_target(path);
@@ -59,12 +60,12 @@ pub fn write_output(
     };
     let needs_backup = fs::metadata(&path).is_ok_and(|old| old.len() > 0) && !is_known();
     let draft = named(draft, &path)?;
-    // Without a stamp the next run makes one backup too many, which does no harm.
-    let _ = stamp.put_on(&draft);
     // A second link needs no room, but not every file system has links.
     let link = |copy: &Path| fs::hard_link(&path, copy).or_else(|_| copy_to_new(&path, copy));
     let backup = needs_backup.then(|| under_free_name(&path, link)).transpose()?;
     draft.persist(&path)?;
+    // Without a stamp the next run makes one backup too many, which does no harm.
+    let _ = stamp.put_on(&path);
     Ok(backup)
 }
 
@@ -141,7 +142,16 @@ fn folder_of(path: &Path) -> &Path {
 
 /// Devices, pipes and the file behind standard output or error are written to, not replaced.
 pub fn is_stream(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|existing| !existing.is_file()) || standard_stream(path).is_some()
+    fs::metadata(path).is_ok_and(|existing| !existing.is_file())
+        || is_windows_device(path)
+        || standard_stream(path).is_some()
+}
+
+/// Such as `NUL`, whose metadata does not tell.
+fn is_windows_device(path: &Path) -> bool {
+    std::path::absolute(path).is_ok_and(|path| {
+        matches!(path.components().next(), Some(Component::Prefix(it)) if matches!(it.kind(), Prefix::DeviceNS(_)))
+    })
 }
 
 /// Standard output or error, if it is redirected to this file. Opening the file anew would empty it.

@@ -28,6 +28,11 @@ pub fn warn(message: impl Display) {
     let _ = io::stderr().write_all(lines.as_bytes());
 }
 
+/// The command line. Windows leaves it to each program to expand `*.pgn`.
+pub fn arguments() -> impl Iterator<Item = OsString> {
+    wild::args_os()
+}
+
 /// Parses a command line, or exits. A complaint quotes the argument at fault, which may be any file's name.
 pub fn parse_arguments<T: clap::Parser>(arguments: impl IntoIterator<Item = OsString>) -> T {
     let arguments = Vec::from_iter(arguments);

@@ -1,6 +1,6 @@
 //! What the commands say about files.
 
-use crate::{Folder, GAME, SUITE};
+use crate::Folder;
 
 #[test]
 fn a_book_whose_keys_end_early_is_used_with_a_warning() {
@@ -18,6 +18,8 @@ fn a_book_whose_keys_end_early_is_used_with_a_warning() {
 #[cfg(unix)]
 #[test]
 fn control_and_direction_characters_do_not_reach_the_terminal() {
+    use crate::{GAME, SUITE};
+
     const HOSTILE: &str = "a\x1b[2J\u{9b}\u{202e}\u{2067}\r\x07";
     let folder = Folder::new();
     let text = HOSTILE.replace('\r', "");
@@ -38,4 +40,13 @@ fn control_and_direction_characters_do_not_reach_the_terminal() {
         let said = folder.run(&command.replace('@', HOSTILE), "", status).concat();
         assert!(!said.contains(|c| !"a[2J".contains(c) && HOSTILE.contains(c)), "{command}: {said:?}");
     }
+}
+
+#[cfg(windows)]
+#[test]
+fn wildcards_are_expanded_where_no_shell_does_it() {
+    let folder = Folder::new();
+    folder.write("more.pgn", folder.read("games.pgn"));
+    let said = folder.run("book make *.pgn -o book.bin", "", 0).concat();
+    assert!(said.contains("from 2 games"), "{said}");
 }

@@ -42,3 +42,12 @@ fn the_log_ruins_no_book_or_games_and_backs_up_other_text_once() {
     let kept = ["book.bin", "games.pgn", "suite.epd.bak"].map(|name| folder.read(name));
     assert_eq!(kept, [book, GAME.into(), SUITE.into()]);
 }
+
+#[test]
+fn the_null_device_takes_an_output_and_no_file_is_made() {
+    let (folder, device) = (Folder::new(), if cfg!(windows) { "NUL" } else { "/dev/null" });
+    for command in ["review games.pgn --nodes 10 --output", "book make games.pgn -o"] {
+        folder.run(&format!("{command} {device}"), "", 0);
+    }
+    assert_eq!(std::fs::read_dir(&folder.0).unwrap().count(), 2);
+}

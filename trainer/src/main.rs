@@ -12,6 +12,7 @@ mod wdl;
 use std::process::ExitCode;
 
 use bratec::internals::front::exit_code;
+use bratec::internals::{storage, terminal};
 use clap::Parser;
 
 #[derive(Parser)]
@@ -31,8 +32,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    bratec::internals::storage::survive_size_limits();
-    let outcome = match Command::parse() {
+    storage::survive_size_limits();
+    let outcome = match terminal::parse_arguments(terminal::arguments()) {
         Command::Generate(arguments) => generate::run(&arguments),
         Command::Train(arguments) => train::run(&arguments),
         Command::Tune(arguments) => tune::run(&arguments),

@@ -66,7 +66,7 @@ impl From<referee::Error> for Error {
 
 fn main() -> ExitCode {
     storage::survive_size_limits();
-    run(terminal::parse_arguments(std::env::args_os())).unwrap_or_else(|error| {
+    run(terminal::parse_arguments(terminal::arguments())).unwrap_or_else(|error| {
         if !matches!(&error, Error::Output(cause) if cause.kind() == io::ErrorKind::BrokenPipe) {
             terminal::warn(format_args!("bratec-go: {error}"));
         }

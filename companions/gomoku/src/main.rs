@@ -77,7 +77,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 fn main() -> ExitCode {
     storage::survive_size_limits();
-    let Arguments { command, level } = terminal::parse_arguments(std::env::args_os());
+    let Arguments { command, level } = terminal::parse_arguments(terminal::arguments());
     let outcome = match command {
         None => protocol::run(level).map(|()| ExitCode::SUCCESS),
         Some(Command::Play { white, level, time, game }) => {

@@ -81,6 +81,15 @@ fn mates_come_with_their_distance_and_their_whole_line() {
 }
 
 #[test]
+fn the_search_goes_on_shortening_a_long_mate() {
+    // Gaviota's tables have mate in 15.
+    let position = "8/8/8/3k4/8/8/8/KR6 w - - 0 1".parse().unwrap();
+    let line = best_line(&mut engine(&[]), position, &Limits::nodes(8_000_000));
+    let is_near_the_shortest = (Score::mate_in(39)..=Score::mate_in(29)).contains(&line.score);
+    assert!(is_near_the_shortest && line.depth >= 24, "{} at depth {}", line.score, line.depth);
+}
+
+#[test]
 fn the_null_move_does_not_hide_a_zugzwang() {
     // After Ra6, Black would be safe if only it could pass.
     let position: Position = "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1".parse().unwrap();

@@ -239,13 +239,24 @@ impl Worker<'_> {
         if node.excluded.is_none() {
             self.update_corrections(position, node, progress, bound);
             let evaluation = node.eval.map(|eval| eval.raw);
-            let result = Some((score, bound));
+            let result = Some(keep_proof(node, score, bound));
             self.store(
                 position,
                 Entry { mv: progress.best_move, result, evaluation, depth: node.depth, tt_pv: node.tt_pv },
             );
         }
         score
+    }
+}
+
+/// The result to store. A search that fails to find a quicker mate leaves the proved one as the exact score.
+/// If it erased the proof, an ending's mates would have to be found again and again.
+fn keep_proof(node: &Node, score: Score, bound: Bound) -> (Score, Bound) {
+    let Window { alpha, beta } = node.window;
+    match node.entry.proof() {
+        Some(win) if win.is_win() && (score..=alpha).contains(&win) => (win, Bound::Exact),
+        Some(loss) if loss.is_loss() && (beta..=score).contains(&loss) => (loss, Bound::Exact),
+        _ => (score, bound),
     }
 }
 

@@ -27,6 +27,10 @@ impl Worker<'_> {
         {
             return Ok(score);
         }
+        // An estimate must not overrule a proved mate. Inside the window, the mate's moves are wanted.
+        if let Some(score) = entry.proof().filter(|&score| score <= window.alpha || score >= window.beta) {
+            return Ok(score);
+        }
 
         // Unless in check, the mover may stand pat: some quiet move will be at least as good as none.
         let eval = (!position.in_check()).then(|| self.static_eval(position, &entry));

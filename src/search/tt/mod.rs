@@ -52,6 +52,11 @@ impl Entry {
     pub fn lower_bound(&self) -> Option<Score> {
         self.result.filter(|&(_, bound)| bound != Bound::Upper).map(|(score, _)| score)
     }
+
+    /// The stored score, if it is a win or a loss that can be forced. That holds however shallow the search was.
+    pub fn proof(&self) -> Option<Score> {
+        self.settled(Score::DRAW).filter(|score| score.is_decisive())
+    }
 }
 
 impl Default for Entry {
@@ -259,6 +264,16 @@ mod tests {
         assert_eq!(table.probe(&position, 2), Some(expected));
         table.clear(1);
         assert_eq!(table.probe(&position, 2), None);
+    }
+
+    #[test]
+    fn only_a_bound_on_the_side_of_the_mate_is_a_proof() {
+        let (win, loss) = (Score::mate_in(7), Score::mated_in(6));
+        let proof = |score, bound| Entry { result: Some((score, bound)), ..Entry::default() }.proof();
+        let bounds = [Bound::Lower, Bound::Exact, Bound::Upper];
+        assert_eq!(bounds.map(|bound| proof(win, bound)), [Some(win), Some(win), None]);
+        assert_eq!(bounds.map(|bound| proof(loss, bound)), [None, Some(loss), Some(loss)]);
+        assert_eq!(proof(Score::estimate(5000), Bound::Exact), None);
     }
 
     #[test]

@@ -124,7 +124,7 @@ fn the_tactical_search_finds_famous_sacrifices_at_once() {
 fn the_tactical_search_sees_that_a_pawn_wall_is_a_fortress() {
     let wall = "4k3/8/8/p1p1p1p1/PpPpPpPp/1P1P1P1P/8/R3K2R w - -".parse().unwrap();
     let mut engine = engine(&[("Tactical", "true")]);
-    assert!(best_line(&mut engine, wall, &Limits::nodes(1_000_000)).score.centipawns().abs() < 60);
+    assert!(best_line(&mut engine, wall, &Limits::depth(12)).score.centipawns().abs() < 60);
 }
 
 #[test]

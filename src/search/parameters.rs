@@ -222,6 +222,7 @@ parameters! {
     team_size = 2 in 1..=64;
     teams_per_queue = 4 in 1..=64;
     team_window_spread = 5 in 1..=16;
+    team_reduction_noise = 60 in 0..=200;
     vote_lag = 4 in 0..=20;
     vote_base = 8 in 1..=50;
 }

@@ -18,14 +18,14 @@ const SPLIT_COST: u64 = 2;
 const JOIN_COST: u64 = 3;
 
 impl Worker<'_> {
-    /// Deep nodes are always offered, so that a thread that falls idle finds large work waiting. Shallow
-    /// ones pay only if somebody is idle now.
+    /// Deep nodes are offered at once, so that a thread that falls idle finds large work waiting. Shallow
+    /// ones, and those that may yet be cut off, pay only if somebody is idle now.
     pub(in crate::search) fn should_split(&self, node: &Node, progress: &Progress) -> bool {
         node.depth >= p::split_depth()
             && self.queue.is_some_and(|queue| {
                 // Where a cut-off is expected, the second move often brings it.
                 let cut_is_unlikely = !node.cut_node || progress.moves_seen >= p::split_cut_node_moves();
-                cut_is_unlikely && (node.depth >= p::eager_split_depth() || queue.has_idle_threads())
+                (cut_is_unlikely && node.depth >= p::eager_split_depth()) || queue.has_idle_threads()
             })
     }
 

@@ -75,23 +75,28 @@ impl Worker<'_> {
         position: &Position,
         node: &Node,
         current: &CurrentMove,
-        present_alpha: impl FnOnce() -> Score,
+        present_alpha: impl Fn() -> Score,
     ) -> Searched {
         if K::IS_ROOT {
             self.announce_root_move(current);
         }
         self.after_move(position, current.mv, |worker, next| {
             let mut depth = node.depth - 1 + worker.extension::<K>(position, next, node, current);
-            if !K::IS_PV || current.number > 1 {
-                let score = worker.scout::<K>(position, next, node, current, &mut depth)?;
+            let mut current = *current;
+            let mut needs_scout = !K::IS_PV || current.number > 1;
+            while needs_scout {
+                let score = worker.scout::<K>(position, next, node, &current, &mut depth)?;
                 if !K::IS_PV || score <= current.alpha {
                     return Ok(score);
                 }
+                // If a brother has done as well meanwhile, another scout is cheaper than an open window.
+                current.alpha = present_alpha().min(node.window.beta - 1);
+                needs_scout = score <= current.alpha;
             }
             if Some(current.mv) == node.entry.mv && must_follow(&node.entry) {
                 depth = depth.max(1);
             }
-            let window = Window { alpha: present_alpha().min(node.window.beta - 1), beta: node.window.beta };
+            let window = Window { alpha: current.alpha, beta: node.window.beta };
             Ok(-worker.search::<Pv>(next, window.flipped(), depth, false)?)
         })
     }

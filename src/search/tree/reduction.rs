@@ -26,6 +26,12 @@ fn shortfall(node: &Node, current: &CurrentMove) -> i32 {
         .map_or(0, |eval| (current.alpha - eval.estimate).clamp(-p::shortfall_least(), p::shortfall_most()))
 }
 
+/// Makes the teams' trees differ, so that they repeat less of each other's work. The first team gets none.
+fn noise(position: &Position, team: usize) -> i32 {
+    let random = (position.key().wrapping_mul(team as u64) >> 56) as i8;
+    i32::from(random) * p::team_reduction_noise() / 128
+}
+
 impl Worker<'_> {
     /// The plies to take from the search of the move from `position` to `next`; negative for a fine move.
     pub fn reduction<K: Kind>(
@@ -38,6 +44,7 @@ impl Worker<'_> {
         let when = |condition: bool, amount: i32| if condition { amount } else { 0 };
         let correction = node.eval.map_or(0, |eval| eval.correction.abs());
         let against = base_reduction(node.depth, current.number)
+            + noise(position, self.team)
             + when(!node.improving, p::reduction_not_improving())
             + when(!current.is_noisy, shortfall(node, current) * p::reduction_shortfall_percent() / 100)
             + when(node.cut_node, p::reduction_cut_node())

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Measures the figures of docs/benchmarks.md again. It needs quiet cores.
+# Measures the figures of docs/benchmarks.md again, but for those of threads.sh. It needs quiet cores.
 #
 # Usage: scripts/headline.sh BRATEC STOCKFISH OPENINGS.epd SUITE_FOLDER
 # Environment: GAMES (400), and those of gauntlet.sh.
@@ -17,3 +17,6 @@ for run in wac:0.1 arasan2024:0.5 eet:0.5 hardtestpos-clean:0.5; do
     --option 1:Tactical=false
 done
 "$scripts/gauntlet.sh" "$1" "$3" "${GAMES:-400}" "$2"
+games=${GAMES:-400}
+LIMIT=tc=2+0.02 JOBS=1 play "$3" -rounds $(((games + 1) / 2)) \
+  -engine name=two "cmd=$1" option.Threads=2 -engine name=one "cmd=$1"

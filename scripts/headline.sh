@@ -7,6 +7,7 @@ set -euo pipefail
 scripts=$(dirname "$0")
 source "$scripts/match.sh"
 [ $# -eq 4 ] || usage
+games=${GAMES:-400}
 
 "$scripts/measure.py" nps "$1" "$2"
 "$scripts/measure.py" perft "$1" "$2"
@@ -16,7 +17,6 @@ for run in wac:0.1 arasan2024:0.5 eet:0.5 hardtestpos-clean:0.5; do
   "$1" solve "$4/${run%:*}.epd" --time "${run#*:}" --hash 64 --jobs "${JOBS:-2}" --engine self --engine self --engine "$2" \
     --option 1:Tactical=false
 done
-"$scripts/gauntlet.sh" "$1" "$3" "${GAMES:-400}" "$2"
-games=${GAMES:-400}
+"$scripts/gauntlet.sh" "$1" "$3" "$games" "$2"
 LIMIT=tc=2+0.02 JOBS=1 play "$3" -rounds $(((games + 1) / 2)) \
   -engine name=two "cmd=$1" option.Threads=2 -engine name=one "cmd=$1"

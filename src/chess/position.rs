@@ -215,10 +215,13 @@ impl Position {
     /// discovered checks and to the rook in castling.
     #[inline(always)]
     pub fn gives_direct_check(&self, mv: Move) -> bool {
-        let arriving = Piece::new(self.side_to_move, mv.promotion().unwrap_or(self.mover(mv).kind()));
-        !mv.is_castling()
-            && attacks::of(arriving, mv.to(), self.occupied() ^ mv.from())
-                .contains(self.king(!self.side_to_move))
+        let (them, occupied) = (!self.side_to_move, self.occupied() ^ mv.from());
+        let king = self.king(them);
+        let (bishop, rook) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+        // Looking up every kind is quicker than a branch on the mover's.
+        let squares =
+            [attacks::pawn(them, king), attacks::knight(king), bishop, rook, bishop | rook, Bitboard::EMPTY];
+        squares[mv.promotion().unwrap_or(self.mover(mv).kind())].contains(mv.to())
     }
 
     /// Whether a legal move gives a direct or a discovered check. Only castling and en passant are missed.

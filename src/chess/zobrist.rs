@@ -32,6 +32,12 @@ impl Keys {
         PIECES[piece][from] ^ PIECES[piece][to] ^ SIDE_TO_MOVE
     }
 
+    /// What a move has done to the whole key, apart from passing the turn.
+    #[inline(always)]
+    pub fn board_difference(before: u64, after: u64) -> u64 {
+        before ^ after ^ SIDE_TO_MOVE
+    }
+
     #[inline(always)]
     pub(super) fn of_piece(piece: Piece, square: Square) -> u64 {
         PIECES[piece][square]

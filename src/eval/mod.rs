@@ -39,6 +39,7 @@ impl Evaluator {
     }
 
     /// Extends the line from `position` by a move, or a null move.
+    #[inline(always)]
     pub fn push(&mut self, position: &Position) {
         if let Some(accumulators) = &mut self.accumulators {
             accumulators.push(position);

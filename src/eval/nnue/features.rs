@@ -25,7 +25,7 @@ pub struct Board {
     /// By attacker.
     targets: [Bitboard; 12],
     mailbox: [Option<Piece>; 64],
-    has_threats: bool,
+    occupied: Bitboard,
 }
 
 impl Board {
@@ -33,7 +33,7 @@ impl Board {
         pieces: [Bitboard::EMPTY; _],
         targets: [Bitboard::EMPTY; _],
         mailbox: [None; _],
-        has_threats: false,
+        occupied: Bitboard::EMPTY,
     };
 
     #[inline(always)]
@@ -42,7 +42,7 @@ impl Board {
         for piece in Piece::ALL {
             pieces[piece] = position.pieces(piece.color(), piece.kind());
         }
-        Self { pieces, mailbox: *position.mailbox(), ..Self::EMPTY }
+        Self { pieces, mailbox: *position.mailbox(), occupied: position.occupied(), ..Self::EMPTY }
     }
 
     #[inline(always)]
@@ -51,6 +51,7 @@ impl Board {
         for (square, piece) in men {
             board.pieces[piece] |= square;
             board.mailbox[square] = Some(piece);
+            board.occupied |= square;
         }
         board
     }
@@ -68,47 +69,51 @@ impl Board {
     /// Until this is called, the board has piece features only.
     #[inline(always)]
     pub fn find_threats(&mut self) {
-        self.has_threats = true;
-        let occupied = self.pieces.iter().fold(Bitboard::EMPTY, |all, &some| all | some);
-        let men = occupied & !(self.pieces[Piece::WhiteKing] | self.pieces[Piece::BlackKing]);
-        for color in Color::ALL {
-            let targets = men | attacks::king(self.king(!color)) & !occupied;
-            let pawn = Piece::new(color, Pawn);
-            self.targets[pawn] = attacks::pawns(color, self.pieces[pawn]) & targets;
-            self.targets[Piece::new(color, King)] = attacks::king(self.king(color)) & targets;
-            self.find_targets(Piece::new(color, Knight), occupied, targets);
-            self.find_targets(Piece::new(color, Bishop), occupied, targets);
-            self.find_targets(Piece::new(color, Rook), occupied, targets);
-            self.find_targets(Piece::new(color, Queen), occupied, targets);
-        }
+        self.find_threats_by(Color::White);
+        self.find_threats_by(Color::Black);
     }
 
     #[inline(always)]
-    fn find_targets(&mut self, piece: Piece, occupied: Bitboard, targets: Bitboard) {
+    fn find_threats_by(&mut self, color: Color) {
+        let men = self.occupied & !(self.pieces[Piece::WhiteKing] | self.pieces[Piece::BlackKing]);
+        let targets = men | attacks::king(self.king(!color)) & !self.occupied;
+        let pawn = Piece::new(color, Pawn);
+        self.targets[pawn] = attacks::pawns(color, self.pieces[pawn]) & targets;
+        self.targets[Piece::new(color, King)] = attacks::king(self.king(color)) & targets;
+        self.find_targets(Piece::new(color, Knight), targets);
+        self.find_targets(Piece::new(color, Bishop), targets);
+        self.find_targets(Piece::new(color, Rook), targets);
+        self.find_targets(Piece::new(color, Queen), targets);
+    }
+
+    #[inline(always)]
+    fn find_targets(&mut self, piece: Piece, targets: Bitboard) {
         let mut attacked = Bitboard::EMPTY;
         for from in self.pieces[piece] {
-            attacked |= attacks::of(piece, from, occupied);
+            attacked |= attacks::of(piece, from, self.occupied);
         }
         self.targets[piece] = attacked & targets;
     }
 
-    /// Lists the features that this board has and `other` lacks.
+    /// Lists the features that this board has and `other` lacks, given the squares whose men have changed.
     #[inline(always)]
     fn list_beyond(&self, other: &Self, changed: Bitboard, features: &mut Features) {
-        let (mut pieces, mut targets) = (self.pieces, self.targets);
+        // Numbering the empty square after the pieces spares a branch that is hard to predict.
+        let man_on = |square: Square| self.mailbox[square].map_or(12, |man| man as u16);
+        features.pieces.clear();
+        for square in changed & self.occupied {
+            features.pieces.push(64 * man_on(square) + square as u16);
+        }
+        let mut targets = self.targets;
         for piece in Piece::ALL {
-            pieces[piece] &= !other.pieces[piece];
+            // A threat to a changed square has another target now.
             targets[piece] &= !other.targets[piece] | changed;
         }
-        features.pieces.clear();
-        pop_features(pieces, |feature| features.pieces.push(feature));
         features.threats.clear();
-        if !self.has_threats {
-            return;
-        }
         pop_features(targets, |feature| {
-            let (square, attacker_color) = (usize::from(feature % 64), feature / 64 % 2);
-            let target = self.mailbox[square].map_or(TARGETS as u16 - 1, |man| man as u16 ^ attacker_color);
+            let attacker_color = feature / 64 % 2;
+            let target =
+                (man_on(Square::from_index(feature.into())) ^ attacker_color).min(TARGETS as u16 - 1);
             features.threats.push(target * PIECE_FEATURES as u16 + feature);
         });
     }
@@ -144,7 +149,6 @@ pub struct Delta {
 impl Delta {
     #[inline(always)]
     pub fn set(&mut self, before: &Board, after: &Board) {
-        // A threat to such a square has another target now.
         let changed =
             (0..12).fold(Bitboard::EMPTY, |all, piece| all | before.pieces[piece] ^ after.pieces[piece]);
         after.list_beyond(before, changed, &mut self.added);

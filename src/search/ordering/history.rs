@@ -108,6 +108,7 @@ impl Histories<'_> {
         &self.shared.corrections
     }
 
+    #[inline(always)]
     pub fn noisy(&self, position: &Position, mv: Move) -> &MoveHistory {
         // No move takes a king, so that slot serves for a promotion without a capture.
         let victim = position.victim(mv).unwrap_or(PieceKind::King);

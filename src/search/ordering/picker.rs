@@ -152,6 +152,7 @@ impl MovePicker {
     }
 
     /// Selection beats sorting, as few moves are ever taken.
+    #[inline(always)]
     fn take_best(&mut self) -> Option<Candidate> {
         // With the index in the low bits, a plain maximum finds it without a branch.
         const INDICES: i32 = MAX_MOVES.next_power_of_two() as i32;
@@ -225,6 +226,7 @@ struct Checks {
 }
 
 impl Checks {
+    #[inline(always)]
     fn of(position: &Position) -> Self {
         let (us, occupied) = (position.side_to_move(), position.occupied());
         let (king, ours) = (position.king(!us), position.by_color(us));

@@ -37,6 +37,7 @@ impl Worker<'_> {
     }
 
     /// Takes the next move that deserves a search.
+    #[inline(always)]
     pub fn next_move<K: Kind>(
         &self,
         position: &Position,

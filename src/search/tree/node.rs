@@ -139,6 +139,7 @@ impl Worker<'_> {
     }
 
     /// Ends the search at a draw, and narrows the window to the scores that are still possible.
+    #[inline(always)]
     pub fn settle_by_rule<K: Kind>(&mut self, position: &Position, window: &mut Window) -> Option<Score> {
         let ply = self.stack.ply();
         if K::IS_PV {

@@ -149,6 +149,7 @@ impl Worker<'_> {
     }
 
     /// Decides whether a move is searched at all. Nothing is pruned until some move avoids mate.
+    #[inline(always)]
     pub fn prune_move(&self, position: &Position, node: &Node, current: &CurrentMove) -> Pruning {
         if current.best_score.is_loss()
             || !self.is_selective()
@@ -194,6 +195,7 @@ fn is_cramped(position: &Position) -> bool {
 }
 
 /// Reverse futility: so far above beta, a shallow search will not bring the score down to it.
+#[inline(always)]
 fn reverse_futility(node: &Node, eval: StaticEval) -> Option<Score> {
     let (beta, relief) = (node.window.beta, if node.improving { p::reverse_futility_improving() } else { 0 });
     // A quiet TT move is there because the evaluation alone did not settle the node before.
@@ -218,6 +220,7 @@ fn tt_probcut(node: &Node) -> Option<Score> {
         .map(|_| probcut_beta)
 }
 
+#[inline(always)]
 fn prune_quiet(
     position: &Position,
     node: &Node,

@@ -101,6 +101,7 @@ impl Worker<'_> {
         Ok((best_score, best_move))
     }
 
+    #[inline(always)]
     fn is_worth_resolving(
         &self,
         position: &Position,

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::chess::{Game, Move, Position};
+use crate::chess::{Game, Keys, Move, Position};
 use crate::eval::Evaluator;
 use crate::search::ordering::history::{ButterflyIndex, Histories, PieceTo, PreviousMoves};
 use crate::search::{MAX_PLY, Score};
@@ -119,6 +119,7 @@ impl SearchStack {
     }
 
     /// The moves that led to the position `plies` before the present one.
+    #[inline(always)]
     pub fn previous_moves(&self, plies: usize) -> PreviousMoves {
         let piece_to = |distance| self.back(plies + distance).played.map(|played| played.piece_to);
         [piece_to(1), piece_to(2), piece_to(4)]
@@ -135,6 +136,7 @@ impl SearchStack {
     }
 
     /// Steps from `position` along a move, or along a null move.
+    #[inline(always)]
     pub fn push(&mut self, position: &Position, mv: Option<Move>) {
         self.frame_mut().played = mv.map(|mv| Played {
             piece_to: PieceTo::of(position, mv),
@@ -155,6 +157,7 @@ impl SearchStack {
 
     /// Whether the rules draw the present position. One repetition is enough inside the search, since
     /// whoever could do better will deviate the first time; a position of the game needs two.
+    #[inline(always)]
     pub fn is_draw(&self, position: &Position) -> bool {
         let keys = self.repeatable_keys(position);
         let mut distances =
@@ -167,8 +170,14 @@ impl SearchStack {
     /// Whether the mover can return to a position that the search has already passed through.
     pub fn can_repeat(&self, position: &Position) -> bool {
         let keys = self.repeatable_keys(position);
-        let mut distances = (3..(keys.len() + 1).min(self.ply)).step_by(2);
-        distances.any(|back| position.is_one_move_from(keys[keys.len() - back]))
+        let key = |back: usize| if back == 0 { position.key() } else { keys[keys.len() - back] };
+        let their_move = |back| Keys::board_difference(key(back), key(back - 1));
+        let mut their_moves = if keys.is_empty() { 0 } else { their_move(1) };
+        (3..(keys.len() + 1).min(self.ply)).step_by(2).any(|back| {
+            their_moves ^= their_move(back);
+            // The look-up is slow, and pointless unless the opponent's moves cancel out.
+            their_moves == 0 && position.is_one_move_from(key(back))
+        })
     }
 
     fn repeatable_keys(&self, position: &Position) -> &[u64] {

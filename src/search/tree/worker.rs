@@ -165,6 +165,7 @@ impl<'a> Worker<'a> {
         self.batch = nodes_left.min(POLL_INTERVAL);
     }
 
+    #[inline(always)]
     pub fn probe(&self, position: &Position) -> Entry {
         if !self.is_selective() {
             return Entry::default();
@@ -184,6 +185,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Judges a position that is not in check without searching it.
+    #[inline(always)]
     pub fn static_eval(&mut self, position: &Position, entry: &Entry) -> StaticEval {
         let previous_moves = self.stack.previous_moves(0);
         self.histories.corrections().prefetch(position, previous_moves);

@@ -209,6 +209,7 @@ impl TranspositionTable {
         cpu::prefetch(self.bucket(key));
     }
 
+    #[inline(always)]
     pub(in crate::search) fn probe(&self, position: &Position, ply: usize) -> Option<Entry> {
         self.probe_key(position.key(), ply).filter(|entry| entry.mv.is_none_or(|mv| position.is_legal(mv)))
     }

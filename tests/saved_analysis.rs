@@ -32,8 +32,9 @@ fn analysis_goes_on_where_it_stopped_in_any_table_and_after_a_new_game() {
     let before = analyse(&mut first, 10);
     assert!(press(&mut first, "Save Hash", &path).starts_with("saved"));
     for megabytes in ["1", "16", "23"] {
-        let mut engine = Engine::new().unwrap();
+        let [mut engine, mut fresh] = [(); 2].map(|()| Engine::new().unwrap());
         engine.set_option("Hash", megabytes).unwrap();
+        fresh.set_option("Hash", megabytes).unwrap();
         assert!(press(&mut engine, "Load Hash", &path).starts_with("loaded"));
         engine.new_game();
         let after = analyse(&mut engine, 10);
@@ -41,7 +42,7 @@ fn analysis_goes_on_where_it_stopped_in_any_table_and_after_a_new_game() {
         assert!(after.nodes * 10 <= before.nodes);
         assert_eq!(analyse(&mut engine, 11).depth, 11);
         engine.new_game();
-        assert_eq!(analyse(&mut engine, 10).nodes, before.nodes);
+        assert_eq!(analyse(&mut engine, 10).nodes, analyse(&mut fresh, 10).nodes);
     }
 }
 

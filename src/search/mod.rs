@@ -1,7 +1,7 @@
 //! The search. It never prints and knows no protocol: it reports [`Event`]s.
 //!
 //! Read it from the outside in: `threads` runs a job, `tree::deepening` repeats ever deeper searches of
-//! the root, and `tree::node` is the search of one position. `docs/search.md` explains the techniques.
+//! the root, and `tree::node` is the search of one position. `docs/search.md` lists the techniques.
 
 mod event;
 pub mod handicap;

@@ -2,6 +2,9 @@
 //!
 //! No file is trusted. One that proves damaged is named once and from then on counts as missing, and a
 //! missing table makes an answer `None`.
+//!
+//! Neither format has a specification; the facts come from their authors' programs and python-chess. Both
+//! store the stronger side as White, and neither stores castling or en passant rights.
 
 mod bytes;
 pub mod folders;

@@ -2,6 +2,9 @@
 //!
 //! The terms only say how often each weight applies, and a `Trace` decides what becomes of that. So one
 //! piece of code gives the score, the table of terms and the tuner's coefficients.
+//!
+//! To add a term, name its weight in `weights.rs` and give it a value in `tables/classical.rs`. Call
+//! `trace.add` where it applies, add an example to `tests/classical.rs`, tune, and test by games.
 
 mod breakdown;
 mod king;

@@ -1,4 +1,18 @@
 //! One `.rtbw` or `.rtbz` file: its header, and the look-up of a position.
+//!
+//! A file has a subtable for each file of the leading pawn (a to d) and each stored side to move. WDL
+//! stores both sides unless the material is symmetric; DTZ stores one.
+//!
+//! | In order | Content |
+//! |---|---|
+//! | Magic | Four bytes, and one of flags |
+//! | For each pawn file | The digits of the leaders and of the other side's pawns; the men in index order |
+//! | For each subtable | Flags; then a constant, or the description of its [`Blocks`] |
+//! | DTZ maps | For each mapped subtable, four counted lists |
+//! | Sparse indices | For each span's middle value, its block and offset |
+//! | Lengths | Each block's values, less one |
+//! | Blocks | Big-endian canonical Huffman codes |
+//! | Checksum | See [`checksum`] |
 
 use super::index::{Indexer, Pieces};
 use super::values::Blocks;

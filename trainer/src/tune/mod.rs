@@ -33,6 +33,7 @@ pub struct Arguments {
     /// Passes over the positions
     #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
+    /// Chooses the positions, and the one game in twenty that is held out
     #[arg(long, default_value_t = 0)]
     seed: u64,
 }

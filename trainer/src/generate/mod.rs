@@ -87,6 +87,7 @@ pub struct Sources {
     pub book: Vec<PathBuf>,
     /// The share of the teacher's games, up to 90, that stay within a few plies of the books
     #[arg(long, value_name = "PERCENT", default_value_t = 0, requires_all = ["teacher", "book"])]
+    // The other games keep a stream going where the books yield no labels.
     #[arg(value_parser = clap::value_parser!(u8).range(..=90))]
     near_book: u8,
     /// Folders of Syzygy tables that correct the teacher's labels

@@ -93,6 +93,7 @@ impl SelfPlay {
 
     /// A family for each position of a game in which the teacher chose the move.
     pub fn families(&mut self, openings: &Openings, rng: &mut Rng) -> Vec<Family> {
+        // At 0 no number is drawn, so a seed gives the games that stored data has.
         if self.near_book_percent > 0 && rng.u8(..100) < self.near_book_percent {
             (0..BOOK_LINES).filter_map(|_| self.family_near_book(openings, rng)).collect()
         } else {

@@ -175,24 +175,6 @@ fn a_stream_teaches_a_network_and_goes_on_from_its_checkpoint() {
 }
 
 #[test]
-fn near_the_book_most_positions_keep_its_pawns() {
-    const LOCKED_PAWNS: u64 = 0x55_ff_aa << 16;
-    let folder = tempfile::tempdir().unwrap();
-    let folder = folder.path();
-    write_materialist_teacher(&folder.join("teacher"));
-    fs::write(folder.join("book"), "4k3/8/8/p1p1p1p1/PpPpPpPp/1P1P1P1P/8/4K3 w - -").unwrap();
-    let [far, near] = [0, 90].map(|percent| {
-        let generate = "generate --teacher teacher --book book --positions 5000 --jobs 1";
-        printed(folder, &format!("{generate} --near-book {percent} --output {percent}"));
-        // Headers are as long as positions, and a position starts with its occupied squares.
-        let data = fs::read(folder.join(percent.to_string())).unwrap();
-        let occupied = data.chunks(28).map(|bytes| u64::from_le_bytes(*bytes.first_chunk().unwrap()));
-        occupied.filter(|squares| squares & LOCKED_PAWNS == LOCKED_PAWNS).count()
-    });
-    assert!(far < 2500 && near > 2500, "{far} and {near} of 5000");
-}
-
-#[test]
 fn files_of_format_version_2_still_open() {
     let folder = tempfile::tempdir().unwrap();
     fs::copy("tests/formats/v1.data", folder.path().join("data")).unwrap();

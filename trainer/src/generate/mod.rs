@@ -85,11 +85,6 @@ pub struct Sources {
     /// Where games start: one FEN or EPD a line, or any position of the games in a `.pgn` file; may be repeated
     #[arg(long)]
     pub book: Vec<PathBuf>,
-    /// The share of the teacher's games, up to 90, that stay within a few plies of the books
-    #[arg(long, value_name = "PERCENT", default_value_t = 0, requires_all = ["teacher", "book"])]
-    // The other games keep a stream going where the books yield no labels.
-    #[arg(value_parser = clap::value_parser!(u8).range(..=90))]
-    near_book: u8,
     /// Folders of Syzygy tables that correct the teacher's labels
     #[arg(long, value_name = "FOLDERS", requires = "teacher")]
     syzygy: Option<String>,
@@ -102,7 +97,7 @@ impl Sources {
         for message in self.syzygy.iter().flat_map(|folders| tablebases.set_syzygy_path(folders)) {
             eprintln!("{message}");
         }
-        Ok(Some(SelfPlay::new(Arc::new(Teacher::load(path)?), tablebases, self.near_book)))
+        Ok(Some(SelfPlay::new(Arc::new(Teacher::load(path)?), tablebases)))
     }
 }
 

@@ -48,11 +48,6 @@ impl Openings {
         start.after_random_moves(random_plies, rng)
     }
 
-    /// Of two book positions, the one with fewer men: engines play on where people resign or agree a draw.
-    pub fn late_position(&self, rng: &mut Rng) -> Position {
-        std::cmp::min_by_key(self.opening(rng), self.opening(rng), |position| position.occupied().count())
-    }
-
     /// An opening in which one side has given a piece for something less near the enemy king.
     pub fn after_sacrifice(&self, rng: &mut Rng) -> Option<Position> {
         let (start, attacker) = (self.opening(rng), Color::ALL[rng.usize(..2)]);

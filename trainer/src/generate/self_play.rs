@@ -44,9 +44,6 @@ const GAMBIT_LIMIT: i32 = 170;
 /// centipawns.
 const HASTY_PERCENT: u32 = 70;
 const HASTY_LOSS: i32 = 35;
-/// Near the books, a game is so many separate lines of at most so many plies.
-const BOOK_LINES: usize = 8;
-const BOOK_LINE_PLIES: usize = 5;
 const SETTLING_PLIES: u32 = 5;
 /// What a win in the tablebases is worth at the least.
 const TABLEBASE_WIN: i32 = 400;
@@ -70,7 +67,6 @@ pub struct SelfPlay {
     teacher: Evaluator,
     student: Accumulators,
     tablebases: Tablebases,
-    near_book_percent: u8,
     /// The labels of the present choice, if it is the teacher's.
     family: Option<Family>,
     evaluations_left: usize,
@@ -79,43 +75,19 @@ pub struct SelfPlay {
 }
 
 impl SelfPlay {
-    pub fn new(teacher: Arc<Teacher>, tablebases: Tablebases, near_book_percent: u8) -> Self {
+    pub fn new(teacher: Arc<Teacher>, tablebases: Tablebases) -> Self {
         Self {
             teacher: Evaluator::new(teacher),
             student: Accumulators::new(Network::shipped()),
             tablebases,
-            near_book_percent,
             family: None,
             evaluations_left: 0,
             history: [[None; _]; _],
         }
     }
 
-    /// A family for each position of a game in which the teacher chose the move.
+    /// Plays a game, and returns a family for each position in which the teacher chose the move.
     pub fn families(&mut self, openings: &Openings, rng: &mut Rng) -> Vec<Family> {
-        // At 0 no number is drawn, so a seed gives the games that stored data has.
-        if self.near_book_percent > 0 && rng.u8(..100) < self.near_book_percent {
-            (0..BOOK_LINES).filter_map(|_| self.family_near_book(openings, rng)).collect()
-        } else {
-            self.whole_game(openings, rng)
-        }
-    }
-
-    /// Shallow play drifts into positions that are easier to judge than those of real games.
-    fn family_near_book(&mut self, openings: &Openings, rng: &mut Rng) -> Option<Family> {
-        let style = Style { limit: 2 * SCORE_LIMITS[rng.usize(..SCORE_LIMITS.len())], boldness: 0 };
-        let mut line = vec![openings.late_position(rng)];
-        self.history = [[None; _]; _];
-        for _ in 0..rng.usize(..=BOOK_LINE_PLIES) {
-            let choice = self.choose(&line, style, rng).filter(|it| it.score.abs() <= style.limit)?;
-            line.push(line.last()?.after(choice.mv));
-        }
-        self.family = Some(Family::new());
-        self.choose(&line, style, rng);
-        self.family.take().filter(|family| !family.is_empty())
-    }
-
-    fn whole_game(&mut self, openings: &Openings, rng: &mut Rng) -> Vec<Family> {
         let limit = SCORE_LIMITS[rng.usize(..SCORE_LIMITS.len())];
         let style = Style { limit, boldness: rng.i32(-MAX_BOLDNESS..MAX_BOLDNESS).max(0) };
         let (mut line, mut families, mut takebacks) = (vec![self.start(openings, rng)], Vec::new(), 0);

@@ -38,7 +38,7 @@ enum Command {
     Review(review::Arguments),
     /// Play a game in the terminal, against an opponent of any strength
     Play(play::Arguments),
-    /// Look a position up in the endgame tables, or check their files
+    /// Look a position up in the tablebases, or check their files
     Tables(tables::Arguments),
     /// Print random but playable openings, as OpenBench asks for them
     Genfens(openbench::Arguments),

@@ -113,7 +113,7 @@ fn set_hash(engine: &mut Engine, megabytes: i64) -> Applied {
     };
     // Only a transposition table that has been made is counted as in use.
     engine.wait_until_ready();
-    // The system may promise more than it has, and kill the process when the table is first touched.
+    // The system may promise more than it has, and kill the process when the TT is first touched.
     if let Some(free) = memory::free_megabytes().filter(|&free| megabytes > present + free) {
         return Err(refusal(&format_args!("{free} MB are free")));
     }
@@ -126,7 +126,7 @@ fn set_hash(engine: &mut Engine, megabytes: i64) -> Applied {
     engine.config.hash_megabytes = megabytes;
     hash_file::keeping_file(engine, move |pool| match tt {
         Some(tt) => pool.replace_tt(tt),
-        // There is no room for both tables, so a tiny one bridges the gap.
+        // There is no room for both TTs, so a tiny one bridges the gap.
         None => {
             [1, megabytes].into_iter().flat_map(TranspositionTable::new).for_each(|it| pool.replace_tt(it))
         }

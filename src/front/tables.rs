@@ -1,4 +1,4 @@
-//! `bratec tables`: looks a position up in the endgame tables, and checks their files.
+//! `bratec tables`: looks a position up in the tablebases, and checks their files.
 
 use std::cmp::Reverse;
 use std::io::{self, Write};

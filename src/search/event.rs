@@ -53,9 +53,9 @@ pub struct Line {
     pub elapsed: Duration,
     /// How full the transposition table is, per mille.
     pub hashfull: u32,
-    /// Positions found in the endgame tables.
+    /// Positions found in the tablebases.
     pub table_hits: u64,
-    /// Whether the endgame tables know the line's first move to draw.
+    /// Whether the tablebases know the line's first move to draw.
     pub is_table_draw: bool,
 }
 

@@ -9,7 +9,7 @@ use crate::search::tt::{Entry, Origin};
 
 impl Worker<'_> {
     /// Leaves the lines in the transposition table as they were last reported, in case it is saved.
-    pub fn leave_bookmark(&self, moves: &[RootMove]) {
+    pub fn store_root_lines(&self, moves: &[RootMove]) {
         let (position, lines) = (self.job.request.game.position(), self.job.request.settings.lines);
         let root = self.probe(position);
         if !self.reports || !self.analyses_all_moves() || root.result.is_none() {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
-/// The worth of a position to the side to move: centipawns, a win known from the endgame tables, or a
+/// The worth of a position to the side to move: centipawns, a win known from the tablebases, or a
 /// distance to mate. Better scores compare greater.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Score(i32);

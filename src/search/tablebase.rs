@@ -1,4 +1,4 @@
-//! What the search makes of the endgame tables: bounds in the tree, and ranks and scores at the root.
+//! What the search makes of the tablebases: bounds in the tree, and ranks and scores at the root.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -16,11 +16,11 @@ use crate::tablebase::{ProbeResult, RankedMove, Tablebases};
 /// Against the clock, one report may spend this long on spelling out a mate, or longer early in the search.
 const MATING_LINE_TIME: Duration = Duration::from_millis(2);
 
-/// The tables as one search uses them.
+/// The tablebases as one search uses them.
 pub struct TablebaseProbes {
-    /// Empty unless the root is in the tables.
+    /// Empty unless the root is in the tablebases.
     ranked: Vec<RankedMove>,
-    /// No tables, if the ranks are enough to make progress.
+    /// No tablebases, if the ranks are enough to make progress.
     in_tree: Tablebases,
     /// Threads add to this in batches.
     hits: CachePadded<AtomicU64>,
@@ -70,7 +70,7 @@ impl TablebaseProbes {
         is_mate || self.end_of_rivals(moves, 0) == 1
     }
 
-    /// The move's score by the tables if they know better, and else by the search.
+    /// The move's score by the tablebases if they know better, and else by the search.
     pub fn score(&self, root_move: &RootMove) -> (Score, Bound) {
         let (searched, is_mate) = (root_move.score, root_move.score.mate_plies().is_some());
         let known = self.result(root_move.mv).filter(|result| match result {
@@ -103,7 +103,7 @@ impl Job {
 }
 
 impl Worker<'_> {
-    /// Searches a node that is in the tables. A win without a distance is only a bound, since a mate
+    /// Searches a node that is in the tablebases. A win without a distance is only a bound, since a mate
     /// scores higher still.
     #[inline(never)]
     pub fn search_tablebase_node<K: Kind>(
@@ -134,7 +134,7 @@ impl Worker<'_> {
         Ok(self.search_without::<K>(None, position, window, depth, cut_node)?.clamp(floor, ceiling))
     }
 
-    /// A root move's variation. A mate that the tables know is spelled out from where they take over.
+    /// A root move's variation. A mate that the tablebases know is spelled out from where they take over.
     pub fn variation_of(&self, root_move: &RootMove) -> Vec<Move> {
         let (tablebase, request) = (&self.job.tablebase, &self.job.request);
         let mut variation = root_move.variation.clone();
@@ -167,8 +167,8 @@ fn score_of(result: ProbeResult, ply: usize) -> Score {
     }
 }
 
-/// What a table win loses for the material that the winner lacks. Otherwise the nearest win would be the
-/// best, and giving up the queen is often the quickest way into the tables.
+/// What a tablebase win loses for the material that the winner lacks. Otherwise the nearest win would be the
+/// best, and giving up the queen is often the quickest way into the tablebases.
 fn material_discount(position: &Position, mover_wins: bool) -> i32 {
     const AMPLE_LEAD: i32 = 2_400;
     const CENTIPAWNS_PER_PLY: i32 = 6;

@@ -1,4 +1,4 @@
-//! Endgame tables: the one hook that the search calls, with a Syzygy and a Gaviota reader behind it.
+//! Tablebases: the one hook that the search calls, with a Syzygy and a Gaviota reader behind it.
 //!
 //! No file is trusted. One that proves damaged is named once and from then on counts as missing, and a
 //! missing table makes an answer `None`.

@@ -1,4 +1,4 @@
-//! Endgame tables: against other readers, with damaged files, and in play.
+//! Tablebases: against other readers, with damaged files, and in play.
 
 mod commands;
 #[path = "../common/mod.rs"]

@@ -1,4 +1,4 @@
-"""Answers questions about endgame tables with python-chess: a line out for each line in.
+"""Answers questions about tablebases with python-chess: a line out for each line in.
 
 gaviota-dtm FOLDER   FEN -> plies to mate, negative for the loser; 0 if drawn or mated
 gaviota-index        NAME FEN -> the index, and how many there are

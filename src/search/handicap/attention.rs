@@ -26,7 +26,7 @@ pub fn notice(game: &Game, allowed: &[Move], level: &Level, rng: &mut fastrand::
         // With this noise, the greatest appeal is a sample of the policy at the level's temperature.
         let appeal = prior / exponential().powf(level.temperature);
         let is_noticed =
-            exponential() < prior * level.glances || (level.is_schooled() && next.is_checkmate());
+            exponential() < prior * level.samples || (level.is_schooled() && next.is_checkmate());
         moves.extend(allowed.contains(&mv).then_some((Candidate { mv, appeal }, is_noticed)));
     }
     moves.sort_by(|a, b| b.0.appeal.total_cmp(&a.0.appeal));

@@ -7,7 +7,7 @@ use crate::chess::{Color, Position};
 use crate::search::Score;
 
 pub const ELO_RANGE: RangeInclusive<u32> = 600..=2800;
-const ELO_PER_RUNG: u32 = 200;
+const ELO_PER_LEVEL: u32 = 200;
 /// From here up a player sees a mate in one, avoids repetitions, and knows how to mate a bare king.
 const SCHOOLED_ELO: u32 = 1200;
 /// Over these ratings a player learns to bring a won game or an ending home without a lapse.
@@ -18,7 +18,7 @@ const NETWORK: RangeInclusive<u32> = 1800..=2400;
 /// The fields of [`Level`] from `nodes` to `greatest_gift`, at every 200 Elo. `docs/playing.md` says how they
 /// are measured.
 #[rustfmt::skip]
-const RUNGS: [[f64; 8]; 12] = [
+const LEVELS: [[f64; 8]; 12] = [
     [    10.0,    20.0, 0.80, 300.0, 1.00, 0.50, 1.600, 3_000.0], // 600
     [    20.0,    25.0, 0.30, 200.0, 1.00, 0.12, 0.500, 3_000.0], // 800
     [    30.0,    30.0, 0.12, 100.0, 1.00, 0.05, 0.250, 3_000.0], // 1000
@@ -40,7 +40,7 @@ pub struct Level {
     /// The positions searched for one move, beyond the first iteration.
     pub nodes: u64,
     /// The samples of the policy from which the moves that are noticed come.
-    pub glances: f64,
+    pub samples: f64,
     /// 0 always prefers the likeliest move, and 1 varies as people do.
     pub temperature: f64,
     /// The centipawns given up for a move that is e times as likely.
@@ -57,18 +57,18 @@ pub struct Level {
 impl Level {
     pub fn of(elo: u32) -> Self {
         let height = elo.clamp(*ELO_RANGE.start(), *ELO_RANGE.end()) - ELO_RANGE.start();
-        let (below, above) = (height / ELO_PER_RUNG, height.div_ceil(ELO_PER_RUNG));
-        let share = f64::from(height % ELO_PER_RUNG) / f64::from(ELO_PER_RUNG);
+        let (below, above) = (height / ELO_PER_LEVEL, height.div_ceil(ELO_PER_LEVEL));
+        let share = f64::from(height % ELO_PER_LEVEL) / f64::from(ELO_PER_LEVEL);
         let row = std::array::from_fn(|column| {
-            RUNGS[below as usize][column] * (1.0 - share) + RUNGS[above as usize][column] * share
+            LEVELS[below as usize][column] * (1.0 - share) + LEVELS[above as usize][column] * share
         });
-        let [nodes, glances, temperature, tolerance, lapses, lure_of_omission, lure_of_gift, greatest_gift] =
+        let [nodes, samples, temperature, tolerance, lapses, lure_of_omission, lure_of_gift, greatest_gift] =
             row;
         let (nodes, greatest_gift) = (nodes as u64, greatest_gift as i32);
         Self {
             elo,
             nodes,
-            glances,
+            samples,
             temperature,
             tolerance,
             lapses,
@@ -87,7 +87,7 @@ impl Level {
         } else if position.by_color(!position.side_to_move()).several() {
             self
         } else if self.is_schooled() {
-            Self { nodes: self.nodes.max(8_000), glances: f64::INFINITY, tolerance: 0.0, lapses: 0.0, ..self }
+            Self { nodes: self.nodes.max(8_000), samples: f64::INFINITY, tolerance: 0.0, lapses: 0.0, ..self }
         } else {
             Self { nodes: self.nodes * 8, tolerance: self.tolerance / 8.0, lapses: 0.0, ..self }
         }

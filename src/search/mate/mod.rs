@@ -5,9 +5,9 @@
 
 mod checks;
 mod defences;
-mod memory;
 mod prover;
 mod solver;
+mod tt;
 
 use std::time::Duration;
 
@@ -51,7 +51,7 @@ pub(super) fn answer(request: &mut Request) -> Option<Event> {
     None
 }
 
-/// The ordinary search reads such a mate from the tables at once, however long it is.
+/// The ordinary search reads such a mate from the tablebases at once, however long it is.
 fn is_in_the_tables(request: &Request, moves: u32) -> bool {
     let ranking = request.settings.tablebases.rank_root_moves(&request.game, &request.allowed_moves());
     let mut verdicts = ranking.iter().flat_map(|ranking| &ranking.moves).map(|ranked| ranked.result);

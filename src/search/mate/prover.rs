@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 
 use super::checks::{likely_checks, mate_in_one};
 use super::defences::Defences;
-use super::memory::Memory;
+use super::tt::MateTt;
 use crate::chess::{Game, MAX_MOVES, Move, MoveClass, Position};
 use crate::search::time::limit_check::LimitCheck;
 use crate::search::tree::worker::Searched;
@@ -33,7 +33,7 @@ impl Breadth {
 
 pub struct Prover<'a> {
     pub limit_check: LimitCheck<'a>,
-    memory: Memory,
+    tt: MateTt,
     defences: Defences,
     /// The positions that the game has seen twice, and that draw if they come again.
     twice_seen: Vec<u64>,
@@ -45,7 +45,7 @@ impl<'a> Prover<'a> {
         let twice_seen = (0..seen.len()).filter(|&at| seen[..at].contains(&seen[at])).map(|at| seen[at]);
         Self {
             limit_check,
-            memory: Memory::new(longest),
+            tt: MateTt::new(longest),
             defences: Defences::new(),
             twice_seen: twice_seen.collect(),
         }
@@ -60,15 +60,15 @@ impl<'a> Prover<'a> {
         if moves == 1 {
             return Ok(mate_in_one(position));
         }
-        let (key, breadth) = (Memory::key(position, moves), breadth.with_moves_left(moves));
-        let facts = self.memory.recall(key);
-        if let Some(is_mate) = facts.verdict(moves, breadth) {
-            return Ok(facts.best().filter(|_| is_mate));
+        let (key, breadth) = (MateTt::key(position, moves), breadth.with_moves_left(moves));
+        let entry = self.tt.probe(key);
+        if let Some(is_mate) = entry.verdict(moves, breadth) {
+            return Ok(entry.best().filter(|_| is_mate));
         }
         let tries =
             if breadth == Breadth::Checks { likely_checks(position) } else { position.moves(MoveClass::All) };
         let best = self.first_that_mates(position, &tries, moves, breadth)?;
-        self.memory.note(key, moves, breadth, best.is_some(), best);
+        self.tt.store(key, moves, breadth, best.is_some(), best);
         Ok(best)
     }
 
@@ -123,14 +123,14 @@ impl<'a> Prover<'a> {
             }
             return Ok(self.defend(position, 1, breadth, None)?.is_none() && !is_stalemate(position));
         }
-        let (key, breadth) = (Memory::key(position, moves), breadth.with_moves_left(moves));
-        let facts = self.memory.recall(key);
-        if let Some(is_lost) = facts.verdict(moves, breadth) {
+        let (key, breadth) = (MateTt::key(position, moves), breadth.with_moves_left(moves));
+        let entry = self.tt.probe(key);
+        if let Some(is_lost) = entry.verdict(moves, breadth) {
             return Ok(is_lost);
         }
-        let defence = self.defend(position, moves, breadth, facts.best())?;
+        let defence = self.defend(position, moves, breadth, entry.best())?;
         let is_lost = defence.is_none() && !is_stalemate(position);
-        self.memory.note(key, moves, breadth, is_lost, defence);
+        self.tt.store(key, moves, breadth, is_lost, defence);
         Ok(is_lost)
     }
 

@@ -50,7 +50,7 @@ impl Worker<'_> {
         }
     }
 
-    /// A quiet move that refutes from the table has earned its reward all the same.
+    /// A quiet move that refutes from the TT has earned its reward all the same.
     pub fn update_after_tt_cutoff(&self, position: &Position, mv: Move, depth: i32) {
         if !position.is_noisy(mv) {
             self.reward(position, mv, bonus(depth) * p::history_tt_cutoff_percent() / 100);

@@ -23,7 +23,7 @@ pub enum Selectivity {
     Normal,
     /// What finds most combinations.
     Tactical,
-    /// Plain alpha-beta with no table, whose score depends on neither move order nor threads. For tests.
+    /// Plain alpha-beta with no TT, whose score depends on neither move order nor threads. For tests.
     Off,
 }
 

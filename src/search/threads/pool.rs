@@ -1,4 +1,4 @@
-//! The long-lived threads and tables that searches run on.
+//! The long-lived threads, TT and histories that searches run on.
 
 use std::io;
 use std::panic::{self, AssertUnwindSafe};
@@ -41,18 +41,18 @@ struct Helper {
 }
 
 impl Pool {
-    pub fn new(table: TranspositionTable) -> io::Result<Self> {
+    pub fn new(tt: TranspositionTable) -> io::Result<Self> {
         let histories = HistoryTables::new(1)?.into();
-        Ok(Self { tt: Arc::new(table), histories, stacks: Vec::new(), helpers: Vec::new() })
+        Ok(Self { tt: Arc::new(tt), histories, stacks: Vec::new(), helpers: Vec::new() })
     }
 
     pub fn tt(&self) -> &TranspositionTable {
         &self.tt
     }
 
-    /// The old table is freed before the new one takes up memory.
-    pub fn replace_tt(&mut self, table: TranspositionTable) {
-        self.tt = Arc::new(table);
+    /// The old TT is freed before the new one takes up memory.
+    pub fn replace_tt(&mut self, tt: TranspositionTable) {
+        self.tt = Arc::new(tt);
         self.tt.clear(self.threads());
     }
 
@@ -171,7 +171,7 @@ impl Helper {
                     if work(&job, number, &mut stacks, VirtualClock::default()).is_none() {
                         job.report(Event::Notice(FAILURE.into()));
                     }
-                    // In this order, so that the leader finds the tables unshared.
+                    // In this order, so that the leader finds the TT and the histories unshared.
                     drop(job);
                     drop(helping);
                 }

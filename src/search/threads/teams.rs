@@ -13,7 +13,7 @@ use crate::search::{Settings, parameters as p};
 pub enum Parallelism {
     /// A team splits its tree at nodes whose eldest move has been searched.
     YoungBrothersWait,
-    /// Every thread is a team of its own, and they meet only in the tables.
+    /// Every thread is a team of its own, and they meet only in the TT and the shared histories.
     LazySmp,
 }
 

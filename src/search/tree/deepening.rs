@@ -57,7 +57,7 @@ impl Worker<'_> {
             }
         }
         self.follow_vote(&mut moves, &mut reporter);
-        self.leave_bookmark(&moves);
+        self.store_root_lines(&moves);
         reporter.finish(self, &moves)
     }
 

@@ -140,7 +140,7 @@ impl Worker<'_> {
 }
 
 /// Whether the principal variation goes on past the horizon along this entry's move. Scouts get the scores
-/// of deeper searches from the table. If it could not, each of them would seem to beat it, again and again.
+/// of deeper searches from the TT. If it could not, each of them would seem to beat it, again and again.
 fn must_follow(entry: &Entry) -> bool {
     let is_decisive = entry.result.is_some_and(|(score, _)| score.is_decisive());
     entry.depth >= if is_decisive { 1 } else { p::follow_tt_depth() }

@@ -166,7 +166,7 @@ impl Worker<'_> {
         (window.alpha >= window.beta).then_some(window.alpha)
     }
 
-    /// Ends the search if the table holds a deep enough answer.
+    /// Ends the search if the TT holds a deep enough answer.
     fn tt_cutoff(&mut self, position: &Position, entry: &Entry, beta: Score, depth: i32) -> Option<Score> {
         let score = entry.settled(beta)?;
         // A mate is a proof, however shallow the search that found it.

@@ -126,9 +126,9 @@ impl Worker<'_> {
                 continue;
             }
             let score = self.after_move(position, mv, |worker, next| {
-                let glance = -worker.quiesce::<NonPv>(next, window, true)?;
-                if glance < probcut_beta || depth == 0 {
-                    return Ok(glance);
+                let quiescence_score = -worker.quiesce::<NonPv>(next, window, true)?;
+                if quiescence_score < probcut_beta || depth == 0 {
+                    return Ok(quiescence_score);
                 }
                 Ok(-worker.search::<NonPv>(next, window, depth, !node.cut_node)?)
             })?;
@@ -210,7 +210,7 @@ fn reverse_futility(node: &Node, eval: StaticEval) -> Option<Score> {
         .then_some(beta + surplus * p::unverified_surplus_percent() / 100)
 }
 
-/// ProbCut for free: the table already holds a slightly shallower search far above beta.
+/// ProbCut for free: the TT already holds a slightly shallower search far above beta.
 fn tt_probcut(node: &Node) -> Option<Score> {
     let probcut_beta = node.window.beta + p::tt_probcut_margin();
     let is_deep_enough = node.entry.depth >= node.depth - p::probcut_reduction_plies();

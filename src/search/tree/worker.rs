@@ -19,7 +19,7 @@ const POLL_INTERVAL: u64 = 1024;
 const GRACE_NODES: u64 = 4 * POLL_INTERVAL;
 
 /// The search was stopped, or a brother's cut-off made it pointless. Being an error, it keeps
-/// half-finished scores out of the tables.
+/// half-finished scores out of the TT and the histories.
 #[derive(Debug)]
 pub struct Aborted;
 
@@ -98,7 +98,7 @@ impl<'a> Worker<'a> {
         self.spare_stacks.push(self.stack);
     }
 
-    /// Whether moves may be pruned, reduced and extended, and the table used.
+    /// Whether moves may be pruned, reduced and extended, and the TT used.
     pub fn is_selective(&self) -> bool {
         self.selectivity != Selectivity::Off
     }
@@ -226,11 +226,11 @@ pub fn take_stack(job: &Job, spare_stacks: &mut SpareStacks) -> SearchStack {
 /// A position's worth before any search of it.
 #[derive(Clone, Copy)]
 pub struct StaticEval {
-    /// What the evaluation says; this goes into the table.
+    /// What the evaluation says; this goes into the TT.
     pub raw: Score,
     /// That, scaled and corrected.
     pub evaluation: Score,
     pub correction: i32,
-    /// That, or the table's score if it is known to be nearer the truth.
+    /// That, or the TT's score if it is known to be nearer the truth.
     pub estimate: Score,
 }

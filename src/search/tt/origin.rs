@@ -1,4 +1,4 @@
-//! Where the table's contents come from, which decides what they may be used for.
+//! Where the TT's contents come from, which decides what they may be used for.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -22,7 +22,7 @@ impl TranspositionTable {
         *self.origin.lock()
     }
 
-    /// Readies the table for a search of `root`. Scores that another contempt has coloured are thrown away.
+    /// Readies the TT for a search of `root`. Scores that another contempt has coloured are thrown away.
     pub(in crate::search) fn begin_search(&self, root: &Position, white_contempt: i32, is_game: bool) {
         if matches!(self.origin(), Origin::Contempt(earlier) if earlier != white_contempt) {
             self.clear(1);

@@ -1,6 +1,6 @@
-//! The table in a file. `docs/saved-analysis.md` gives the format.
+//! The TT in a file. `docs/saved-analysis.md` gives the format.
 //!
-//! The table keeps only two parts of a key: the bucket tells roughly where its top lies, and the check
+//! The TT keeps only two parts of a key: the bucket tells roughly where its top lies, and the check
 //! gives its low bits. So an entry goes into every bucket of the new table that its key could belong to.
 
 use std::fs::{self, File};
@@ -36,9 +36,9 @@ pub enum HashFileError {
     Version(u32),
     #[error("it is damaged or cut short")]
     Damaged,
-    #[error("the table holds no analysis")]
+    #[error("the hash table holds no analysis")]
     Empty,
-    #[error("the table holds a game played with Contempt, not analysis")]
+    #[error("the hash table holds a game played with Contempt, not analysis")]
     Coloured,
 }
 

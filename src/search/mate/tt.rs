@@ -1,4 +1,4 @@
-//! What the mate search has proved so far. Unlike the main table it keeps whole keys, since a proof must
+//! The mate search's transposition table. Unlike the main one it keeps whole keys, since a proof must
 //! not rest on a collision.
 
 use bytemuck::Zeroable;
@@ -8,7 +8,7 @@ use crate::chess::{Move, Position};
 
 /// What is known of one position. Lengths count the attacker's moves, and 0 means nothing is known.
 #[derive(Clone, Copy, Zeroable)]
-pub struct Facts {
+pub struct Entry {
     key: u64,
     mate_within: u8,
     /// For each breadth, the greatest length at which it finds no mate.
@@ -16,7 +16,7 @@ pub struct Facts {
     best: u16,
 }
 
-impl Facts {
+impl Entry {
     /// Whether there is a mate within `moves`, if that is known.
     pub fn verdict(&self, moves: u32, breadth: Breadth) -> Option<bool> {
         if (1..=moves).contains(&self.mate_within.into()) {
@@ -36,9 +36,9 @@ impl Facts {
     }
 }
 
-pub struct Memory(Vec<[Facts; 4]>);
+pub struct MateTt(Vec<[Entry; 4]>);
 
-impl Memory {
+impl MateTt {
     /// Room for a search of this length: from 64 kB to 64 MB.
     pub fn new(moves: u32) -> Self {
         Self(bytemuck::zeroed_vec(1 << (3 * moves + 1).clamp(10, 20)))
@@ -52,23 +52,23 @@ impl Memory {
         position.key() ^ if matters { SCATTER.wrapping_mul(u64::from(clock) + 1) } else { 0 }
     }
 
-    pub fn recall(&self, key: u64) -> Facts {
-        let known = self.0[self.index(key)].iter().find(|facts| facts.key == key);
-        known.copied().unwrap_or(Facts { key, ..Facts::zeroed() })
+    pub fn probe(&self, key: u64) -> Entry {
+        let known = self.0[self.index(key)].iter().find(|entry| entry.key == key);
+        known.copied().unwrap_or(Entry { key, ..Entry::zeroed() })
     }
 
-    pub fn note(&mut self, key: u64, moves: u32, breadth: Breadth, is_mate: bool, best: Option<Move>) {
-        let mut facts = self.recall(key);
-        facts.best = best.map_or(facts.best, Move::bits);
+    pub fn store(&mut self, key: u64, moves: u32, breadth: Breadth, is_mate: bool, best: Option<Move>) {
+        let mut entry = self.probe(key);
+        entry.best = best.map_or(entry.best, Move::bits);
         if is_mate {
-            facts.mate_within = moves as u8;
+            entry.mate_within = moves as u8;
         } else {
             // What a wide search cannot find, no narrower one can.
-            facts.safe_for[..=breadth as usize].iter_mut().for_each(|safe| *safe = (*safe).max(moves as u8));
+            entry.safe_for[..=breadth as usize].iter_mut().for_each(|safe| *safe = (*safe).max(moves as u8));
         }
         let index = self.index(key);
         let slot = self.0[index].iter_mut().min_by_key(|old| (old.key != key, old.worth()));
-        *slot.expect("a bucket has slots") = facts;
+        *slot.expect("a bucket has slots") = entry;
     }
 
     fn index(&self, key: u64) -> usize {

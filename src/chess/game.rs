@@ -125,6 +125,13 @@ impl Game {
         &self.keys[self.keys.len().saturating_sub(self.position.halfmove_clock().into())..]
     }
 
+    /// The keys of the positions that have stood twice, and would draw the game by coming again.
+    pub(crate) fn repeated_keys(&self) -> Vec<u64> {
+        let mut keys = [self.repeatable_keys(), &[self.position.key()]].concat();
+        keys.sort_unstable();
+        keys.chunk_by(u64::eq).filter(|same| same.len() > 1).map(|same| same[0]).collect()
+    }
+
     /// How often the present position has stood before.
     #[doc(hidden)]
     pub fn earlier_occurrences(&self) -> usize {

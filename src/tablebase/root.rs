@@ -52,7 +52,7 @@ impl Tablebases {
         {
             return None;
         }
-        let root = Root { tablebases: self, position, repeated: repeated_keys(game) };
+        let root = Root { tablebases: self, position, repeated: game.repeated_keys() };
         let mut moves: Vec<_> = moves.iter().map(|&mv| root.rank(mv)).collect();
         let best = *moves.iter().filter(|ranked| ranked.result.is_some()).max_by_key(|ranked| ranked.rank)?;
 
@@ -86,13 +86,6 @@ impl Tablebases {
             Some(mv)
         })
     }
-}
-
-/// The positions that have stood twice, and would draw the game by coming again.
-fn repeated_keys(game: &Game) -> Vec<u64> {
-    let mut keys = [game.repeatable_keys(), &[game.position().key()]].concat();
-    keys.sort_unstable();
-    keys.chunk_by(u64::eq).filter(|same| same.len() > 1).map(|same| same[0]).collect()
 }
 
 struct Root<'a> {

@@ -92,11 +92,11 @@ class Reader:
         raise AssertionError(f"unknown words: {words}")
 
     def gain(self, trade: str, line: str | None = None) -> None:
-        """It counts from before the move, unless the better move would have taken the same piece."""
+        """It counts from before the move, unless a better move that does not draw takes the same piece."""
         self.board = play(self.board, line) if line else self.board
         others = [child.move.to_square for child in self.node.parent.variations[1:]]
         is_common = self.start is self.after and self.node.move.to_square in others or "in return" in trade
-        origin = self.after if is_common else self.before
+        origin = self.after if is_common and "Misses a draw" not in self.node.comment else self.before
         assert balance(self.board, self.side) - balance(origin, self.side) == worth(trade) > 0
 
     def mate_in(self, verb, kind, moves, line, words):
@@ -186,10 +186,18 @@ class Reader:
         )
 
     def result(self, before, after):
-        for board, word, sign in [(self.before, before, 1), (self.after, after, -1)]:
-            if (wdl := self.tables.get_wdl(board)) is not None:
+        for node, word, sign in [(self.node.parent, before, 1), (self.node, after, -1)]:
+            board = node.board()
+            if (wdl := self.tables.get_wdl(board)) is not None and not self.past_matters(board):
                 self.seen["result by the tablebases"] += 1
                 assert sign * int(wdl / 2) == RESULTS[word]
+
+    def past_matters(self, board: Board) -> bool:
+        """The tablebases know of no repetition in hand, nor of the halfmove clock."""
+        earlier = board.copy()
+        while earlier.halfmove_clock and earlier.move_stack and not earlier.is_repetition(2):
+            earlier.pop()
+        return earlier.is_repetition(2) or board.halfmove_clock + abs(self.tables.probe_dtz(board)) >= 100
 
     def opinion(self):
         """The search's judgement, about which the board has nothing to say."""

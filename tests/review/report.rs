@@ -81,3 +81,14 @@ fn puzzles_are_the_players_errors_where_one_move_is_best() {
     // Almost any move is better than to hang the queen.
     assert_eq!(solution("r1bq1rk1"), None);
 }
+
+#[test]
+fn a_missed_repetition_makes_no_puzzle() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("puzzles.pgn");
+    let game =
+        "[FEN \"8/8/8/8/8/3K4/1b2r3/5k2 b - - 0 1\"]\n1... Rf2 2. Kc4 Re2 3. Kd3 Rf2 4. Kc4 Re2 5. Kb3 *";
+    let annotated = stdout_of(review().args(["-", "--puzzles"]).arg(&path), game);
+    assert!(annotated.contains("Misses a draw by repetition: 5.Kd3"), "{annotated}");
+    assert_eq!(fs::read_to_string(path).unwrap(), "");
+}

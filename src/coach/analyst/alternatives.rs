@@ -33,7 +33,10 @@ impl Analyst {
         let good =
             rivals.iter().filter(|rival| is_as_good(rival.evaluation)).filter_map(|rival| rival.best());
         let good: Vec<_> = std::iter::once(best).chain(good).collect();
-        let may_be_puzzle = loss.is_serious() && is_clear(better.evaluation, rivals[0].evaluation);
+        // A puzzle is only a position, so its solver cannot know of a repetition in hand.
+        let may_be_puzzle = loss.is_serious()
+            && is_clear(better.evaluation, rivals[0].evaluation)
+            && turn.game.repeated_keys().is_empty();
         let solution = if may_be_puzzle { self.solution(&turn.game, better)? } else { Vec::new() };
         Ok(Alternatives { good, solution })
     }

@@ -16,7 +16,7 @@ pub struct Model {
 }
 
 impl Model {
-    pub const SHIPPED: Self = Self { even_odds: [143.0, 56.0], spread: [32.0, 58.0] };
+    pub const SHIPPED: Self = Self { even_odds: [142.0, 70.0], spread: [29.0, 54.0] };
 
     /// The chance of a win; that of a loss is the same for the negated score.
     pub fn win_chance(&self, centipawns: f64, material: u32) -> f64 {

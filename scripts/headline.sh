@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Measures the figures of docs/benchmarks.md again, but for those of threads.sh. It needs quiet cores.
+# Measures the timed games, the speeds and the suites beside Stockfish of docs/benchmarks.md again. It needs quiet cores.
 #
 # Usage: scripts/headline.sh BRATEC STOCKFISH OPENINGS.epd SUITE_FOLDER
 # Environment: GAMES (400), and those of gauntlet.sh.
@@ -18,5 +18,6 @@ for run in wac:0.1 arasan2024:0.5 eet:0.5 hardtestpos-clean:0.5; do
     --option 1:Tactical=false
 done
 "$scripts/gauntlet.sh" "$1" "$3" "$games" "$2"
+LIMIT=tc=20+0.2 "$scripts/gauntlet.sh" "$1" "$3" $((games / 2)) "$2"
 LIMIT=tc=2+0.02 JOBS=1 play "$3" -rounds $(((games + 1) / 2)) \
   -engine name=two "cmd=$1" option.Threads=2 -engine name=one "cmd=$1"

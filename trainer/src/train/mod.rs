@@ -6,6 +6,7 @@ mod checkpoint;
 mod epochs;
 mod format_1;
 mod gradient;
+mod inherit;
 mod learner;
 mod model;
 mod optimiser;
@@ -77,11 +78,12 @@ fn starting_state(arguments: &Arguments) -> anyhow::Result<Checkpoint> {
         ensure!(is_as_asked, "{} holds a network of another shape", path.display());
         return Ok(state);
     }
-    let mut model = Model::random(shape, &mut fastrand::Rng::with_seed(arguments.seed));
+    let mut rng = fastrand::Rng::with_seed(arguments.seed);
+    let mut model = Model::random(shape, &mut rng);
     if let Some(network) = ancestor {
         let least = network.shape.width;
         ensure!(shape.width >= least, "--width must be at least {least}, that of the --from network");
-        model.inherit(&Model::of(&network));
+        model.inherit(&Model::of(&network), &mut rng);
     }
     Ok(Checkpoint::new(model))
 }

@@ -142,40 +142,6 @@ impl Model {
         model
     }
 
-    /// Takes over a model that is no wider and shares nothing. Each bucket copies the one that served its
-    /// first case, and extra activations start silent, so the evaluation stays the same.
-    pub fn inherit(&mut self, old: &Self) {
-        let (shape, width, old_width) = (self.shape, self.shape.width, old.shape.width);
-        let copy = |row: &mut [f32], old_row: &[f32]| {
-            for (half, old_half) in row.chunks_mut(width).zip(old_row.chunks(old_width)) {
-                half[..old_width].copy_from_slice(old_half);
-            }
-        };
-        let old_row = |row: usize| match row.checked_sub(shape.piece_rows()) {
-            Some(threat) => old.shape.piece_rows() + threat,
-            None => {
-                let square =
-                    shape.king_buckets.iter().position(|&it| usize::from(it) == row / PIECE_FEATURES);
-                usize::from(old.shape.king_buckets[square.unwrap_or(0)]) * PIECE_FEATURES
-                    + row % PIECE_FEATURES
-            }
-        };
-        let rows = shape.piece_rows() + old.shape.threat_rows();
-        for (index, row) in self.rows.chunks_mut(2 * width).take(rows).enumerate() {
-            copy(row, &old.rows[old_row(index) * 2 * old_width..][..2 * old_width]);
-        }
-        self.shared.chunks_mut(width).for_each(|half| half[..old_width].fill(0.0));
-        copy(&mut self.biases, &old.biases);
-        for (bucket, head) in self.heads.iter_mut().enumerate() {
-            let old_head = &old.heads[bucket * old.shape.output_buckets / shape.output_buckets];
-            *head = FloatHead { dense: old_head.dense, ..FloatHead::zeroed(width) };
-            let halves = head.first.chunks_mut(width / F32x16::LANES);
-            for (half, old_half) in halves.zip(old_head.first.chunks(old_width / F32x16::LANES)) {
-                half[..old_half.len()].copy_from_slice(old_half);
-            }
-        }
-    }
-
     pub fn rounded(&self) -> std::io::Result<Network> {
         let (mut network, length) = (Network::zeroed(self.shape)?, 2 * self.shape.width);
         for (index, (mut rounded, row)) in

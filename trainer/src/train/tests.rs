@@ -146,11 +146,26 @@ fn a_warm_start_into_a_larger_shape_keeps_every_evaluation() {
     let old = lively_model();
     let larger =
         Shape { width: 96, king_buckets: KingBuckets::Eight.map(), output_buckets: 8, has_threats: true };
-    let mut model = Model::random(larger, &mut fastrand::Rng::with_seed(2));
-    model.inherit(&old);
+    let mut rng = fastrand::Rng::with_seed(2);
+    let mut model = Model::random(larger, &mut rng);
+    model.inherit(&old, &mut rng);
     let [before, after] = [old, model].map(|model| model.rounded().unwrap());
     for position in positions() {
         assert_eq!(centipawns(&after, &position), centipawns(&before, &position));
+    }
+}
+
+#[test]
+fn a_wider_model_splits_the_product_that_matters_most() {
+    let (shape, mut rng) = (Shape { width: 64, ..lively_model().shape }, fastrand::Rng::with_seed(3));
+    let mut old = Model::of(&Model::random(shape, &mut rng).rounded().unwrap());
+    let (original, copy) = (50, 64);
+    *old.heads[1].weight(shape.width + original, 7) = 3.0;
+    let mut model = Model::random(Shape { width: 96, ..shape }, &mut rng);
+    model.inherit(&old, &mut rng);
+    assert!(model.rows.chunks(96).all(|half| half[copy].to_bits() == half[original].to_bits()));
+    for product in [original, copy] {
+        assert!((0..NEURONS).any(|neuron| *model.heads[0].weight(product, neuron) != 0.0), "{product}");
     }
 }
 

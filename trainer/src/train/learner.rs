@@ -9,13 +9,12 @@ use rayon::prelude::*;
 use super::checkpoint::Checkpoint;
 use super::gradient::transpose;
 use super::pass::{Loss, Pass};
-use super::permutation::Activity;
 use crate::data::Family;
 
 pub struct Learner {
     pub state: Checkpoint,
     /// Always the model, rounded.
-    network: Network,
+    pub network: Network,
     passes: Vec<Pass>,
     loss: Loss,
     /// How many whole units make 1.0 of the rows' gradient.
@@ -58,16 +57,6 @@ impl Learner {
         let errors: f64 =
             families.iter().map(|family| self.passes[0].forward(&self.network, self.loss, family)).sum();
         errors / crate::data::count_positions(families) as f64
-    }
-
-    /// The network, with its products in the order that is fastest for positions like these.
-    pub fn export(&mut self, families: &[Family]) -> io::Result<Network> {
-        let (pass, mut activity) = (&mut self.passes[0], Activity::new(self.network.shape.width));
-        for family in families {
-            pass.forward(&self.network, self.loss, &family[..1]);
-            activity.record(pass.first_products());
-        }
-        self.state.model.permuted(&activity.order()).rounded()
     }
 
     /// Keeps the units fine, yet their sums in range. A row's sum is seldom larger than that of the biases.

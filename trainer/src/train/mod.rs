@@ -11,7 +11,6 @@ mod learner;
 mod model;
 mod optimiser;
 mod pass;
-mod permutation;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -117,20 +116,14 @@ fn train(
         let record = LossRecord { positions: done, training_loss, held_out_loss: learner.measure(held_out) };
         bar.suspend(|| println!("{record}, {speed:.0} positions a second"));
         learner.state.losses.push(record);
-        let network = learner.export(held_out)?;
-        save(arguments, &network, &learner.state, owns_files)?;
+        save(arguments, &learner, owns_files)?;
         owns_files = true;
     }
     bar.finish_and_clear();
     Ok(())
 }
 
-fn save(
-    arguments: &Arguments,
-    network: &Network,
-    state: &Checkpoint,
-    owns_files: bool,
-) -> anyhow::Result<()> {
+fn save(arguments: &Arguments, learner: &Learner, owns_files: bool) -> anyhow::Result<()> {
     let write = |path: &Path, bytes: &[u8]| {
         if !owns_files {
             return files::save(path, Content::Network, |file| file.write_all(bytes));
@@ -138,9 +131,12 @@ fn save(
         write_atomically(path, |file| file.write_all(bytes))
             .with_context(|| format!("cannot write {}", path.display()))
     };
-    write(&arguments.output, &network.to_bytes())?;
-    write(&arguments.output.with_added_extension("svg"), chart::loss_curve(&state.losses).as_bytes())?;
-    write(&checkpoint_path(arguments), &state.to_bytes())
+    write(&arguments.output, &learner.network.to_bytes())?;
+    write(
+        &arguments.output.with_added_extension("svg"),
+        chart::loss_curve(&learner.state.losses).as_bytes(),
+    )?;
+    write(&checkpoint_path(arguments), &learner.state.to_bytes())
 }
 
 fn checkpoint_path(arguments: &Arguments) -> PathBuf {

@@ -135,11 +135,6 @@ impl Pass {
         )
     }
 
-    /// Both perspectives' products for the first member of the family that has just gone forward.
-    pub fn first_products(&self) -> &[f32] {
-        cast_slice(&self.values[..self.values.len() / MAX_FAMILY])
-    }
-
     /// Adds the gradient of the family of `size` that has just gone forward. `gain` turns that of the rows
     /// into whole units.
     pub fn backward(&mut self, model: &Model, transposed: &[Transposed], loss: Loss, size: usize, gain: f32) {

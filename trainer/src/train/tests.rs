@@ -9,7 +9,6 @@ use super::arguments::KingBuckets;
 use super::gradient::transpose;
 use super::model::{Model, NEURONS};
 use super::pass::{Loss, Pass};
-use super::permutation::Activity;
 use crate::data::Sample;
 
 fn positions() -> Vec<Position> {
@@ -168,29 +167,6 @@ fn a_wider_model_splits_the_product_that_matters_most() {
     for product in [original, copy] {
         assert!((0..NEURONS).any(|neuron| *model.heads[0].weight(product, neuron) != 0.0), "{product}");
     }
-}
-
-#[test]
-fn another_order_of_the_products_keeps_every_evaluation() {
-    let (model, mut order) = (lively_model(), Vec::from_iter(0..32));
-    fastrand::Rng::with_seed(4).shuffle(&mut order);
-    let [before, after] = [model.permuted(&order), model].map(|model| model.rounded().unwrap());
-    assert_ne!(after.to_bytes(), before.to_bytes());
-    for position in positions() {
-        assert_eq!(centipawns(&after, &position), centipawns(&before, &position));
-    }
-}
-
-#[test]
-fn products_that_are_zero_together_come_to_share_a_group() {
-    let (mut activity, mut rng) = (Activity::new(32), fastrand::Rng::with_seed(5));
-    for _ in 0..200 {
-        let kinds: [f32; 8] = std::array::from_fn(|_| f32::from(rng.bool()));
-        activity.record(&kinds.repeat(4));
-    }
-    let order = activity.order();
-    assert!((0..32).all(|product| order.contains(&product)), "{order:?}");
-    assert!(order.chunks(4).all(|group| group.iter().all(|it| it % 8 == group[0] % 8)), "{order:?}");
 }
 
 #[test]

@@ -10,7 +10,7 @@ impl Model {
     /// Takes over a model that is no wider and shares nothing.
     pub fn inherit(&mut self, old: &Self, rng: &mut Rng) {
         self.copy_weights(old);
-        // A copy is of use at once, while a product with small random weights takes most of a run to grow.
+        // A copy is of use at once, while a product with small random weights grows slowly.
         for (copy, original) in (old.shape.width..self.shape.width).zip(old.products_by_weight()) {
             self.split_product(original, copy, rng);
         }

@@ -128,6 +128,18 @@ fn the_tactical_search_sees_that_a_pawn_wall_is_a_fortress() {
 }
 
 #[test]
+fn a_deep_search_sees_through_shuffling_but_keeps_a_slow_win() {
+    let score = |fen: &str| {
+        best_line(&mut engine(&[]), fen.parse().unwrap(), &Limits::nodes(1_500_000)).score.centipawns()
+    };
+    for vancura in ["R7/6k1/P4r2/8/8/8/8/6K1 w - -", "1k6/8/8/8/8/2R4p/1K6/7r b - -"] {
+        assert!(score(vancura).abs() < 80, "{vancura}");
+    }
+    // Lasker and Reichhelm's study, in which only the kings move for more than twenty plies.
+    assert!(score("8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - -") > 200);
+}
+
+#[test]
 fn simulated_threads_give_the_serial_score_under_many_schedules() {
     let mut engine = engine(&[("Hash", "1"), ("Evaluation", "Classical")]);
     engine.settings_mut().selectivity = Selectivity::Off;

@@ -11,6 +11,7 @@ pub mod parameters;
 mod report;
 mod resume;
 mod score;
+mod shuffling;
 mod tablebase;
 mod threads;
 mod time;

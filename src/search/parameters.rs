@@ -45,6 +45,10 @@ parameters! {
     aspiration_plies_saved = 3 in 0..=6;
 
     fading_plies = 210 in 110..=500;
+    shuffling_start = 16 in 8..=100;
+    shuffling_percent_per_ply = 3 in 0..=6;
+    shuffling_most_percent = 80 in 0..=95;
+    shuffling_advantage = 170 in 50..=400;
     material_scale_per_man = 11 in 0..=30;
     material_scale_men = 20 in 8..=32;
     correction_divisor = 43 in 16..=128;
@@ -180,6 +184,7 @@ parameters! {
     tt_pv_replacement_slack = 2 in 0..=6;
     tt_wear = 3 in 0..=8;
     tt_fifty_move_plies = 10 in 0..=30;
+    tt_shuffling_plies = 8 in 2..=32;
 
     tactical_early_plies = 3 in 0..=12;
     tactical_invested_plies = 9 in 0..=30;

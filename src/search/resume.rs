@@ -92,12 +92,13 @@ impl Worker<'_> {
 
     fn stored_variation(&self, first: Move, plies: usize) -> Vec<Move> {
         let mut position = self.job.request.game.position().after(first);
-        let follow = || {
-            let mv = self.tt.probe(&position, 0)?.mv?;
+        let follow = |ply| {
+            // A long shuffle has other keys, but only if the search that was saved met it as one.
+            let mv = self.tt.probe(&position, ply).or_else(|| self.tt.probe(&position, 0))?.mv?;
             position.play(mv);
             Some(mv)
         };
-        std::iter::once(first).chain(std::iter::from_fn(follow)).take(plies).collect()
+        std::iter::once(first).chain((1..plies).map_while(follow)).collect()
     }
 }
 

@@ -8,6 +8,7 @@ use super::stack::SearchStack;
 use crate::chess::{Move, Position, Setup};
 use crate::eval::{self, Evaluator};
 use crate::search::ordering::history::Histories;
+use crate::search::shuffling::after_shuffling;
 use crate::search::threads::job::Job;
 use crate::search::threads::{SplitPoint, SplitQueue, VirtualClock};
 use crate::search::tt::Entry;
@@ -171,7 +172,7 @@ impl<'a> Worker<'a> {
             return Entry::default();
         }
         let mut entry = self.tt.probe(position, self.stack.ply()).unwrap_or_default();
-        // The key leaves out the halfmove clock, so a score may be from further off the fifty-move draw.
+        // The key does not tell how near the fifty-move draw is, so a score may be from further off.
         let plies_left = i32::from(Position::FIFTY_MOVES) - i32::from(position.halfmove_clock());
         let plies_needed = |score: Score| {
             score.mate_plies().map_or(p::tt_fifty_move_plies(), |plies| plies - self.stack.ply() as i32)
@@ -181,7 +182,8 @@ impl<'a> Worker<'a> {
     }
 
     pub fn store(&self, position: &Position, entry: Entry) {
-        self.tt.store(position.key(), self.stack.ply(), entry);
+        let ply = self.stack.ply();
+        self.tt.store(TranspositionTable::key(position, ply), ply, entry);
     }
 
     /// Judges a position that is not in check without searching it.
@@ -195,8 +197,8 @@ impl<'a> Worker<'a> {
         // What is known to be drawn or won is left as it is.
         if (1..eval::KNOWN_WIN).contains(&raw.centipawns().abs()) && self.is_selective() {
             correction = self.histories.corrections().estimate(position, previous_moves);
-            evaluation =
-                Score::estimate((scaled(raw, position) + correction) * self.fortress_percent(position) / 100);
+            let centipawns = after_shuffling(scaled(raw, position) + correction, position, self.stack.ply());
+            evaluation = Score::estimate(centipawns * self.fortress_percent(position) / 100);
         }
         let estimate = entry.settled(evaluation).filter(|score| !score.is_decisive()).unwrap_or(evaluation);
         StaticEval { raw, evaluation, correction, estimate }

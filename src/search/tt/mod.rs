@@ -17,6 +17,7 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 pub use saved::HashFileError;
 
+use super::shuffling::shuffling_plies;
 use crate::chess::{Move, Position};
 use crate::cpu;
 use crate::memory::HugeSlice;
@@ -209,9 +210,19 @@ impl TranspositionTable {
         cpu::prefetch(self.bucket(key));
     }
 
+    /// Long after the last capture or pawn move a position gets other keys. Else its faded score would give
+    /// way to the one that it had earlier in the search, and no amount of shuffling would look drawn.
+    #[inline(always)]
+    pub(in crate::search) fn key(position: &Position, ply: usize) -> u64 {
+        const ANY_ODD_NUMBER: u64 = 0xD1B5_4A32_D192_ED03;
+        let stage = (shuffling_plies(position, ply) as u64).div_ceil(p::tt_shuffling_plies() as u64);
+        position.key() ^ stage.wrapping_mul(ANY_ODD_NUMBER)
+    }
+
     #[inline(always)]
     pub(in crate::search) fn probe(&self, position: &Position, ply: usize) -> Option<Entry> {
-        self.probe_key(position.key(), ply).filter(|entry| entry.mv.is_none_or(|mv| position.is_legal(mv)))
+        self.probe_key(Self::key(position, ply), ply)
+            .filter(|entry| entry.mv.is_none_or(|mv| position.is_legal(mv)))
     }
 
     /// The move may be illegal.

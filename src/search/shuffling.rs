@@ -1,0 +1,21 @@
+//! Lines that go on for long without a capture or pawn move. If best play finds no progress in so many plies,
+//! the evaluation has probably mistaken a fortress for a win.
+
+use crate::chess::Position;
+use crate::search::parameters as p;
+
+/// By how many plies the line has gone too long without progress. Those before the root do not count, so
+/// that a slow win keeps its score, and the root its key.
+#[inline(always)]
+pub fn shuffling_plies(position: &Position, ply: usize) -> i32 {
+    (i32::from(position.halfmove_clock()).min(ply as i32) - p::shuffling_start()).max(0)
+}
+
+/// What is left of an evaluation. A large advantage is believed all the same, and of a small one a remnant
+/// still shows the way.
+#[inline(always)]
+pub fn after_shuffling(centipawns: i32, position: &Position, ply: usize) -> i32 {
+    let doubted = centipawns.clamp(-p::shuffling_advantage(), p::shuffling_advantage());
+    let percent = shuffling_plies(position, ply) * p::shuffling_percent_per_ply();
+    centipawns - doubted * percent.min(p::shuffling_most_percent()) / 100
+}

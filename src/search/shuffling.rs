@@ -1,14 +1,17 @@
 //! Lines that go on for long without a capture or pawn move. If best play finds no progress in so many plies,
 //! the evaluation has probably mistaken a fortress for a win.
 
-use crate::chess::Position;
+use crate::chess::{Color, Position};
 use crate::search::parameters as p;
 
 /// By how many plies the line has gone too long without progress. Those before the root do not count, so
 /// that a slow win keeps its score, and the root its key.
 #[inline(always)]
 pub fn shuffling_plies(position: &Position, ply: usize) -> i32 {
-    (i32::from(position.halfmove_clock()).min(ply as i32) - p::shuffling_start()).max(0)
+    let plies = i32::from(position.halfmove_clock()).min(ply as i32) - p::shuffling_start();
+    // Endings against a bare king are known, and their long mates need every transposition.
+    let both_have_men = || Color::ALL.into_iter().all(|color| position.by_color(color).several());
+    if plies > 0 && both_have_men() { plies } else { 0 }
 }
 
 /// What is left of an evaluation. A large advantage is believed all the same, and of a small one a remnant

@@ -7,4 +7,4 @@ export EVALFILE
 
 .PHONY: engine
 engine:
-	bash scripts/build.sh "$(EXE)$(SUFFIX)" --features "$(FEATURES)"
+	bash scripts/build.sh "$(EXE)$(SUFFIX)" --no-default-features --features "cli $(FEATURES)"

@@ -7,6 +7,7 @@ mod coach;
 mod cpu;
 mod engine;
 mod eval;
+#[cfg(feature = "cli")]
 mod front;
 mod memory;
 mod notation;
@@ -36,7 +37,6 @@ pub mod internals {
         cpu,
         engine,
         eval,
-        front,
         memory,
         notation,
         process,
@@ -45,4 +45,6 @@ pub mod internals {
         tablebase,
         terminal,
     }
+    #[cfg(feature = "cli")]
+    expose! { front, }
 }

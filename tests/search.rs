@@ -2,26 +2,10 @@
 
 mod common;
 
-use std::time::Duration;
-
 use bratec::internals::client::Searcher;
-use bratec::internals::search::{Fault, Selectivity};
-use bratec::{Engine, Event, Game, Limits, Line, Position, Score};
-
-const PATIENCE: Duration = Duration::from_secs(120);
-
-fn engine(options: &[(&str, &str)]) -> Engine {
-    let mut engine = Engine::new().unwrap();
-    for (name, value) in options {
-        engine.set_option(name, value).unwrap();
-    }
-    engine
-}
-
-fn best_line(engine: &mut Engine, position: Position, limits: &Limits) -> Line {
-    engine.new_game();
-    engine.analyse(&Game::new(position), limits, PATIENCE).unwrap().lines.remove(0)
-}
+use bratec::internals::search::Selectivity;
+use bratec::{Game, Limits, Position, Score};
+use common::search::{PATIENCE, best_line, engine};
 
 fn bench_positions() -> impl Iterator<Item = Position> {
     include_str!("../tables/bench.fen").lines().map(|fen| fen.parse().unwrap())
@@ -140,34 +124,6 @@ fn a_deep_search_sees_through_shuffling_but_keeps_a_slow_win() {
 }
 
 #[test]
-fn simulated_threads_give_the_serial_score_under_many_schedules() {
-    let mut engine = engine(&[("Hash", "1"), ("Evaluation", "Classical")]);
-    engine.settings_mut().selectivity = Selectivity::Off;
-    let position = "8/1p6/k7/p7/P7/K7/1P6/8 w - -".parse().unwrap();
-    let serial = best_line(&mut engine, position, &Limits::depth(6));
-    let mut trees = std::collections::HashSet::new();
-    for (threads, seed) in [3, 4, 5, 8, 13, 32, 64].into_iter().flat_map(|threads| [threads; 5]).zip(1..) {
-        engine.set_option("Threads", &threads.to_string()).unwrap();
-        engine.settings_mut().simulation = Some(seed);
-        let line = best_line(&mut engine, position, &Limits::depth(6));
-        assert_eq!(line.score, serial.score, "{threads} threads with seed {seed}");
-        trees.insert(line.nodes);
-    }
-    assert!(trees.len() > 20, "the schedules hardly differ");
-}
-
-#[test]
-fn a_simulation_repeats_exactly_and_its_threads_share_one_span_of_time() {
-    for mode in ["YBW", "LazySMP"] {
-        let mut engine = engine(&[("Threads", "6"), ("Parallel Search", mode), ("Simulation", "7")]);
-        let mut run = || best_line(&mut engine, Position::default(), &Limits::nodes(10_000));
-        let (first, second) = (run(), run());
-        assert_eq!((first.nodes, first.score, &first.pv), (second.nodes, second.score, &second.pv));
-        assert!((20_000..62_000).contains(&first.nodes), "{} nodes with {mode}", first.nodes);
-    }
-}
-
-#[test]
 #[ignore = "needs BRATEC_TEST_DATA"]
 fn the_tactical_search_finds_the_quiet_move_that_closes_a_net_after_a_sacrifice() {
     let suite = std::fs::read_to_string(common::test_data("suites/bwtc.epd")).unwrap();
@@ -211,26 +167,6 @@ fn a_node_limit_is_kept_exactly_and_also_ends_an_exploding_first_iteration() {
     let melee = "k7/qqqqqqq1/1qqqqqqq/8/8/QQQQQQQ1/1QQQQQQQ/7K w - - 0 1".parse().unwrap();
     let line = best_line(&mut engine, melee, &Limits::nodes(0));
     assert!(line.nodes < 6_000 && melee.is_legal(line.pv[0]));
-}
-
-#[test]
-fn a_panic_in_any_thread_ends_that_search_with_its_best_move_so_far() {
-    let game = Game::new("rnb1kbnr/ppp1pppp/8/3q4/4P3/8/PPP2PPP/RNBQKBNR w KQkq -".parse().unwrap());
-    for (mode, in_leader) in [("YBW", true), ("YBW", false), ("LazySMP", true), ("LazySMP", false)] {
-        let mut engine = engine(&[("Threads", "4"), ("Parallel Search", mode)]);
-        engine.settings_mut().fault = Some(Fault { in_leader, nodes: 40_000 });
-        engine.go(&game, &Limits::depth(99));
-        let mut is_reported = false;
-        let best = loop {
-            match engine.events().recv_timeout(PATIENCE).unwrap() {
-                Event::BestMove { best, .. } => break best.unwrap(),
-                event => is_reported |= matches!(event, Event::Notice(_)),
-            }
-        };
-        assert!(is_reported && ["exd5", "Qxd5"].contains(&game.position().san(best).as_str()), "{mode}");
-        engine.settings_mut().fault = None;
-        assert_eq!(best_line(&mut engine, *game.position(), &Limits::depth(8)).depth, 8);
-    }
 }
 
 #[test]

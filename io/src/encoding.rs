@@ -11,13 +11,15 @@ const ISO_2022_ESCAPE: u8 = 0x1b;
 const BUFFER_BYTES: usize = 1 << 16;
 
 /// The flag of every command that reads text files.
-#[derive(Clone, Copy, Debug, Default, clap::Args)]
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "arguments", derive(clap::Args))]
 pub struct EncodingFlag {
     /// The encoding of the files read, such as windows-1250 [default: detected]
-    #[arg(long, value_name = "NAME", value_parser = parse_label)]
+    #[cfg_attr(feature = "arguments", arg(long, value_name = "NAME", value_parser = parse_label))]
     pub encoding: Option<&'static Encoding>,
 }
 
+#[cfg(feature = "arguments")]
 fn parse_label(label: &str) -> Result<&'static Encoding, &'static str> {
     // Python's spellings, such as latin-1 and utf_8, are as well known as the web's.
     [label.replace('_', "-"), label.replace(['-', '_'], "")]

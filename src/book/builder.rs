@@ -26,7 +26,8 @@ pub struct Filter {
 }
 
 /// What a move's weight is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Weighting {
     /// Two for a win and one for a draw or an unknown result
     Results,

@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each test program uses its own part")]
 
+pub mod search;
+
 use std::path::PathBuf;
 
 use bratec::internals::chess::Setup;

@@ -20,6 +20,8 @@ use clap::Parser;
 enum Command {
     /// Play games and store their quiet positions with scores and results
     Generate(generate::Arguments),
+    /// Let the teacher label positions from given games, as a fixed set to judge networks by
+    Label(generate::label::Arguments),
     /// Fit a network to the data, or to a stream of positions that a teacher labels
     Train(train::Arguments),
     /// Fit the weights of the classical evaluation to that data
@@ -35,6 +37,7 @@ fn main() -> ExitCode {
     storage::survive_size_limits();
     let outcome = match terminal::parse_arguments(terminal::arguments()) {
         Command::Generate(arguments) => generate::run(&arguments),
+        Command::Label(arguments) => generate::label::run(&arguments),
         Command::Train(arguments) => train::run(&arguments),
         Command::Tune(arguments) => tune::run(&arguments),
         Command::Wdl(arguments) => wdl::run(&arguments),

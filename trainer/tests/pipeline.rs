@@ -147,11 +147,12 @@ fn write_materialist_teacher(path: &Path) {
         [weight as u8 | 0x80, (weight >> 7) as u8 | 0x80, (weight >> 14) as u8 & 0x7f]
     });
     let parts = [
-        b"\x20\x2f\xf3\x7a\xf2\x20\x10\x1c\0\0\0\0\0\0\0\0".to_vec(),
-        list(vec![0; 3072]),
-        list(vec![0; FEATURES * 3072]),
+        b"\xfa\x8a\x44\x6a\x05\x22\x5b\xa8\0\0\0\0\0\0\0\0".to_vec(),
+        list(vec![0; 1024]),
+        [59_808, 4560].map(|pairs| [vec![0; pairs * 1024], list(vec![0; pairs * 8])].concat()).concat(),
+        list(vec![0; FEATURES * 1024]),
         list(piece_squares.collect()),
-        vec![0; 8 * (4 + 16 * (4 + 3072) + 32 * (4 + 32) + 4 + 32)],
+        vec![0; 8 * (4 + 32 * (4 + 1024) + 32 * (4 + 64) + 4 + 128)],
     ];
     fs::write(path, parts.concat()).unwrap();
 }

@@ -1,6 +1,7 @@
 //! The `generate` command: plays games and appends their records to a file.
 
 mod game;
+pub mod label;
 mod labeller;
 mod one_ply;
 mod opening;
@@ -79,7 +80,7 @@ pub struct Arguments {
 /// Where games start, and the teacher that may play them.
 #[derive(clap::Args)]
 pub struct Sources {
-    /// Stockfish 17.1's large network file, which then plays and labels in this process
+    /// Stockfish 19's network file, which then plays and labels in this process
     #[arg(long, value_name = "FILE")]
     pub teacher: Option<PathBuf>,
     /// Where games start: one FEN or EPD a line, or any position of the games in a `.pgn` file; may be repeated

@@ -7,7 +7,7 @@ use bratec::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use bratec::internals::chess::{Setup, see_value};
 use bratec::internals::front::files::Decoding;
 use bratec::internals::front::openbench::read_book;
-use bratec::internals::notation::pgn;
+use bratec::internals::notation::pgn::{self, PgnGame};
 use bratec::{Color, Piece, PieceKind, Position, Square};
 use fastrand::Rng;
 
@@ -19,7 +19,7 @@ impl Openings {
     pub fn load(paths: &[PathBuf]) -> anyhow::Result<Self> {
         let read = |path: &PathBuf| {
             if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pgn")) {
-                read_games(path)
+                positions_of_games(path)
             } else {
                 read_book(path)
             }
@@ -69,12 +69,16 @@ impl Openings {
     }
 }
 
+pub fn read_games(path: &Path) -> anyhow::Result<impl Iterator<Item = anyhow::Result<PgnGame>>> {
+    let games = pgn::read(Decoding::default().open(path)?);
+    Ok(games.map(move |game| game.map_err(|error| anyhow!("{}:{error}", path.display()))))
+}
+
 /// Every third position of the games, which gives both sides the move.
-fn read_games(path: &Path) -> anyhow::Result<Vec<Position>> {
+fn positions_of_games(path: &Path) -> anyhow::Result<Vec<Position>> {
     let mut positions = Vec::new();
-    for game in pgn::read(Decoding::default().open(path)?) {
-        let game = game.map_err(|error| anyhow!("{}:{error}", path.display()))?;
-        positions.extend(game.walk().map(|(position, _)| position).step_by(3));
+    for game in read_games(path)? {
+        positions.extend(game?.walk().map(|(position, _)| position).step_by(3));
     }
     ensure!(!positions.is_empty(), "{} holds no moves", path.display());
     Ok(positions)

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use bratec::internals::chess::MoveClass;
 use bratec::{Bound, Color, Line, Position};
 
+use super::one_ply::is_quiet;
 use crate::data::{MAX_LABEL, Record, Sample};
 
 #[derive(Default)]
@@ -26,6 +26,7 @@ impl QuietFilter {
             position.play(mv);
             score = -score;
         }
+        // Engines cut variations short, so the end of one may still hold a winning capture.
         let usable = line.bound == Bound::Exact && score.abs() <= MAX_LABEL && is_quiet(&position);
         if usable && self.seen.len() < Record::MAX_SAMPLES && self.seen.insert(position.key()) {
             let samples = if position == root { &mut self.played } else { &mut self.beside };
@@ -37,9 +38,4 @@ impl QuietFilter {
         self.played.iter_mut().for_each(|sample| sample.set_winner(winner));
         [self.played, self.beside].concat()
     }
-}
-
-/// Engines cut variations short, so the end of one may still hold a winning capture.
-fn is_quiet(position: &Position) -> bool {
-    !position.in_check() && !position.moves(MoveClass::Noisy).iter().any(|&mv| position.see_ge(mv, 1))
 }

@@ -4,7 +4,7 @@ use bratec::{Color, Game, Move, Score};
 use fastrand::Rng;
 
 /// Centipawns within which a move is as good as the best; choosing among such moves varies the games.
-pub const CHOICE_MARGIN: i32 = 8;
+const CHOICE_MARGIN: i32 = 8;
 /// A game is won once its score has stayed this high for so many plies.
 const WINNING: (i32, usize) = (650, 6);
 /// A game is drawn once its score has stayed this low for so many plies, late in the game.

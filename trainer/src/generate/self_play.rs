@@ -1,15 +1,17 @@
-//! Quick games for the teacher to label. A move is chosen by looking one ply ahead and letting the captures
-//! settle, as a search does at its leaves. Now and then the teacher chooses, and all that it evaluates is a label.
+//! Quick games for the teacher to label. A move is chosen by a one-ply search of a few moves. Now and then
+//! the teacher chooses, and all that it evaluates is a label.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use bratec::internals::chess::{MoveClass, MoveList};
+use arrayvec::ArrayVec;
+use bratec::internals::chess::{MAX_MOVES, MoveClass};
 use bratec::internals::eval::nnue::{Accumulators, Network};
 use bratec::internals::tablebase::{Tablebases, Wdl};
 use bratec::{Move, Position};
 use fastrand::Rng;
 
+use super::one_ply::{is_quiet, settle};
 use super::{Openings, Source};
 use crate::data::{Family, MAX_LABEL, Sample};
 use crate::teacher::{Evaluator, Teacher};
@@ -44,7 +46,6 @@ const GAMBIT_LIMIT: i32 = 170;
 /// centipawns.
 const HASTY_PERCENT: u32 = 70;
 const HASTY_LOSS: i32 = 35;
-const SETTLING_PLIES: u32 = 5;
 /// What a win in the tablebases is worth at the least.
 const TABLEBASE_WIN: i32 = 400;
 
@@ -123,6 +124,16 @@ impl SelfPlay {
         families
     }
 
+    /// The labels of one choice by the teacher; none where the game only shuffles.
+    pub fn family(&mut self, position: &Position, rng: &mut Rng) -> Family {
+        self.family = Some(Family::new());
+        if position.halfmove_clock() < MAX_IDLE_PLIES {
+            self.history = [[None; _]; _];
+            self.choose(&[*position], Style { limit: 0, boldness: 0 }, rng);
+        }
+        self.family.take().unwrap_or_default()
+    }
+
     fn start(&mut self, openings: &Openings, rng: &mut Rng) -> Position {
         let tries = if rng.u32(..100) < GAMBIT_PERCENT { GAMBIT_TRIES } else { 0 };
         self.student.restart();
@@ -138,11 +149,16 @@ impl SelfPlay {
             return None;
         }
         let mut moves = position.moves(MoveClass::All);
-        moves.retain(|&mut mv| {
-            self.history[position.mover(mv)][mv.to()].is_some_and(|loss| loss <= HASTY_LOSS)
-        });
-        rng.shuffle(&mut moves);
-        moves.into_iter().filter(|&mv| position.see_ge(mv, 0)).map(|mv| position.after(mv)).find(is_quiet)
+        while !moves.is_empty() {
+            let mv = moves.swap_remove(rng.usize(..moves.len()));
+            if self.history[position.mover(mv)][mv.to()].is_some_and(|loss| loss <= HASTY_LOSS)
+                && position.see_ge(mv, 0)
+                && let Some(next) = Some(position.after(mv)).filter(is_quiet)
+            {
+                return Some(next);
+            }
+        }
+        None
     }
 
     /// The best of the moves that were tried at the end of the line.
@@ -150,10 +166,9 @@ impl SelfPlay {
         let position = line.last()?;
         let recent = &line[line.len().saturating_sub(position.halfmove_clock().into())..];
         self.prepare(position);
-        let (moves, mut scored) =
-            (self.ordered_moves(position, rng), Vec::with_capacity(TEACHER_EVALUATIONS));
+        let (moves, mut scored) = (position.moves(MoveClass::All), ArrayVec::<_, TEACHER_EVALUATIONS>::new());
         let may_sacrifice = self.family.is_some() || style.boldness > 0;
-        for &mv in &moves {
+        for mv in self.ordered(position, &moves, rng) {
             let is_forcing = position.is_noisy(mv) || position.gives_check(mv);
             let percent = if is_forcing { FORCING_SACRIFICE_PERCENT } else { QUIET_SACRIFICE_PERCENT };
             let (dares, is_safe) = (may_sacrifice && rng.u32(..100) < percent, position.see_ge(mv, 0));
@@ -172,18 +187,19 @@ impl SelfPlay {
                 }
                 continue;
             }
-            let score = -if is_quiet { self.evaluate(&next) } else { self.settle(&next, SETTLING_PLIES) };
+            let score =
+                -if is_quiet { self.evaluate(&next) } else { settle(&next, &mut |it| self.evaluate(it)) };
             let bonus = if is_sacrifice && score.abs() <= style.limit { style.boldness } else { 0 };
             scored.push(Candidate { mv, score, bonus });
-            if self.evaluations_left == 0 {
+            if self.evaluations_left == 0 || scored.is_full() {
                 break;
             }
         }
         // Every move loses something, so any few of them will do.
         if scored.is_empty() {
-            scored.extend(moves.iter().take(4).map(|&mv| Candidate {
+            scored.extend(self.ordered(position, &moves, rng).take(4).map(|mv| Candidate {
                 mv,
-                score: -self.settle(&position.after(mv), SETTLING_PLIES),
+                score: -settle(&position.after(mv), &mut |it| self.evaluate(it)),
                 bonus: 0,
             }));
         }
@@ -210,28 +226,24 @@ impl SelfPlay {
     }
 
     /// Captures first, then the moves that did well before or are new.
-    fn ordered_moves(&self, position: &Position, rng: &mut Rng) -> MoveList {
-        let mut moves = position.moves(MoveClass::All);
-        moves.sort_by_cached_key(|&mv| {
+    fn ordered<'a>(
+        &self,
+        position: &Position,
+        moves: &'a [Move],
+        rng: &mut Rng,
+    ) -> impl Iterator<Item = Move> + use<'a> {
+        // Few are needed, so each is picked when its turn comes. A key ends in the move's index.
+        let mut keys = ArrayVec::<i32, MAX_MOVES>::new();
+        for (index, &mv) in (0..).zip(moves) {
             let loss =
                 self.history[position.mover(mv)][mv.to()].map_or(0, |loss| loss.min(ORDER_LUCK * 3 / 4));
-            loss - 2 * position.material_gain(mv) - rng.i32(0..ORDER_LUCK)
-        });
-        moves
-    }
-
-    /// The score once the checks are answered and the winning captures made.
-    fn settle(&mut self, position: &Position, plies: u32) -> i32 {
-        if position.in_check() {
-            let mut evasions = position.moves(MoveClass::All);
-            evasions.sort_by_key(|&mv| (!position.see_ge(mv, 0), -position.material_gain(mv)));
-            let tried = evasions.iter().take(if plies > 0 { 2 } else { 0 });
-            return tried.map(|&mv| -self.settle(&position.after(mv), plies - 1)).max().unwrap_or(-MAX_LABEL);
+            keys.push((loss - 2 * position.material_gain(mv) - rng.i32(0..ORDER_LUCK)) << 16 | index);
         }
-        match winning_capture(position) {
-            Some(mv) if plies > 0 => -self.settle(&position.after(mv), plies - 1),
-            _ => self.evaluate(position),
-        }
+        moves.iter().map(move |_| {
+            let index = usize::from(keys.iter().copied().fold(i32::MAX, i32::min) as u16);
+            keys[index] = i32::MAX;
+            moves[index]
+        })
     }
 
     fn evaluate(&mut self, position: &Position) -> i32 {
@@ -255,21 +267,4 @@ impl Source for SelfPlay {
     fn play(&mut self, openings: &Openings, rng: &mut Rng) -> anyhow::Result<Vec<Sample>> {
         Ok(self.families(openings, rng).into_iter().flatten().collect())
     }
-}
-
-fn is_quiet(position: &Position) -> bool {
-    !position.in_check() && winning_capture(position).is_none()
-}
-
-/// The largest capture that wins material.
-fn winning_capture(position: &Position) -> Option<Move> {
-    let mut best = None;
-    position.for_each_move(MoveClass::Noisy, |mv| {
-        if best.is_none_or(|best| position.material_gain(mv) > position.material_gain(best))
-            && position.see_ge(mv, 1)
-        {
-            best = Some(mv);
-        }
-    });
-    best
 }

@@ -1,13 +1,16 @@
 //! Games that Bratec's network plays alone, while the labeller only scores a few moves here and there.
 //! For the same time that gives more games, and fewer positions that are nearly alike.
 
+use std::cmp::Reverse;
+
+use bratec::internals::eval::nnue::{Accumulators, Network};
 use bratec::{Game, Move, Position, Score};
 use fastrand::Rng;
 
 use super::labeller::Labeller;
-use super::one_ply::OnePlyPolicy;
+use super::one_ply::settle;
 use super::quiet_filter::QuietFilter;
-use super::referee::{CHOICE_MARGIN, Referee, choose};
+use super::referee::{Referee, choose};
 use super::{Openings, Source};
 use crate::data::Sample;
 
@@ -18,7 +21,7 @@ const BLUNDER: i32 = 120;
 
 pub struct Survey {
     labeller: Labeller,
-    policy: OnePlyPolicy,
+    network: Accumulators,
     lines: usize,
     stride: usize,
 }
@@ -26,7 +29,7 @@ pub struct Survey {
 impl Survey {
     /// Labels `lines` moves in every `stride`-th position.
     pub fn new(labeller: Labeller, lines: usize, stride: usize) -> Self {
-        Self { labeller, policy: OnePlyPolicy::default(), lines, stride }
+        Self { labeller, network: Accumulators::new(Network::shipped()), lines, stride }
     }
 
     /// Plays a game, and returns the positions to ask about, each with its moves.
@@ -35,7 +38,7 @@ impl Survey {
         let (mut questions, first) = (Vec::new(), rng.usize(..self.stride));
         while game.outcome().is_none() {
             let position = *game.position();
-            let ranked = self.policy.rank(&position, CHOICE_MARGIN);
+            let ranked = self.rank(&position);
             if game.moves().len() % self.stride == first {
                 questions.push((position, shortlist(&position, ranked.clone(), self.lines, rng)));
             }
@@ -46,6 +49,17 @@ impl Survey {
             game.play(choose(&game, &ranked, rng).unwrap_or(best));
         }
         questions
+    }
+
+    /// All legal moves, the best first.
+    fn rank(&mut self, position: &Position) -> Vec<(Move, Score)> {
+        self.network.restart();
+        self.network.push(position);
+        let mut score = |mv| -settle(&position.after(mv), &mut |quiet| self.network.evaluate(quiet));
+        let mut ranked =
+            Vec::from_iter(position.legal_moves().iter().map(|&mv| (mv, Score::estimate(score(mv)))));
+        ranked.sort_by_key(|&(_, score)| Reverse(score));
+        ranked
     }
 }
 

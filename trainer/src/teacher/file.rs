@@ -1,21 +1,27 @@
-//! Stockfish's network file: a header, the input weights in LEB128, and the heads in little-endian order.
+//! Stockfish's network file: a header, the weights of the features, and the heads. Lists of numbers wider
+//! than a byte are in LEB128, but for the heads, which are little-endian.
 
+use std::convert::identity;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
 use bratec::internals::eval::nnue::kernels::SparseInputs;
 use bratec::internals::eval::nnue::simd::{I8x64, I16x32};
 use bratec::internals::memory::HugeSlice;
-use bytemuck::{Pod, cast_slice_mut, pod_collect_to_vec, pod_read_unaligned};
+use bytemuck::{Pod, cast_slice_mut, pod_read_unaligned};
 use sha2::{Digest, Sha256};
 
-use super::{BUCKETS, FEATURES, Head, ROW, Teacher, WIDTH};
+use super::features::{PAWN_PAIR_ROWS, PIECE_ROWS, PairRows, THREAT_ROWS};
+use super::head::{Head, Layer, NEURONS};
+use super::{BUCKETS, ROW, SUMS, Teacher, Weights};
 
-const VERSION: u32 = 0x7af3_2f20;
+const VERSION: u32 = 0x6a44_8afa;
+const VERSION_OF_STOCKFISH_17: u32 = 0x7af3_2f20;
 /// Stockfish derives this from the kinds and sizes of the layers.
-const SHAPE: u32 = 0x1c10_20f2;
+const SHAPE: u32 = 0xa85b_2205;
+const WANTED: &str = "Stockfish 19's network, nn-1a298aa575a0.nnue";
 /// Even at three bytes a weight the file would be smaller.
 const MAX_BYTES: u64 = 256 << 20;
 
@@ -38,27 +44,38 @@ impl Teacher {
         reader.take(description as usize)?;
         let _layer_shape = reader.value::<u32>()?;
 
-        let mut biases = vec![0_i16; WIDTH];
-        reader.leb128(WIDTH, |index, bias| biases[index] = bias as i16)?;
-        let mut weights = HugeSlice::zeroed(FEATURES * ROW)?;
-        let numbers = cast_slice_mut::<I16x32, i16>(&mut weights);
-        reader.leb128(FEATURES * WIDTH, |index, weight| numbers[index] = weight as i16)?;
-        let mut piece_squares = vec![[0; BUCKETS]; FEATURES];
-        reader
-            .leb128(FEATURES * BUCKETS, |index, weight| piece_squares.as_flattened_mut()[index] = weight)?;
+        let mut biases = [I16x32::ZERO; ROW];
+        reader.leb128(cast_slice_mut(&mut biases), |bias| bias as i16)?;
+        let mut pairs = Weights::zeroed(THREAT_ROWS + PAWN_PAIR_ROWS)?;
+        for rows in [0..THREAT_ROWS, THREAT_ROWS..THREAT_ROWS + PAWN_PAIR_ROWS] {
+            let bytes = cast_slice_mut(&mut pairs.rows[rows.start * ROW..rows.end * ROW]);
+            bytes.copy_from_slice(reader.take(rows.len() * SUMS)?);
+            reader.leb128(pairs.plain[rows].as_flattened_mut(), identity)?;
+        }
+        let mut pieces = Weights::zeroed(PIECE_ROWS)?;
+        reader.leb128(cast_slice_mut(&mut pieces.rows), |weight| weight as i16)?;
+        reader.leb128(pieces.plain.as_flattened_mut(), identity)?;
 
         let heads = (0..BUCKETS).map(|_| reader.head()).collect::<Result<_, _>>()?;
         ensure!(reader.0.is_empty(), "it is damaged: it goes on after the last layer");
-        Ok(Self { biases: pod_collect_to_vec(&biases), weights, piece_squares, heads })
+        Ok(Self { biases, pieces, pairs, pair_rows: PairRows::new(), heads })
+    }
+}
+
+impl<W: Pod> Weights<W> {
+    fn zeroed(rows: usize) -> io::Result<Self> {
+        Ok(Self { rows: HugeSlice::zeroed(rows * ROW)?, plain: HugeSlice::zeroed(rows)? })
     }
 }
 
 fn check_header(reader: &mut Reader) -> anyhow::Result<()> {
-    ensure!(reader.value::<u32>()? == VERSION, "it is not a Stockfish network");
+    let version = reader.value::<u32>()?;
     ensure!(
-        reader.value::<u32>()? == SHAPE,
-        "it has another shape than the large network of Stockfish 17.1, such as nn-1c0000000000.nnue"
+        version != VERSION_OF_STOCKFISH_17,
+        "it is a network of an older Stockfish, such as 17.1; use {WANTED}"
     );
+    ensure!(version == VERSION, "it is not a Stockfish network");
+    ensure!(reader.value::<u32>()? == SHAPE, "it has another shape than {WANTED}");
     Ok(())
 }
 
@@ -86,16 +103,16 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a list of signed numbers, seven bits to a byte.
-    fn leb128(&mut self, count: usize, mut store: impl FnMut(usize, i32)) -> anyhow::Result<()> {
+    fn leb128<T>(&mut self, list: &mut [T], narrow: impl Fn(i32) -> T) -> anyhow::Result<()> {
         const MARK: &[u8] = b"COMPRESSED_LEB128";
         const DAMAGE: &str = "it is damaged: a list of weights has the wrong length";
         ensure!(self.take(MARK.len())? == MARK, DAMAGE);
         let length = self.value::<u32>()?;
         let mut numbers = self.take(length as usize)?.split_inclusive(|byte| byte & 0x80 == 0);
-        for index in 0..count {
+        for item in list {
             let (&last, rest) = numbers.next().and_then(<[u8]>::split_last).context(DAMAGE)?;
             let top = i32::from((last << 1).cast_signed() >> 1);
-            store(index, rest.iter().rfold(top, |number, byte| number << 7 | i32::from(byte & 0x7f)));
+            *item = narrow(rest.iter().rfold(top, |number, byte| number << 7 | i32::from(byte & 0x7f)));
         }
         ensure!(numbers.next().is_none(), DAMAGE);
         Ok(())
@@ -103,14 +120,12 @@ impl<'a> Reader<'a> {
 
     fn head(&mut self) -> anyhow::Result<Head> {
         let _layer_shapes = self.value::<u32>()?;
-        Ok(Head {
-            first_biases: self.value()?,
-            first: self.matrix(WIDTH)?,
-            second_biases: self.value()?,
-            second: [self.matrix(32)?, self.matrix(32)?].map(|half| std::array::from_fn(|group| half[group])),
-            output_bias: self.value()?,
-            output: self.value()?,
-        })
+        let (first, second) = (self.layer(SUMS)?, self.layer(2 * NEURONS)?);
+        Ok(Head { first, second, output_bias: self.value()?, output: self.value()? })
+    }
+
+    fn layer(&mut self, inputs: usize) -> anyhow::Result<Layer> {
+        Ok(Layer { biases: self.value()?, weights: [self.matrix(inputs)?, self.matrix(inputs)?] })
     }
 
     /// The weights of sixteen neurons, which the file holds neuron by neuron.

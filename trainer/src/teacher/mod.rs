@@ -1,99 +1,150 @@
-//! The teacher: Stockfish 17.1's large network, read as data and evaluated with Bratec's kernels.
+//! The teacher: Stockfish 19's network, read as data and evaluated with Bratec's kernels.
 //!
-//! Its inputs are the men by the square of the own king. Their 3,072 sums are multiplied in pairs and
-//! feed one of eight heads, and a plain sum by piece and square is added to that head's output.
+//! Each side's `features` give 1,024 sums, which are multiplied in pairs and feed one of eight heads. Each
+//! feature also has a plain weight for each head, and the sum of those is added to the head's output.
 
+mod features;
 mod file;
+mod head;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
-use bratec::internals::chess::Bitboard;
-use bratec::internals::cpu::Level;
+use bratec::internals::cpu::{Level, prefetch};
 use bratec::internals::eval::nnue::kernels::{self, Rows, SparseInputs};
-use bratec::internals::eval::nnue::simd::{I8x64, I16x32};
-use bratec::internals::eval::nnue::{Board, pop_features};
+use bratec::internals::eval::nnue::simd::{I8x32, I16x32};
 use bratec::internals::memory::HugeSlice;
-use bratec::{Color, Position, Square};
+use bratec::{Color, Position};
+use features::{Board, MAX_PAIRS, PairRows, Pairs, Placement, View};
+use head::Head;
 
-const WIDTH: usize = 3072;
-const ROW: usize = WIDTH / I16x32::LANES;
-/// Both kings share a plane.
-const PLANES: usize = 11;
-const FEATURES: usize = 32 * PLANES * 64;
+const SUMS: usize = 1024;
+const ROW: usize = SUMS / I16x32::LANES;
 const BUCKETS: usize = 8;
 
-/// The teacher's units in a pawn of Bratec's, with which half of the games are won.
-const PAWN: i32 = 330;
+/// The teacher's units in a pawn. The search's margins depend on this scale, so it is fitted to keep the
+/// scores of the shipped network as large as they are.
+const PAWN: i32 = 340;
 
 pub struct Teacher {
-    biases: Vec<I16x32>,
-    weights: HugeSlice<I16x32>,
-    piece_squares: Vec<[i32; BUCKETS]>,
+    biases: [I16x32; ROW],
+    pieces: Weights<I16x32>,
+    pairs: Weights<I8x32>,
+    pair_rows: PairRows,
     heads: Vec<Head>,
 }
 
-struct Head {
-    first: Vec<I8x64>,
-    first_biases: [i32; 16],
-    /// Each half of its outputs, by group of inputs.
-    second: [[I8x64; 8]; 2],
-    second_biases: [i32; 32],
-    output: [i8; 32],
-    output_bias: i32,
+/// The weights of one kind of feature.
+struct Weights<W> {
+    rows: HugeSlice<W>,
+    plain: HugeSlice<[i32; BUCKETS]>,
 }
 
-impl Head {
+/// One side's sums over one kind of feature.
+#[derive(Clone)]
+struct Accumulator {
+    sums: [I16x32; ROW],
+    plain: [i32; BUCKETS],
+}
+
+impl Accumulator {
+    const ZERO: Self = Self { sums: [I16x32::ZERO; _], plain: [0; _] };
+}
+
+/// Rows to add and to subtract.
+#[derive(Clone, Default)]
+struct Change {
+    added: ArrayVec<u16, MAX_PAIRS>,
+    removed: ArrayVec<u16, MAX_PAIRS>,
+}
+
+impl<W: kernels::Weights + bytemuck::Pod> Weights<W> {
+    /// Fills a list with rows, which are seldom in the cache, and starts to fetch them.
     #[inline(always)]
-    fn forward(&self, level: Level, inputs: &mut SparseInputs) -> i32 {
-        let first = level.add_i32(inputs.times(level, &self.first), bytemuck::cast(self.first_biases)).0;
-        let mut activations = [0_u8; 32];
-        for neuron in 0..15 {
-            activations[neuron] = (i64::from(first[neuron]).pow(2) >> 19).min(127) as u8;
-            activations[15 + neuron] = (first[neuron] >> 6).clamp(0, 127) as u8;
+    fn list(&self, list: &mut ArrayVec<u16, MAX_PAIRS>, rows: impl Iterator<Item = u16>) {
+        list.clear();
+        for row in rows {
+            prefetch(&self.rows[usize::from(row) * ROW]);
+            prefetch(&self.plain[usize::from(row)]);
+            list.push(row);
         }
-        let mut second: [_; 2] = bytemuck::cast(self.second_biases);
-        for (sums, weights) in second.iter_mut().zip(&self.second) {
-            for (&group, &weights) in activations.as_chunks().0.iter().zip(weights) {
-                *sums = level.dot(*sums, group, weights);
+    }
+
+    #[inline(always)]
+    fn rows<'a>(&'a self, change: &'a Change) -> Rows<'a, W, impl Fn(u16) -> usize> {
+        Rows {
+            matrix: &self.rows,
+            added: &change.added,
+            removed: &change.removed,
+            start: |row| usize::from(row) * ROW,
+        }
+    }
+
+    #[inline(always)]
+    fn plain_after(&self, mut sums: [i32; BUCKETS], change: &Change) -> [i32; BUCKETS] {
+        for (rows, sign) in [(&change.added, 1), (&change.removed, -1)] {
+            for &row in rows {
+                for (sum, weight) in sums.iter_mut().zip(self.plain[usize::from(row)]) {
+                    *sum = sum.wrapping_add(weight.wrapping_mul(sign));
+                }
             }
         }
-        let second = bytemuck::cast::<_, [i32; 32]>(second).into_iter().zip(self.output);
-        let output: i32 = second.map(|(sum, weight)| (sum >> 6).clamp(0, 127) * i32::from(weight)).sum();
-        // The sixteenth neuron skips the second layer, and changes its unit on the way.
-        output.wrapping_add(self.output_bias).wrapping_add((i64::from(first[15]) * 9600 / 8128) as i32)
+        sums
+    }
+
+    /// Makes the change for good, which leaves nothing of it to be made.
+    #[inline(always)]
+    fn apply(&self, level: Level, accumulator: &mut Accumulator, change: &mut Change) {
+        kernels::update(level, &mut accumulator.sums, None, &self.rows(change));
+        accumulator.plain = self.plain_after(accumulator.plain, change);
+        change.added.clear();
+        change.removed.clear();
     }
 }
 
-/// One side's sums for some board.
+/// What is kept for one side.
 #[derive(Clone)]
-struct Accumulator {
-    pieces: [Bitboard; 12],
-    sums: Vec<I16x32>,
-    piece_squares: [i32; BUCKETS],
+struct Side {
+    /// For each square of the king, the men last summed with it there. These sums include the biases.
+    pieces: Vec<(Placement, Accumulator)>,
+    /// The pairs of the prepared position, in its view.
+    pairs: Accumulator,
+    view: View,
+    piece_change: Change,
+    pair_change: Change,
+    sums: [I16x32; ROW],
 }
 
-/// Evaluates positions one after another, the faster the more alike they are.
+/// Evaluates positions one after another, the faster the nearer they are to the prepared one.
 #[derive(Clone)]
 pub struct Evaluator {
     teacher: Arc<Teacher>,
-    /// For each side and each square of its king, the last board that was kept.
-    cache: [Vec<Accumulator>; 2],
-    scratch: [Vec<I16x32>; 2],
+    prepared: Board,
+    sides: [Side; 2],
+    added: Pairs,
+    removed: Pairs,
     inputs: SparseInputs,
 }
 
 impl Evaluator {
     pub fn new(teacher: Arc<Teacher>) -> Self {
-        let empty =
-            Accumulator { pieces: Default::default(), sums: teacher.biases.clone(), piece_squares: [0; _] };
+        let side = Side {
+            pieces: vec![(Placement::EMPTY, Accumulator { sums: teacher.biases, plain: [0; _] }); 64],
+            pairs: Accumulator::ZERO,
+            view: View::default(),
+            piece_change: Change::default(),
+            pair_change: Change::default(),
+            sums: teacher.biases,
+        };
         Self {
-            cache: [(); 2].map(|()| vec![empty.clone(); 64]),
-            scratch: [(); 2].map(|()| teacher.biases.clone()),
-            inputs: SparseInputs::new(WIDTH),
             teacher,
+            prepared: Board::EMPTY,
+            sides: [side.clone(), side],
+            added: Pairs::new(),
+            removed: Pairs::new(),
+            inputs: SparseInputs::new(SUMS),
         }
     }
 
@@ -102,11 +153,18 @@ impl Evaluator {
         Level::best().dispatch(
             #[inline(always)]
             |level| {
+                let board = Board::of(position);
+                let is_afresh = self.list_pair_changes(position, &board);
                 for color in Color::ALL {
-                    let cached = &mut self.cache[color][position.king(color) as usize];
-                    let change = Change::between(cached, position, color);
-                    self.teacher.keep(level, cached, position, &change);
+                    let side = &mut self.sides[color];
+                    side.list_piece_change(level, &self.teacher, position, color, 0);
+                    if is_afresh[color] {
+                        side.pairs = Accumulator::ZERO;
+                    }
+                    self.teacher.pairs.apply(level, &mut side.pairs, &mut side.pair_change);
+                    side.view = View::new(color, position.king(color));
                 }
+                self.prepared = board;
             },
         );
     }
@@ -118,106 +176,88 @@ impl Evaluator {
 
     /// The score in the teacher's own units.
     fn value(&mut self, position: &Position) -> i32 {
-        /// Rows that one move changes. A board further off is kept, as its neighbours may follow.
-        const ONE_MOVE: usize = 3;
+        /// A board further off than an exchange is kept, as its neighbours may follow.
+        const MOST_PASSING_ROWS: usize = 4;
         Level::best().dispatch(
             #[inline(always)]
             |level| {
+                let is_afresh = self.list_pair_changes(position, &Board::of(position));
                 let (teacher, us) = (&*self.teacher, position.side_to_move());
-                let bucket = (position.occupied().count() as usize - 1) / 4;
-                let mut piece_squares = [0; 2];
                 for color in Color::ALL {
-                    let cached = &mut self.cache[color][position.king(color) as usize];
-                    let (change, sums) = (Change::between(cached, position, color), &mut self.scratch[color]);
-                    piece_squares[color] = if change.len() > ONE_MOVE {
-                        teacher.keep(level, cached, position, &change);
-                        sums.copy_from_slice(&cached.sums);
-                        cached.piece_squares[bucket]
-                    } else {
-                        teacher.update(level, sums, Some(&cached.sums), &change);
-                        teacher.piece_squares_after(cached.piece_squares, &change)[bucket]
-                    };
+                    self.sides[color].list_piece_change(level, teacher, position, color, MOST_PASSING_ROWS);
                 }
-                self.inputs.activate::<7>([&self.scratch[us], &self.scratch[!us]]);
-                let material = piece_squares[us].wrapping_sub(piece_squares[!us]) / 2;
-                material / 16 + teacher.heads[bucket].forward(level, &mut self.inputs) / 16
+                let (bucket, mut plain) = ((position.occupied().count() as usize - 1) / 4, [0; 2]);
+                for color in Color::ALL {
+                    let side = &mut self.sides[color];
+                    let pieces = &side.pieces[position.king(color) as usize].1;
+                    let pairs = if is_afresh[color] { &Accumulator::ZERO } else { &side.pairs };
+                    let kept = Rows { matrix: &pairs.sums, added: &[0], removed: &[], start: usize::from };
+                    let changes =
+                        (teacher.pieces.rows(&side.piece_change), teacher.pairs.rows(&side.pair_change));
+                    kernels::update(level, &mut side.sums, Some(&pieces.sums), &(kept, changes));
+                    plain[color] = teacher.pieces.plain_after(pieces.plain, &side.piece_change)[bucket]
+                        .wrapping_add(teacher.pairs.plain_after(pairs.plain, &side.pair_change)[bucket]);
+                }
+                self.inputs.activate::<8>([&self.sides[us].sums, &self.sides[!us].sums]);
+                plain[us].wrapping_sub(plain[!us]) / 2 / 16
+                    + teacher.heads[bucket].forward(level, &mut self.inputs) / 16
             },
         )
     }
-}
 
-/// The features by which a position differs from an accumulator's board, or else from the empty one.
-struct Change {
-    added: ArrayVec<u16, 32>,
-    removed: ArrayVec<u16, 32>,
-    is_from_empty: bool,
-}
-
-impl Change {
+    /// Lists each side's way from the prepared pairs to the board's, or else says that it starts from none.
     #[inline(always)]
-    fn between(before: &Accumulator, position: &Position, color: Color) -> Self {
-        let (now, mut before) = (pieces(position), before.pieces);
-        let differences: u32 = (0..12).map(|piece| (now[piece] ^ before[piece]).count()).sum();
-        let is_from_empty = differences > position.occupied().count().max(4);
-        if is_from_empty {
-            before = Default::default();
-        }
-        let (mut change, king) =
-            (Self { added: ArrayVec::new(), removed: ArrayVec::new(), is_from_empty }, position.king(color));
-        pop_features(std::array::from_fn(|piece| now[piece] & !before[piece]), |man| {
-            change.added.push(feature(color, king, man))
-        });
-        pop_features(std::array::from_fn(|piece| before[piece] & !now[piece]), |man| {
-            change.removed.push(feature(color, king, man))
-        });
-        change
-    }
-
-    fn len(&self) -> usize {
-        self.added.len() + self.removed.len()
-    }
-}
-
-#[inline(always)]
-fn pieces(position: &Position) -> [Bitboard; 12] {
-    *Board::of(position).pieces()
-}
-
-/// The input for `64 * piece + square`. The board is turned so that the king is on the right half.
-#[inline(always)]
-fn feature(color: Color, king: Square, man: u16) -> u16 {
-    let turn = (if king.file() < 4 { 7 } else { 0 }) | (56 * color as u16);
-    let from_h8 = king as u16 ^ turn ^ 63;
-    let plane = ((man / 64) ^ color as u16).min(PLANES as u16 - 1);
-    ((from_h8 / 8 * 4 + from_h8 % 8) * PLANES as u16 + plane) * 64 + ((man % 64) ^ turn)
-}
-
-impl Teacher {
-    #[inline(always)]
-    fn keep(&self, level: Level, cached: &mut Accumulator, position: &Position, change: &Change) {
-        self.update(level, &mut cached.sums, None, change);
-        cached.piece_squares = self.piece_squares_after(cached.piece_squares, change);
-        cached.pieces = pieces(position);
-    }
-
-    #[inline(always)]
-    fn update(&self, level: Level, sums: &mut [I16x32], base: Option<&[I16x32]>, change: &Change) {
-        let (added, removed) = (&change.added[..], &change.removed[..]);
-        let rows =
-            Rows { matrix: &self.weights, added, removed, start: |feature| usize::from(feature) * ROW };
-        kernels::update(level, sums, if change.is_from_empty { Some(&self.biases) } else { base }, &rows);
-    }
-
-    #[inline(always)]
-    fn piece_squares_after(&self, before: [i32; BUCKETS], change: &Change) -> [i32; BUCKETS] {
-        let mut sums = if change.is_from_empty { [0; _] } else { before };
-        for (features, sign) in [(&change.added, 1), (&change.removed, -1)] {
-            for &feature in features {
-                for (sum, weight) in sums.iter_mut().zip(self.piece_squares[usize::from(feature)]) {
-                    *sum = sum.wrapping_add(weight.wrapping_mul(sign));
-                }
+    fn list_pair_changes(&mut self, position: &Position, board: &Board) -> [bool; 2] {
+        /// Fewer changes than these are taken without counting the pairs.
+        const FEW: usize = 40;
+        board.list_pairs_beyond(&self.prepared, &mut self.added);
+        self.prepared.list_pairs_beyond(board, &mut self.removed);
+        let changes = self.added.len() + self.removed.len();
+        let (is_far, mut is_afresh) = (changes > FEW && changes > board.count_pairs(), [false; 2]);
+        let (teacher, mut all) = (&*self.teacher, Pairs::new());
+        for color in Color::ALL {
+            let (side, view) = (&mut self.sides[color], View::new(color, position.king(color)));
+            is_afresh[color] = is_far || view != side.view;
+            if is_afresh[color] && all.is_empty() {
+                board.list_pairs_beyond(&Board::EMPTY, &mut all);
+            }
+            let (added, removed) =
+                if is_afresh[color] { (&all[..], &[][..]) } else { (&self.added[..], &self.removed[..]) };
+            for (list, pairs) in
+                [(&mut side.pair_change.added, added), (&mut side.pair_change.removed, removed)]
+            {
+                teacher.pairs.list(list, pairs.iter().map(|&pair| teacher.pair_rows.get(view, pair)));
             }
         }
-        sums
+        is_afresh
+    }
+}
+
+impl Side {
+    /// Lists the way from the men kept for this king square to the position's. If that takes more than
+    /// `most` rows, the position's are kept instead.
+    #[inline(always)]
+    fn list_piece_change(
+        &mut self,
+        level: Level,
+        teacher: &Teacher,
+        position: &Position,
+        color: Color,
+        most: usize,
+    ) {
+        let (now, king, change) = (Placement::of(position), position.king(color), &mut self.piece_change);
+        let ((before, kept), view) = (&mut self.pieces[king as usize], View::new(color, king));
+        let mut changed = now.changed_squares(before);
+        if changed.count() > position.occupied().count().max(4) {
+            (*before, *kept) = (Placement::EMPTY, Accumulator { sums: teacher.biases, plain: [0; _] });
+            changed = position.occupied();
+        }
+        for (list, placement) in [(&mut change.added, &now), (&mut change.removed, &*before)] {
+            teacher.pieces.list(list, placement.men_on(changed).map(|man| view.piece_row(king, man)));
+        }
+        if change.added.len() + change.removed.len() > most {
+            teacher.pieces.apply(level, kept, change);
+            *before = now;
+        }
     }
 }

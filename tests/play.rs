@@ -122,3 +122,68 @@ fn a_repertoire_is_followed_and_the_review_names_the_blunder() {
         assert!(shown.contains(expected), "{expected}: {shown}");
     }
 }
+
+#[test]
+fn a_file_never_gets_a_second_encoding() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, original) = (folder.path().join("club.pgn"), include_bytes!("samples/faults/play-latin1.pgn"));
+    fs::write(&path, original).unwrap();
+    play(folder.path(), &["--resume", "club.pgn", "--pgn", "club.pgn"], "Nf3\n");
+    play(folder.path(), &["--resume", "club.pgn"], "h3\n");
+    let bytes = fs::read(&path).unwrap();
+    assert!(bytes.starts_with(original));
+    assert_eq!(bytes.windows(6).filter(|name| name == b"M\xfcller").count(), 2);
+    assert_eq!(games(&path).iter().map(|game| game.main_line.plies.len()).collect::<Vec<_>>(), [2, 6]);
+}
+
+#[test]
+fn a_person_named_bratec_is_not_the_engine() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = include_str!("samples/faults/play-person-named-bratec.pgn");
+    fs::write(folder.path().join("club.pgn"), text).unwrap();
+    assert!(play(folder.path(), &["--resume", "club.pgn"], "Nf3\n").contains("White against Bratec at 1200"));
+    assert_eq!(fs::read_to_string(folder.path().join("club.pgn")).unwrap(), text);
+    assert_eq!(games(&folder.path().join("bratec-game-1.pgn"))[0].tags.get("White"), Some("Bratec, Janez"));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_command_to_go_on_has_the_book_and_suits_the_shell() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("Ann's book.pgn"), "1. e4 e5 *").unwrap();
+    let shown = play(folder.path(), &["--book", "Ann's book.pgn"], "e4\n");
+    assert!(shown.contains(r"bratec play --resume bratec-game-1.pgn --book 'Ann'\''s book.pgn'"), "{shown}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_game_that_cannot_be_saved_is_reported_at_once_and_printed_at_an_interrupt() {
+    use std::io::{BufRead, BufReader, Write};
+
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = Command::new("sh");
+    command.current_dir(&folder).args(["-c", "ulimit -f 0; exec \"$0\" play", env!("CARGO_BIN_EXE_bratec")]);
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    input.write_all(b"e4\n").unwrap();
+    let mut said = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(
+        said.next().unwrap().unwrap().starts_with("The game is not saved: cannot write bratec-game-1.pgn")
+    );
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8(output.stdout).unwrap().contains("\n\n1. e4 "));
+}
+
+#[test]
+fn an_endless_line_ends_the_game_which_is_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let input = format!("e4\n{}", "\0".repeat(100_000));
+    let run = cargo_bin_cmd!("bratec").current_dir(&folder).arg("play").write_stdin(input).assert().code(2);
+    assert!(
+        String::from_utf8_lossy(&run.get_output().stderr).contains("longer than the limit of 65536 bytes")
+    );
+    assert_eq!(games(&folder.path().join("bratec-game-1.pgn"))[0].main_line.plies.len(), 2);
+}

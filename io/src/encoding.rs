@@ -106,6 +106,24 @@ impl Read for Decoder<'_> {
     }
 }
 
+/// The encoding of a whole text. One in ASCII counts as UTF-8.
+pub fn detect(mut bytes: impl Read) -> io::Result<&'static Encoding> {
+    let (mut detector, mut piece) = (EncodingDetector::new(Iso2022JpDetection::Allow), Vec::new());
+    // The detector races through ASCII, and is slow from there on.
+    for _ in 0..2 {
+        loop {
+            piece.clear();
+            if bytes.by_ref().take(SAMPLE_BYTES).read_to_end(&mut piece)? == 0 {
+                detector.feed(&[], true);
+                return Ok(detector.guess(None, Utf8Detection::Allow));
+            } else if detector.feed(&piece, false) {
+                break;
+            }
+        }
+    }
+    Ok(detector.guess(None, Utf8Detection::Allow))
+}
+
 /// A whole text without its zero bytes, and the doubt about it, if any.
 pub fn decode(bytes: &[u8], given: Option<&'static Encoding>) -> (String, Option<String>) {
     let (mut decoder, mut text) = (Decoder::new(bytes, given), String::new());

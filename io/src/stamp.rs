@@ -6,12 +6,12 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek};
 use std::path::Path;
 
-/// What a file is meant as, its length and its CRC-32.
+/// The CRC-32 of the job that wrote a file, the file's length and its CRC-32.
 #[derive(PartialEq, Eq)]
 pub struct Stamp(Vec<u8>);
 
 impl Stamp {
-    pub fn of(mut file: &File, kind: &str) -> io::Result<Self> {
+    pub fn of(mut file: &File, job: &str) -> io::Result<Self> {
         file.rewind()?;
         let (mut reader, mut checksum) = (BufReader::with_capacity(1 << 16, file), crc32fast::Hasher::new());
         while let bytes @ [_, ..] = reader.fill_buf()? {
@@ -19,7 +19,16 @@ impl Stamp {
             let length = bytes.len();
             reader.consume(length);
         }
-        Ok(Self(format!("{kind} {} {:08x}", file.metadata()?.len(), checksum.finalize()).into()))
+        let (job, length) = (Self::prefix(job), file.metadata()?.len());
+        Ok(Self(format!("{job}{length} {:08x}", checksum.finalize()).into()))
+    }
+
+    pub fn is_of(&self, job: &str) -> bool {
+        self.0.starts_with(Self::prefix(job).as_bytes())
+    }
+
+    fn prefix(job: &str) -> String {
+        format!("{:08x} ", crc32fast::hash(job.as_bytes()))
     }
 }
 

@@ -7,23 +7,9 @@ use std::path::{Component, Path, PathBuf, Prefix};
 use same_file::Handle;
 use tempfile::{Builder, TempPath};
 
+use crate::backup;
+pub use crate::backup::{Backup, back_up, back_up_output};
 use crate::stamp::Stamp;
-use crate::terminal::printable;
-
-/// Where a file's earlier contents are kept. It displays as the notice that the user is owed.
-#[derive(Debug)]
-#[must_use = "the user must be told"]
-pub struct Backup {
-    original: PathBuf,
-    copy: PathBuf,
-}
-
-impl std::fmt::Display for Backup {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let [original, copy] = [&self.original, &self.copy].map(|path| printable(path.display()));
-        write!(f, "the earlier {original} is kept as {copy}")
-    }
-}
 
 /// Lets `write` fill a temporary file, which then replaces `path` in one step. The caller answers for
 /// whatever was there.
@@ -41,11 +27,11 @@ pub fn write_atomically(
     Ok(named(draft, &path)?.persist(&path)?)
 }
 
-/// Writes atomically to a path that the user has named. A file there is backed up first, unless it is
-/// empty, has the same contents, or is an output of this `kind` that nobody has changed since.
+/// Writes atomically to a path that the user has named. A file there is backed up first, unless the new
+/// one starts with all that it holds. `job` is a text that is the same whenever the same command is repeated.
 pub fn write_output(
     path: &Path,
-    kind: &str,
+    job: &str,
     write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
 ) -> io::Result<Option<Backup>> {
     if is_stream(path) {
@@ -53,45 +39,14 @@ pub fn write_output(
     }
     let path = link_target(path);
     let draft = draft_for(&path, write)?;
-    let stamp = Stamp::of(&draft, kind)?;
-    let is_known = || {
-        let old = File::open(&path).and_then(|old| Stamp::of(&old, kind));
-        old.is_ok_and(|old| old == stamp || Some(old) == Stamp::found_on(&path))
-    };
-    let needs_backup = fs::metadata(&path).is_ok_and(|old| old.len() > 0) && !is_known();
+    let stamp = Stamp::of(&draft, job)?;
+    let needs_backup = path.exists() && !backup::starts_with(&draft, &path).unwrap_or(false);
     let draft = named(draft, &path)?;
-    // A second link needs no room, but not every file system has links.
-    let link = |copy: &Path| fs::hard_link(&path, copy).or_else(|_| copy_to_new(&path, copy));
-    let backup = needs_backup.then(|| under_free_name(&path, link)).transpose()?;
+    let backup = needs_backup.then(|| backup::set_aside(&path, job)).transpose()?;
     draft.persist(&path)?;
-    // Without a stamp the next run makes one backup too many, which does no harm.
+    // Without a stamp the file's backup will stay for good, which does no harm.
     let _ = stamp.put_on(&path);
     Ok(backup)
-}
-
-/// Copies a file that is about to be changed in place.
-pub fn back_up(path: &Path) -> io::Result<Backup> {
-    under_free_name(path, |copy| copy_to_new(path, copy))
-}
-
-/// Tries `NAME.bak`, `NAME.2.bak` and so on, which patterns such as `*.pgn` do not match.
-fn under_free_name(path: &Path, create: impl Fn(&Path) -> io::Result<()>) -> io::Result<Backup> {
-    let (mut copy, mut number) = (path.with_added_extension("bak"), 1);
-    loop {
-        match create(&copy) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
-            Err(error) => {
-                return Err(io::Error::new(error.kind(), format!("no backup can be made: {error}")));
-            }
-            Ok(()) => return Ok(Backup { original: path.into(), copy }),
-        }
-        copy = path.with_added_extension(format!("{number}.bak"));
-    }
-}
-
-fn copy_to_new(path: &Path, copy: &Path) -> io::Result<()> {
-    let reserved = File::create_new(copy)?;
-    fs::copy(path, copy).and_then(|_| reserved.sync_all()).inspect_err(|_| drop(fs::remove_file(copy)))
 }
 
 fn fill(file: File, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> io::Result<File> {
@@ -136,7 +91,7 @@ fn link_open_file(_: &File, _: &Path) -> io::Result<()> {
     Err(ErrorKind::Unsupported.into())
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
@@ -221,26 +176,48 @@ mod tests {
         }
     }
 
+    /// What the backup holds, if one is made.
+    fn save(path: &Path, job: &str, text: &str) -> Option<String> {
+        let backup = write_output(path, job, |file| file.write_all(text.as_bytes())).unwrap();
+        assert_eq!(fs::read_to_string(path).unwrap(), text);
+        backup.map(|backup| fs::read_to_string(backup.copy).unwrap())
+    }
+
     #[test]
-    fn only_an_empty_file_or_an_untouched_output_of_the_same_kind_goes_without_a_backup() {
+    fn a_file_goes_without_a_backup_only_if_nothing_is_lost() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file.2");
+        fs::write(&path, "").unwrap();
+        for text in ["one", "one", "one two"] {
+            assert_eq!(save(&path, "make", text), None);
+        }
+        for _ in 0..3 {
+            assert_eq!(save(&path, "make", "one").unwrap(), "one two");
+            assert_eq!(save(&path, "make", "one two"), None);
+        }
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+    }
+
+    #[test]
+    fn a_repeated_job_thins_out_only_its_own_untouched_backups() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("file");
-        let save = |kind: &str, text: &str| {
-            let backup = write_output(&path, kind, |file| file.write_all(text.as_bytes())).unwrap();
-            assert_eq!(fs::read_to_string(&path).unwrap(), text);
-            backup.map(|backup| fs::read_to_string(backup.copy).unwrap())
-        };
-        fs::write(&path, "").unwrap();
-        assert_eq!(save("book", "first"), None);
+        save(&path, "make", "made");
         let has_stamps = Stamp::found_on(&path).is_some();
-        assert_eq!(save("book", "second").is_none(), has_stamps);
-        assert_eq!(save("suite", "third").unwrap(), "second");
-        fs::write(&path, "edits").unwrap();
-        assert_eq!(save("suite", "fourth").unwrap(), "edits");
-        fs::write(&path, "same").unwrap();
-        assert_eq!(save("suite", "same"), None);
-        let first_backup = fs::read_to_string(folder.path().join("file.bak")).unwrap();
-        assert_eq!(first_backup, if has_stamps { "second" } else { "first" });
+        for run in 1..=9 {
+            save(&path, "merge", &format!("run {run}")).unwrap();
+            if run == 3 {
+                fs::write(&path, "edited").unwrap();
+            }
+        }
+        let files = fs::read_dir(&folder).unwrap().map(|it| fs::read_to_string(it.unwrap().path()).unwrap());
+        let mut kept: Vec<_> = files.collect();
+        kept.sort();
+        if has_stamps {
+            assert_eq!(kept, ["edited", "made", "run 1", "run 7", "run 8", "run 9"]);
+        } else {
+            assert_eq!(kept.len(), 10);
+        }
     }
 
     #[cfg(unix)]

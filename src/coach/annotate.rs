@@ -1,7 +1,6 @@
-//! A review as PGN. It only ever adds to what the game has.
+//! A review as PGN. It keeps all that the game has, except earlier evaluations.
 
 use super::analyst::Effort;
-use super::chances::Evaluation;
 use super::review::{Judgement, Review};
 use crate::chess::Color;
 use crate::engine::Engine;
@@ -16,26 +15,23 @@ impl Review {
                 game.tags.set(name, value);
             }
         }
-        let Variation { comments, plies } = &mut game.main_line;
-        add_once(comments, format!("Reviewed by {} at {effort}.", Engine::NAME));
+        let line = &mut game.main_line;
+        line.add_comment(&format!("Reviewed by {} at {effort}.", Engine::NAME));
         for side in Color::ALL {
             if let Some(accuracy) = self.accuracy(side) {
-                add_once(comments, format!("{side}: {accuracy}."));
+                line.add_comment(&format!("{side}: {accuracy}."));
             }
         }
-        plies.iter_mut().zip(&self.judgements).for_each(|(ply, judgement)| annotate(ply, judgement));
+        line.plies.iter_mut().zip(&self.judgements).for_each(|(ply, judgement)| annotate(ply, judgement));
         if let Some(slide) = &self.slide {
-            add_once(&mut plies[slide.worst].comments, slide.to_string());
+            line.plies[slide.worst].add_comment(&slide.to_string());
         }
         game
     }
 }
 
 fn annotate(ply: &mut Ply, judgement: &Judgement) {
-    // Readers take the first evaluation that they find, so this one goes before any older one.
-    let evaluation = eval_command(judgement.after);
-    ply.comments.retain(|comment| *comment != evaluation);
-    ply.comments.insert(0, evaluation);
+    ply.set_eval(judgement.after.into(), None);
 
     let Some(comment) = &judgement.comment else { return };
     // A move has one sign at most, and the author's stays.
@@ -43,23 +39,16 @@ fn annotate(ply: &mut Ply, judgement: &Judgement) {
         ply.nags.splice(..0, judgement.nag());
     }
     let mark = judgement.mark().map_or(String::new(), |mark| format!("{}. ", mark.name()));
-    add_once(&mut ply.comments, format!("{mark}{comment}"));
+    ply.add_comment(&format!("{mark}{comment}"));
 
     let Some(criticism) = judgement.criticism() else { return };
     let mut better: Variation = criticism.better.moves().iter().copied().collect();
     if let Some(last) = better.plies.last_mut().filter(|_| criticism.better.outcome().is_none()) {
-        last.comments.push(eval_command(judgement.before));
+        last.set_eval(judgement.before.into(), None);
     }
-    add_once(&mut ply.variations, better);
-}
-
-fn eval_command(evaluation: Evaluation) -> String {
-    format!("[%eval {evaluation}]")
-}
-
-/// The game may have been reviewed before.
-fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) {
-    if !list.contains(&item) {
-        list.push(item);
+    // The game may have been reviewed before.
+    let moves = |line: &Variation| line.plies.iter().map(|ply| ply.mv).collect::<Vec<_>>();
+    if !ply.variations.iter().any(|line| moves(line) == moves(&better)) {
+        ply.variations.push(better);
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::tags;
 use crate::chess::Color;
-use crate::notation::pgn::{Nag, PgnGame};
+use crate::notation::pgn::{Eval, Nag, PgnGame};
 use crate::search::Score;
 
 /// Beyond this many centipawns a game is decided, and further ones count for nothing.
@@ -43,13 +43,18 @@ impl Evaluation {
     }
 }
 
-impl fmt::Display for Evaluation {
-    /// For White, as `[%eval]` has it: `0.35`, `-1.20`, `#3`, `#-2`.
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.score.mate_in_moves() {
-            Some(moves) => write!(f, "#{}", self.signed_for(Color::White, moves)),
-            None => write!(f, "{:.2}", f64::from(self.centipawns(Color::White)) / 100.0),
+impl From<Evaluation> for Eval {
+    fn from(evaluation: Evaluation) -> Self {
+        match evaluation.score.mate_in_moves() {
+            Some(moves) => Self::Mate(evaluation.signed_for(Color::White, moves)),
+            None => Self::Centipawns(evaluation.centipawns(Color::White)),
         }
+    }
+}
+
+impl fmt::Display for Evaluation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Eval::from(*self).fmt(f)
     }
 }
 
@@ -75,7 +80,8 @@ impl Curve {
             [Some(white), Some(black)] => Self::at_rating(f64::from(white + black) / 2.0),
             [white, black] => white.or(black).map_or(Self::CLUB, |rating| Self::at_rating(rating.into())),
         };
-        let is_scramble = tags::time_control(game).is_some_and(|it| it.base <= 60.0 && it.increment == 0.0);
+        let is_scramble =
+            game.clocks().control().is_some_and(|it| it.base.as_secs() <= 60 && it.increment.is_zero());
         Self { spread: curve.spread * if is_scramble { Self::SCRAMBLE } else { 1.0 } }
     }
 

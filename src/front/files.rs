@@ -8,7 +8,7 @@ use std::io::{self, BufWriter, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use bratec_io::encoding::EncodingFlag;
+use bratec_io::encoding::{self, Encoding, EncodingFlag, UTF_8};
 use same_file::Handle;
 
 use super::messages::{printable, warn};
@@ -25,6 +25,11 @@ pub struct Decoding {
 }
 
 impl Decoding {
+    /// The encoding that the user has named.
+    pub fn encoding(self) -> Option<&'static Encoding> {
+        self.flag.encoding
+    }
+
     /// An input for the PGN and EPD readers, whose warnings go to standard error.
     pub fn open(self, path: &Path) -> anyhow::Result<Source<'static>> {
         Ok(self.of(path, open_input(path)?))
@@ -101,26 +106,34 @@ fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", printable(path.display()))
 }
 
-/// Replaces a file in one step. Unless the old one is empty, or Bratec's own output of the same
-/// `content` and unchanged since, it is first kept under a free name, and the user is told.
+/// Replaces a file in one step. If anything would be lost by that, the old one is first kept under a free
+/// name, and the user is told.
 pub fn save(
     path: &Path,
     content: Content,
     write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
 ) -> anyhow::Result<()> {
-    let backup = storage::write_output(path, &format!("{content:?}"), write);
+    let job = format!("{content:?} of {:?}", Vec::from_iter(std::env::args_os().skip(1)));
+    let backup = storage::write_output(path, &job, write);
     if let Some(backup) = backup.with_context(|| cannot_write(path))? {
         warn(backup);
     }
     Ok(())
 }
 
+/// What it takes to add to a file.
+pub struct Appending {
+    pub backup: Option<Backup>,
+    /// That of the text in the file, which must not get a second one.
+    pub encoding: &'static Encoding,
+}
+
 /// Readies a file to have [`Content::Games`] or a [`Content::Log`] added. One that the addition would
 /// ruin is refused, and any text that does not already end in that content is backed up.
-pub fn prepare_append(path: &Path, content: Content) -> anyhow::Result<Option<Backup>> {
+pub fn prepare_append(path: &Path, content: Content) -> anyhow::Result<Appending> {
     const TAIL_BYTES: u64 = 1 << 16;
     if storage::is_stream(path) || !path.exists() {
-        return Ok(None);
+        return Ok(Appending { backup: None, encoding: UTF_8 });
     }
     content.check_replaces(path)?;
     let (mut file, mut tail) = (File::options().read(true).append(true).open(path)?, Vec::new());
@@ -131,11 +144,12 @@ pub fn prepare_append(path: &Path, content: Content) -> anyhow::Result<Option<Ba
         Content::Log => holds("Z > ") || holds("Z < "),
         _ => holds("[Event "),
     };
-    if is_own || tail.is_empty() {
-        return Ok(None);
-    }
-    ensure!(!tail.contains(&0), "it is not text in UTF-8");
-    Ok((!is_named_pgn(path)).then(|| storage::back_up(path)).transpose()?)
+    let is_foreign = !is_own && !tail.is_empty();
+    ensure!(!is_foreign || !tail.contains(&0), "it is not text in UTF-8");
+    file.rewind()?;
+    let encoding = encoding::detect(file)?;
+    let backup = (is_foreign && !is_named_pgn(path)).then(|| storage::back_up(path)).transpose()?;
+    Ok(Appending { backup, encoding })
 }
 
 /// Refuses, before any long work, an output that has no place, or that would replace an input, another

@@ -1,7 +1,8 @@
-//! Journals, to which a long run adds each result as it comes: JSON Lines, with the settings first.
+//! Journals, to which a long run adds each result as it comes: JSON Lines, with the settings first. A line
+//! that is damaged costs only its own result.
 
 use std::fs::{File, TryLockError};
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -39,6 +40,10 @@ pub enum Existing {
     BackUp,
 }
 
+/// Where a record starts in its journal.
+#[derive(Clone, Copy)]
+pub struct Place(u64);
+
 pub struct Journal {
     file: File,
     name: String,
@@ -59,13 +64,16 @@ impl Journal {
             _ if journal.file.metadata()?.len() == 0 => {}
             Existing::Refuse => bail!("{name} exists: go on with it by --resume, or choose another name"),
             Existing::Resume => {
-                shorten(path, journal.whole_bytes(settings)?)?;
-                return Ok(journal);
+                let bytes = journal.whole_bytes(settings)?;
+                shorten(path, bytes)?;
+                if bytes > 0 {
+                    return Ok(journal);
+                }
             }
             Existing::BackUp => {
                 // On Windows the lock would stop the copy.
                 drop(journal);
-                warn(format_args!("starting afresh, without --resume: {}", storage::back_up(path)?));
+                warn(format_args!("starting afresh, without --resume: {}", back_up::<S>(path)?));
                 shorten(path, 0)?;
                 return Self::open(path, settings, Existing::Refuse);
             }
@@ -84,28 +92,45 @@ impl Journal {
     }
 
     fn start<S: Settings>(&mut self, settings: &S) -> Result<()> {
-        self.append(&Header { format: S::FORMAT.into(), version: S::VERSION, settings })
+        self.append(&Header { format: S::FORMAT.into(), version: S::VERSION, settings }).map(drop)
     }
 
     /// One write for a whole line, so that a kill can cut at most the last.
-    pub fn append(&mut self, record: &impl Serialize) -> Result<()> {
-        let line = serde_json::to_string(record)? + "\n";
-        self.file.write_all(line.as_bytes()).with_context(|| format!("cannot write {}", self.name))
+    pub fn append(&mut self, record: &impl Serialize) -> Result<Place> {
+        let (line, end) = (serde_json::to_string(record)? + "\n", self.file.metadata()?.len());
+        let mut file = &self.file;
+        // A pipe or a device has no end to seek.
+        let _ = file.seek(SeekFrom::End(0));
+        file.write_all(line.as_bytes()).with_context(|| format!("cannot write {}", self.name))?;
+        Ok(Place(end))
+    }
+
+    pub fn record_at<T: DeserializeOwned>(&self, Place(start): Place) -> Result<T> {
+        let (mut file, mut line) = (BufReader::new(&self.file), Vec::new());
+        file.seek(SeekFrom::Start(start))?;
+        file.read_until(b'\n', &mut line)?;
+        serde_json::from_slice(&line).with_context(|| format!("{} has changed during the run", self.name))
     }
 
     /// All that it holds so far.
     pub fn read<S: Settings>(&mut self) -> Result<Reader<'_, S>> {
         self.file.rewind()?;
-        Reader::new(&self.file, format!("cannot resume {}", self.name))
+        Reader::new(&self.file, "resume", self.name.clone())
     }
 
     /// The length without a last line that was cut short, if the file is of a run with these settings.
     fn whole_bytes<S: Settings>(&mut self, settings: &S) -> Result<u64> {
         let mut reader = self.read()?;
         reader.check(settings)?;
-        while reader.next::<serde::de::IgnoredAny>()?.is_some() {}
+        while reader.lines.next()?.is_some() {}
         Ok(reader.lines.whole_bytes)
     }
+}
+
+/// Journals with the same first line are of the same job.
+fn back_up<S: Settings>(path: &Path) -> Result<storage::Backup> {
+    let header = Lines::new(File::open(path)?, S::MAX_LINE_BYTES).next()?.unwrap_or_default();
+    Ok(storage::back_up_output(path, &String::from_utf8_lossy(&header))?)
 }
 
 /// Windows does not let a handle that appends also shorten its file.
@@ -116,23 +141,23 @@ fn shorten(path: &Path, bytes: u64) -> io::Result<()> {
 pub struct Reader<'a, S> {
     pub settings: S,
     lines: Lines<'a>,
+    name: String,
     /// What an error means to the user, as in `cannot merge FILE`.
     failure: String,
 }
 
 impl<S: Settings> Reader<'_, S> {
     pub fn to_merge(path: &Path) -> Result<Self> {
-        Self::new(super::files::open_input(path)?, format!("cannot merge {}", input_name(path)))
+        Self::new(super::files::open_input(path)?, "merge", input_name(path))
     }
 }
 
 impl<'a, S: Settings> Reader<'a, S> {
-    fn new(source: impl Read + 'a, failure: String) -> Result<Self> {
-        let source: Box<dyn Read> = Box::new(source);
-        let mut lines =
-            Lines { source: BufReader::new(source), limit: S::MAX_LINE_BYTES, number: 0, whole_bytes: 0 };
+    fn new(source: impl Read + 'a, purpose: &str, name: String) -> Result<Self> {
+        let (mut lines, failure) =
+            (Lines::new(source, S::MAX_LINE_BYTES), format!("cannot {purpose} {name}"));
         let settings = settings(&mut lines).with_context(|| failure.clone())?;
-        Ok(Self { settings, lines, failure })
+        Ok(Self { settings, lines, name, failure })
     }
 
     /// Refuses a file of another run.
@@ -143,27 +168,26 @@ impl<'a, S: Settings> Reader<'a, S> {
         }
     }
 
-    pub fn next<T: DeserializeOwned>(&mut self) -> Result<Option<T>> {
-        self.next_as(Some)
-    }
-
-    /// The next record, as `convert` makes it. That gives None for one that makes no sense.
-    pub fn next_as<T: DeserializeOwned, U>(
-        &mut self,
-        convert: impl FnOnce(T) -> Option<U>,
-    ) -> Result<Option<U>> {
-        let Some(line) = self.lines.next().with_context(|| self.failure.clone())? else { return Ok(None) };
-        let record = serde_json::from_slice(&line).ok().and_then(convert);
-        record
-            .map(Some)
-            .with_context(|| format!("{}: its line {} is damaged", self.failure, self.lines.number))
+    /// The next record that `is_sound`. Damaged lines are reported, and passed over.
+    pub fn next<T: DeserializeOwned>(&mut self, is_sound: impl Fn(&T) -> bool) -> Result<Option<(T, Place)>> {
+        while let Some(line) = self.lines.next().with_context(|| self.failure.clone())? {
+            if let Some(record) = serde_json::from_slice(&line).ok().filter(&is_sound) {
+                return Ok(Some((record, Place(self.lines.start))));
+            }
+            // A line without its end was being written as the run stopped.
+            if line.ends_with(b"\n") {
+                warn(format_args!("{}: line {} is damaged, and is left out", self.name, self.lines.number));
+            }
+        }
+        Ok(None)
     }
 }
 
 fn settings<S: Settings>(lines: &mut Lines) -> Result<S> {
-    let header =
-        lines.next()?.and_then(|line| serde_json::from_slice::<Header<serde_json::Value>>(&line).ok());
-    let header = header
+    let line = lines.next()?.unwrap_or_default();
+    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
+    let header = serde_json::from_slice::<Header<serde_json::Value>>(line)
+        .ok()
         .filter(|header| header.format == S::FORMAT)
         .with_context(|| format!("it is no {}", S::NAME))?;
     ensure!(header.version <= S::VERSION, "it is of version {}, from a later Bratec", header.version);
@@ -174,21 +198,29 @@ struct Lines<'a> {
     source: BufReader<Box<dyn Read + 'a>>,
     limit: u64,
     number: u64,
+    /// Where the last line starts.
+    start: u64,
+    /// Where the last line that has its end ends.
     whole_bytes: u64,
 }
 
-impl Lines<'_> {
-    /// The next one that is whole and not blank.
+impl<'a> Lines<'a> {
+    fn new(source: impl Read + 'a, limit: u64) -> Self {
+        Self { source: BufReader::new(Box::new(source)), limit, number: 0, start: 0, whole_bytes: 0 }
+    }
+
+    /// The next one that is not blank.
     fn next(&mut self) -> Result<Option<Vec<u8>>> {
         let mut line = Vec::new();
         while line.trim_ascii().is_empty() {
             line.clear();
             let length = self.source.by_ref().take(self.limit).read_until(b'\n', &mut line)? as u64;
             ensure!(length < self.limit, "a line is longer than the limit of {} bytes", self.limit);
-            if !line.ends_with(b"\n") {
+            if length == 0 {
                 return Ok(None);
             }
-            (self.number, self.whole_bytes) = (self.number + 1, self.whole_bytes + length);
+            (self.number, self.start) = (self.number + 1, self.whole_bytes);
+            self.whole_bytes += if line.ends_with(b"\n") { length } else { 0 };
         }
         Ok(Some(line))
     }

@@ -173,7 +173,7 @@ fn a_takeback_rewinds_the_record() {
     assert_eq!([bot.think("Bb5", 0), bot.think("d4", 0)].concat(), ["d2d4"]);
     bot.end("Ann forfeits on time} 1-0");
     let pgn = bot.saved()[0].to_string().replace('\n', " ");
-    let moves = "1. e4 {[%eval 0.35,9] [%clk 0:05:00]} 1... e5 {[%clk 0:05:00]} {Ann forfeits on time} 1-0";
+    let moves = "1. e4 {[%eval 0.35,9] [%clk 0:05:00]} 1... e5 {[%clk 0:05:00] Ann forfeits on time} 1-0";
     for part in [moves, "[BlackElo \"1637\"]", "[TimeControl \"300+0\"]", "[Termination \"time forfeit\"]"] {
         assert!(pgn.contains(part), "{pgn}");
     }

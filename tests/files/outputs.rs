@@ -51,3 +51,27 @@ fn the_null_device_takes_an_output_and_no_file_is_made() {
     }
     assert_eq!(std::fs::read_dir(&folder.0).unwrap().count(), 2);
 }
+
+#[test]
+fn an_output_of_another_command_is_kept_however_often_the_slip_is_repeated() {
+    let folder = Folder::new();
+    folder.write("other.pgn", "1. d4 d5 1-0");
+    folder.run("book make games.pgn -o a.bin", "", 0);
+    folder.run("book make other.pgn -o b.bin", "", 0);
+    folder.run("review games.pgn --nodes 10 --output k.pgn", "", 0);
+    let before = ["a.bin", "k.pgn"].map(|name| folder.read(name));
+    for _ in 0..3 {
+        folder.run("book merge -o a.bin b.bin", "", 0);
+        folder.run("book show b.bin --pgn k.pgn", "", 0);
+    }
+    assert_eq!(["a.bin.bak", "k.pgn.bak"].map(|name| folder.read(name)), before);
+    assert_eq!(std::fs::read_dir(&folder.0).unwrap().count(), 8);
+}
+
+#[test]
+fn a_log_keeps_the_encoding_of_its_file() {
+    let folder = Folder::new();
+    folder.write("notes.txt", b"R\xe9ti and Gr\xfcnfeld\n");
+    folder.run("", "setoption name Debug Log File value notes.txt\nsetoption name M\u{fc}ller\n", 0);
+    assert!(folder.read("notes.txt").windows(6).any(|bytes| bytes == b"M\xfcller"));
+}

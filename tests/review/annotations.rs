@@ -2,7 +2,7 @@
 
 use bratec::internals::notation::pgn::{Nag, PgnGame, Ply};
 
-use crate::{GAMES, parsed, reviewed_text};
+use crate::{GAMES, parsed, review, reviewed_text, stdout_of};
 
 fn reviewed(game: &str) -> PgnGame {
     parsed(&reviewed_text(game, "1")).remove(0)
@@ -59,7 +59,7 @@ fn only_moves_and_sound_sacrifices_are_praised_but_not_a_plain_capture() {
     ] {
         let ply = last_ply(fen, mv);
         assert_eq!(ply.nags == [Nag::GOOD], praise.is_some(), "{mv}");
-        assert!(praise.is_none_or(|words| ply.comments[1].starts_with(words)), "{:?}", ply.comments);
+        assert!(praise.is_none_or(|words| ply.prose()[0].starts_with(words)), "{:?}", ply.comments);
     }
 }
 
@@ -68,7 +68,7 @@ fn to_lose_early_or_play_on_when_lost_earns_no_accuracy() {
     let accuracy = |moves: &str| {
         let game = reviewed(&format!("e4 e5 Nf3 Nc6 Bc4 Bc5 d3 Nf6 O-O d6 Qd2 O-O Qh6 gxh6 {moves} 0-1"));
         assert!(game.tags.get("Opening").unwrap().starts_with("Italian Game"));
-        let (_, percent) = game.main_line.comments[1].split_once("accuracy ").unwrap();
+        let (_, percent) = game.main_line.comments[0].split_once("accuracy ").unwrap();
         percent.split_once('%').unwrap().0.parse::<u32>().unwrap()
     };
     let (resigned, played_on) = (accuracy(""), accuracy("Bxh6 Re8 Nc3 Be6 Bxe6 Rxe6 h3 Nd4 Nxd4 Bxd4"));
@@ -79,18 +79,18 @@ fn to_lose_early_or_play_on_when_lost_earns_no_accuracy() {
 fn evaluations_are_for_white_and_summaries_for_each_side() {
     let game = reviewed("1. f3 e5 2. g4 Qh4# 0-1");
     let plies = &game.main_line.plies;
-    assert_eq!([&plies[2].comments[0], &plies[3].comments[0]], ["[%eval #-1]", "[%eval #0]"]);
+    assert_eq!([plies[2].command("eval"), plies[3].command("eval")], [Some("#-1"), Some("#0")]);
     assert!(plies[3].nags.is_empty() && plies[3].variations.is_empty());
-    let [_, white, black] = &game.main_line.comments[..] else { panic!("{:?}", game.main_line.comments) };
-    assert!(white.starts_with("White: accuracy") && white.ends_with("1 blunder."), "{white}");
-    assert!(black.starts_with("Black: accuracy") && black.ends_with("0 blunders."), "{black}");
+    let (white, black) = game.main_line.comments[0].split_once(" Black: accuracy").unwrap();
+    assert!(white.contains("White: accuracy") && white.ends_with("1 blunder."), "{white}");
+    assert!(black.ends_with("0 blunders."), "{black}");
 }
 
 #[test]
 fn a_forced_move_is_not_counted() {
     let game = reviewed("[FEN \"7k/8/6K1/8/8/8/8/R7 b - - 0 1\"]\n\n1... Kg8 2. Ra8# 1-0");
     let summary = "White: accuracy 100%, mean loss 0 cp, 0 inaccuracies, 0 mistakes, 0 blunders.";
-    assert_eq!(game.main_line.comments[1..], [summary]);
+    assert!(game.main_line.comments[0].ends_with(&format!("a position. {summary}")), "{game}");
 }
 
 #[test]
@@ -100,11 +100,12 @@ fn all_that_the_author_wrote_survives() {
     for (original, review) in originals.iter().zip(&reviews) {
         assert!(original.tags.iter().all(|(name, value)| review.tags.get(name) == Some(value)));
         assert_eq!((original.start, original.result), (review.start, review.result));
-        assert!(review.main_line.comments.starts_with(&original.main_line.comments));
+        assert!(review.main_line.comments[0].starts_with(&original.main_line.comments.join(" ")));
         assert_eq!(original.main_line.plies.len(), review.main_line.plies.len());
         for (old, new) in original.main_line.plies.iter().zip(&review.main_line.plies) {
             assert_eq!(old.mv, new.mv);
-            assert!(new.comments[0].starts_with("[%eval ") && new.comments[1..].starts_with(&old.comments));
+            let [comment] = &new.comments[..] else { panic!("{:?}", new.comments) };
+            assert!(new.eval().is_some() && comment.contains(&old.comments.join(" ")), "{comment}");
             assert!(new.nags.ends_with(&old.nags) && new.variations.starts_with(&old.variations));
         }
     }
@@ -114,11 +115,30 @@ fn all_that_the_author_wrote_survives() {
 fn the_authors_sign_is_not_contradicted_by_a_second_one() {
     let ply = last_ply("", "f3 e5 g4!");
     assert_eq!(ply.nags, [Nag::GOOD]);
-    assert!(ply.comments[1].starts_with("Blunder."));
+    assert!(ply.prose()[0].starts_with("Blunder."));
 }
 
 #[test]
 fn a_review_by_nodes_depends_neither_on_the_jobs_nor_on_an_earlier_review() {
     let first = reviewed_text(GAMES, "1");
     assert_eq!(reviewed_text(&first, "3"), first);
+}
+
+#[test]
+fn a_move_has_one_comment_with_one_evaluation_or_none_if_asked() {
+    let game =
+        "1. f3 {[%eval 0.1] [%clk 0:03:00]} {Mine.} e5 (1... d5 {[%eval 0.0]}) 2. g4 {[%eval 9]} {Oops.} *";
+    let plies = reviewed(game).main_line.plies;
+    assert!(
+        plies.iter().all(|ply| ply.comments.len() == 1 && ply.comments[0].matches("[%eval").count() == 1)
+    );
+    assert!(plies[0].comments[0].contains("] [%clk 0:03:00] Mine."), "{:?}", plies[0]);
+    assert!(plies[2].comments[0].starts_with("[%eval #-1] Oops. Blunder. "), "{:?}", plies[2]);
+
+    let bare = stdout_of(review().args(["-", "--no-evals"]), game);
+    assert!(
+        !bare.contains("%eval")
+            && bare.contains("{[%clk 0:03:00] Mine.")
+            && bare.contains("{Oops. Blunder. ")
+    );
 }

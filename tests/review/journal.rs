@@ -44,7 +44,45 @@ fn a_run_that_is_cut_anywhere_or_sharded_ends_in_the_same_files() {
     run(folder, &format!("{SEARCH} --shard 2/2 --journal second"), 0);
     run(folder, &format!("--merge second first.pgn second {OUTPUTS}"), 0);
     assert!(take_outputs(folder) == unbroken);
-    assert!(run(folder, "--merge second", 0)[1].contains("only 2 of 5 games"));
+}
+
+#[test]
+fn a_line_that_is_missing_damaged_or_doubled_costs_only_its_game() {
+    let folder = folder_with(SEASON);
+    let folder = folder.path();
+    let [unbroken, _] = run(folder, &format!("{SEARCH} --journal whole"), 0);
+    let journal = fs::read_to_string(folder.join("whole")).unwrap();
+    let lines: Vec<_> = journal.split_inclusive('\n').collect();
+    for (second, searched) in [
+        (String::new(), 1),
+        (format!("{}\n", &lines[2][..40]), 1),
+        (lines[2].replace("\"best\":\"", "\"best\":\"a1a1 "), 1),
+        (lines[2].replace("\"number\":2", "\"number\":4"), 1),
+        (lines[2].repeat(2), 0),
+    ] {
+        fs::write(folder.join("cut"), lines[..2].concat() + &second + &lines[3..].concat()).unwrap();
+        let [games, said] = run(folder, &format!("{SEARCH} --journal cut --resume --output -"), 0);
+        assert!(games == unbroken, "{said}");
+        assert_eq!([said.matches("Game ").count(), said.matches("Game 2 of 5").count()], [searched; 2]);
+    }
+    fs::write(folder.join("shuffled"), [0, 5, 3, 1, 4, 2].map(|line| lines[line]).concat().trim_end())
+        .unwrap();
+    assert!(run(folder, "--merge shuffled", 0)[0] == unbroken);
+}
+
+#[test]
+fn a_partial_merge_says_so_everywhere_and_keeps_the_whole_review() {
+    let folder = folder_with(SEASON);
+    let folder = folder.path();
+    run(folder, &format!("{SEARCH} --output out.pgn"), 0);
+    let whole = fs::read(folder.join("out.pgn")).unwrap();
+    run(folder, &format!("{SEARCH} --shard 2/2 --journal second"), 0);
+    let texts = run(folder, &format!("--merge second --player Pupil,Paula {OUTPUTS}"), 1);
+    for text in texts.into_iter().chain(take_outputs(folder)) {
+        assert!(text.contains("This review is partial: it has only 2 of 5 games."), "{text}");
+    }
+    assert_eq!(fs::read(folder.join("out.pgn.bak")).unwrap(), whole);
+    assert!(run(folder, "--merge second --player Pupil,Paula --json", 1)[0].contains("\"missing_games\":3"));
 }
 
 #[test]
@@ -63,7 +101,7 @@ fn a_journal_is_never_lost_nor_mixed_with_another_run() {
         (format!("{SEARCH} --resume"), "--resume needs"),
         (format!("{SEARCH} --html out.pgn.journal"), "it holds the journal of a review"),
         ("--merge games.pgn".into(), "it is no journal"),
-        ("--merge damaged".into(), "its line 2 is damaged"),
+        ("--merge damaged".into(), "damaged: line 2 is damaged"),
     ] {
         let [_, said] = run(folder, &arguments, 2);
         assert!(said.contains(cause), "{arguments}: {said}");
@@ -88,7 +126,7 @@ fn an_interrupt_keeps_the_finished_games_and_writes_no_output() {
     assert!(said.last().unwrap().contains("go on with --resume"));
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert!(!folder.path().join("out.pgn").exists());
-    assert!(run(folder.path(), "--merge out.pgn.journal", 0)[0].contains("Hangs the queen"));
+    assert!(run(folder.path(), "--merge out.pgn.journal", 1)[0].contains("Hangs the queen"));
 }
 
 #[test]

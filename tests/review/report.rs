@@ -92,3 +92,21 @@ fn a_missed_repetition_makes_no_puzzle() {
     assert!(annotated.contains("Misses a draw by repetition: 5.Kd3"), "{annotated}");
     assert_eq!(fs::read_to_string(path).unwrap(), "");
 }
+
+#[test]
+fn time_trouble_is_found_however_the_clocks_are_written() {
+    for (name, short) in [
+        ("berserk", json!(0)),
+        ("control-in-minutes", json!(2)),
+        ("daily-game", Value::Null),
+        ("elapsed-times", json!(2)),
+        ("without-seconds", json!(0)),
+        ("wrapped", json!(2)),
+    ] {
+        let path = format!("{}/tests/samples/faults/clock-{name}.pgn", env!("CARGO_MANIFEST_DIR"));
+        let report: Value =
+            serde_json::from_str(&stdout_of(review().args([&path, "--player", "Ash", "--json"]), ""))
+                .unwrap();
+        assert_eq!(report["time_trouble"]["short_of_time"]["moves"], short, "{name}");
+    }
+}

@@ -186,5 +186,5 @@ fn a_shard_is_neither_replaced_by_failures_nor_merged_alone_without_a_word() {
     let folder = Folder::new();
     folder.run("suite.epd --nodes 10 --shard 1/2 --output run", 0);
     folder.refuses("suite.epd --nodes 10 --failed run", "it holds the results of a run");
-    assert!(String::from_utf8(folder.run("--merge run", 0).stderr).unwrap().contains("only 3 of 6 results"));
+    assert!(String::from_utf8(folder.run("--merge run", 1).stderr).unwrap().contains("only 3 of 6 results"));
 }

@@ -17,7 +17,8 @@ fn results_do_not_depend_on_jobs_shards_or_order() {
     }
     assert_eq!(timeless(&folder.json("--merge 2 1 2 --output both", 0)), whole);
     assert_eq!(timeless(&folder.json("--merge both", 0)), whole);
-    assert_eq!(folder.json("--merge 1", 0)[3]["missing"], 3);
+    assert_eq!(folder.json("--merge 1 --failed failed.epd", 1)[3]["missing"], 3);
+    assert!(folder.read("failed.epd").starts_with("# This merge is partial: it has only 3 of 6 results.\n"));
 
     folder.write(
         "reversed.epd",
@@ -60,8 +61,18 @@ fn a_file_with_other_settings_is_refused_and_kept() {
     assert_eq!(folder.read("run"), stored);
     folder.write("run", &stored.replace("\"version\":1", "\"version\":2"));
     folder.refuses("--merge run", "from a later Bratec");
+}
+
+#[test]
+fn a_doubled_line_counts_once_and_a_damaged_one_is_searched_again() {
+    let (folder, arguments) = (Folder::new(), "suite.epd --nodes 3000 --output run --resume");
+    let whole = timeless(&folder.json(arguments, 0));
+    let stored = folder.read("run");
+    folder.write("run", &format!("{stored}{}\n", stored.lines().nth(2).unwrap()));
+    assert_eq!(timeless(&folder.json(arguments, 0)), whole[6..]);
     folder.write("run", &stored.replace("\"id\":\"mate\"", ""));
-    folder.refuses("--merge run", "its line 2 is damaged");
+    assert_eq!(folder.json("--merge run", 1)[5]["missing"], 1);
+    assert_eq!(timeless(&folder.json(arguments, 0)), [whole[0].clone(), whole[6].clone()]);
 }
 
 #[test]

@@ -5,7 +5,6 @@ use serde::Serialize;
 use super::Played;
 use super::record::Record;
 use crate::coach::accuracy::Accuracy;
-use crate::coach::tags;
 
 /// A player is in time trouble with less than this share of the time that the clock started with.
 const SHORT: f64 = 0.15;
@@ -22,11 +21,10 @@ pub struct TimeTrouble {
 
 impl TimeTrouble {
     pub(super) fn add(&mut self, played: Played) {
-        let (game, moves) = (&played.review.game, played.review.moves_of(played.side));
-        let timed = moves.filter_map(|(ply, it)| Some((tags::clock(&game.main_line.plies[ply])?, it)));
-        let timed: Vec<_> = timed.collect();
-        let Some(&(first, _)) = timed.first() else { return };
-        let short = SHORT * tags::time_control(game).map_or(first, |control| control.base);
+        let (clocks, moves) = (played.review.game.clocks(), played.review.moves_of(played.side));
+        let timed: Vec<_> = moves.filter_map(|(ply, it)| Some((clocks.after(ply)?, it))).collect();
+        let Some(start) = clocks.start(played.side).filter(|_| !timed.is_empty()) else { return };
+        let short = start.mul_f64(SHORT);
         self.games_with_clocks += 1;
         if timed.iter().any(|&(left, _)| left < short) {
             self.games.add(played);

@@ -7,19 +7,23 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::log;
-use crate::front::files::{self, Content};
+use crate::front::files::{self, Appending, Content};
 use crate::notation::pgn::PgnGame;
+use crate::notation::text::Encoding;
 
-pub struct Archive(PathBuf);
+pub struct Archive {
+    path: PathBuf,
+    encoding: &'static Encoding,
+}
 
 impl Archive {
     /// Fails now, rather than after the first game, if the file cannot be written.
     pub fn open(path: &Path) -> anyhow::Result<Self> {
-        let archive = Self(path.into());
         let context = || format!("cannot write to {}", path.display());
-        if let Some(backup) = files::prepare_append(path, Content::Games).with_context(context)? {
-            log(backup);
-        }
+        let Appending { backup, encoding } =
+            files::prepare_append(path, Content::Games).with_context(context)?;
+        backup.into_iter().for_each(log);
+        let archive = Self { path: path.into(), encoding };
         archive.file().with_context(context)?;
         Ok(archive)
     }
@@ -28,13 +32,13 @@ impl Archive {
     pub fn save(&self, game: &PgnGame) {
         let text = game.to_string();
         if let Err(error) = self.append(&text) {
-            log(format_args!("Cannot write to {} ({error}). The game was:\n{text}", self.0.display()));
+            log(format_args!("Cannot write to {} ({error}). The game was:\n{text}", self.path.display()));
         }
     }
 
     /// Opened anew for each game, so that the user may move the file away.
     fn file(&self) -> io::Result<File> {
-        File::options().read(true).append(true).create(true).open(&self.0)
+        File::options().read(true).append(true).create(true).open(&self.path)
     }
 
     fn append(&self, text: &str) -> io::Result<()> {
@@ -44,6 +48,6 @@ impl Archive {
             (&file).take(2).read_to_end(&mut end)?;
         }
         let gap = if end.iter().all(|&byte| byte == b'\n') { "" } else { "\n\n" };
-        file.write_all(format!("{gap}{text}").as_bytes())
+        file.write_all(&self.encoding.encode(&format!("{gap}{text}")).0)
     }
 }

@@ -6,18 +6,17 @@ mod clock;
 mod console;
 mod input;
 mod opponent;
-mod record;
+mod save_file;
 mod scoresheet;
 mod session;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{bail, ensure};
-use clock::TimeControl;
 use console::{Console, say};
 use opponent::Opponent;
-use record::Record;
+use save_file::SaveFile;
 use scoresheet::Scoresheet;
 use session::Session;
 
@@ -27,6 +26,8 @@ use super::games;
 use super::messages::printable;
 use crate::chess::{Color, Position};
 use crate::coach::tags;
+use crate::notation::pgn::TimeControl;
+use crate::process::{self, INTERRUPTED_STATUS};
 use crate::search::ELO_RANGE;
 
 const DEFAULT_ELO: u32 = 1200;
@@ -43,7 +44,7 @@ pub struct Arguments {
     #[arg(long, default_value_t, hide_default_value = true)]
     fen: Position,
     /// Minutes for the game and seconds added for each move, such as 5+3
-    #[arg(long, alias = "tc", value_name = "M+S")]
+    #[arg(long, alias = "tc", value_name = "M+S", value_parser = clock::parse_control)]
     clock: Option<TimeControl>,
     /// Go on with the last unfinished game of this file
     #[arg(long, alias = "continue", value_name = "FILE", conflicts_with = "fen")]
@@ -82,7 +83,7 @@ pub fn run(arguments: &Arguments) -> super::Outcome {
     }
     let book = book.as_ref().map(|path| games::open_repertoire(path, *decoding)).transpose()?;
     let own_game = resume.as_deref().filter(|_| sheet.side_of_bratec().is_some()).zip(Some(&sheet.pgn));
-    let record = Record::open(arguments.pgn.as_deref(), own_game)?;
+    let file = SaveFile::open(arguments.pgn.as_deref(), own_game, decoding.encoding())?;
 
     // A game against Bratec goes on as it began, unless a flag says otherwise.
     let (seed, earlier_side) = (arguments.seed.unwrap_or_else(|| fastrand::i32(1..)), sheet.side_of_bratec());
@@ -95,33 +96,64 @@ pub fn run(arguments: &Arguments) -> super::Outcome {
     let earlier_elo =
         earlier_side.and_then(|side| tags::rating(&sheet.pgn, side)).filter(|it| ELO_RANGE.contains(it));
     let elo = arguments.elo.or(earlier_elo).unwrap_or(DEFAULT_ELO);
-    let time_control = arguments.clock.or_else(|| earlier_side.and(TimeControl::of(&sheet.pgn)));
+    let time_control = arguments.clock.or_else(|| earlier_side.and(sheet.pgn.clocks().control()));
     sheet.seat(player, elo, time_control);
 
     let opponent = Opponent::new(elo, seed, book.map(|(book, _)| book))?;
     let console = Console::open()?;
-    let mut session = Session { sheet, record, opponent, console, player, time_control, viewpoint: player };
+    let mut session = Session {
+        sheet,
+        file,
+        is_unsaved: false,
+        opponent,
+        console,
+        player,
+        time_control,
+        viewpoint: player,
+    };
     say(format_args!("You play {player} against Bratec at {elo} Elo.\n{}", input::SUMMARY))?;
-    session.play()?;
-    save(&session.sheet, &mut session.record)
+    let played = session.play();
+    save(&session.sheet, &mut session.file, arguments)?;
+    played?;
+    Ok(ExitCode::from(if process::interrupts() > 0 { INTERRUPTED_STATUS } else { 0 }))
 }
 
-fn save(sheet: &Scoresheet, record: &mut Record) -> super::Outcome {
-    if sheet.game.moves().is_empty() && !sheet.is_over() && !record.is_begun() {
-        return Ok(ExitCode::SUCCESS);
+fn save(sheet: &Scoresheet, file: &mut SaveFile, arguments: &Arguments) -> anyhow::Result<()> {
+    if sheet.game.moves().is_empty() && !sheet.is_over() && !file.is_begun() {
+        return Ok(());
     }
-    match record.write(&sheet.pgn) {
+    match file.write(&sheet.pgn) {
         Ok(path) => {
-            let path = printable(path.display());
             if !sheet.is_over() {
-                say(format_args!("To go on with it later: bratec play --resume {path}"))?;
+                say(format_args!("To go on with it later: {}", resume_command(path, arguments)))?;
             }
-            say(format_args!("The game is saved in {path}"))?;
-            Ok(ExitCode::SUCCESS)
+            Ok(say(format_args!("The game is saved in {}", printable(path.display())))?)
         }
         Err(error) => {
             say(format_args!("\n{}", sheet.pgn.to_string().trim_end()))?;
             Err(error.context("the game is printed above, but not saved"))
         }
+    }
+}
+
+/// With each flag that the saved game does not stand for.
+fn resume_command(path: &Path, arguments: &Arguments) -> String {
+    let flags = [
+        Some(format!("--resume {}", for_shell(path))),
+        arguments.book.as_ref().map(|book| format!("--book {}", for_shell(book))),
+        arguments.seed.map(|seed| format!("--seed {seed}")),
+        arguments.decoding.encoding().map(|encoding| format!("--encoding {}", encoding.name())),
+    ];
+    flags.into_iter().flatten().fold("bratec play".into(), |command, flag| command + " " + &flag)
+}
+
+fn for_shell(path: &Path) -> String {
+    let text = printable(path.display());
+    if text.chars().all(|symbol| symbol.is_alphanumeric() || "-_./:".contains(symbol)) {
+        text
+    } else if cfg!(windows) {
+        format!("\"{text}\"")
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
     }
 }

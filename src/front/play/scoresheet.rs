@@ -5,12 +5,11 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, ensure};
 
-use super::clock::{self, TimeControl};
 use crate::chess::{Color, Game, Move, Position};
 use crate::engine::Engine;
 use crate::front::files::{Decoding, input_name};
 use crate::front::games;
-use crate::notation::pgn::{GameResult, PgnGame, Ply};
+use crate::notation::pgn::{GameResult, PgnGame, Ply, TimeControl};
 
 pub struct Scoresheet {
     pub game: Game,
@@ -42,17 +41,21 @@ impl Scoresheet {
         Ok(Self { game, pgn })
     }
 
-    /// The side that Bratec has played, if it has.
+    /// The side that Bratec has played, if it has. Its name is also a surname, but no person has a version.
     pub fn side_of_bratec(&self) -> Option<Color> {
-        let is_bratec =
-            |side: &Color| self.pgn.tags.get(&side.to_string()).is_some_and(|it| it.starts_with("Bratec"));
-        Color::ALL.into_iter().find(is_bratec)
+        let version = |side: Color| self.pgn.tags.get(&side.to_string())?.strip_prefix("Bratec ");
+        let is_version = |text: &str| text.starts_with(|c: char| c.is_ascii_digit()) && text.contains('.');
+        Color::ALL.into_iter().find(|&side| version(side).is_some_and(is_version))
     }
 
     pub fn seat(&mut self, player: Color, elo: u32, time_control: Option<TimeControl>) {
         let is_nameless = self.pgn.tags.get(&player.to_string()).is_none_or(|name| name == "?");
-        if is_nameless || self.side_of_bratec() == Some(player) {
+        let was_bratec = self.side_of_bratec() == Some(player);
+        if is_nameless || was_bratec {
             self.pgn.tags.set(&player.to_string(), "Player");
+        }
+        if was_bratec {
+            self.pgn.tags.remove(&format!("{player}Elo"));
         }
         self.pgn.tags.set(&(!player).to_string(), Engine::NAME);
         self.pgn.tags.set(&format!("{}Elo", !player), elo);
@@ -62,8 +65,9 @@ impl Scoresheet {
     /// With the time that the mover has left after it.
     pub fn play(&mut self, mv: Move, time_left: Option<Duration>) {
         self.game.play(mv);
-        let comments = time_left.map(clock::comment).into_iter().collect();
-        self.pgn.main_line.plies.push(Ply { comments, ..mv.into() });
+        let mut ply = Ply::from(mv);
+        time_left.inspect(|&left| ply.set_clock(left));
+        self.pgn.main_line.plies.push(ply);
         self.pgn.result = self.game.outcome().map_or(GameResult::Unknown, GameResult::from);
     }
 

@@ -5,15 +5,16 @@ use std::time::{Duration, Instant};
 
 use super::advice;
 use super::board::{self, Style};
-use super::clock::{self, TimeControl};
+use super::clock;
 use super::console::{Answer, Console, say};
 use super::input::{self, Input};
 use super::opponent::Opponent;
-use super::record::Record;
+use super::save_file::SaveFile;
 use super::scoresheet::Scoresheet;
 use crate::chess::{Color, Move};
+use crate::front::messages::warn;
 use crate::notation::move_number;
-use crate::notation::pgn::GameResult;
+use crate::notation::pgn::{GameResult, TimeControl};
 use crate::search::Clock;
 
 /// A program that plays through a pipe may expect the command to end with the game.
@@ -21,7 +22,9 @@ const SCRIPT_PATIENCE: Duration = Duration::from_secs(2);
 
 pub struct Session {
     pub sheet: Scoresheet,
-    pub record: Record,
+    pub file: SaveFile,
+    /// Whether the last attempt to save has failed.
+    pub is_unsaved: bool,
     pub opponent: Opponent,
     pub console: Console,
     pub player: Color,
@@ -30,30 +33,51 @@ pub struct Session {
     pub viewpoint: Color,
 }
 
+/// What Bratec says with its move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Offer {
+    Draw,
+    Nothing,
+}
+
+/// How the player's turn ends.
+enum TurnEnd {
+    /// A move is made or taken back.
+    BoardChanged,
+    /// By agreement, resignation or the clock.
+    GameEnded,
+    PlayerLeft,
+}
+
+/// What follows a finished game.
+enum Sequel {
+    TryAgain,
+    Leave,
+}
+
 impl Session {
     /// Plays until the game is over or the player leaves.
     pub fn play(&mut self) -> anyhow::Result<()> {
         loop {
-            let mut is_draw_offered = false;
-            if !self.sheet.is_over() && self.sheet.game.position().side_to_move() != self.player {
-                is_draw_offered = self.let_bratec_move()?;
-            }
+            let is_bratecs_turn =
+                !self.sheet.is_over() && self.sheet.game.position().side_to_move() != self.player;
+            let offer = if is_bratecs_turn { self.let_bratec_move()? } else { Offer::Nothing };
             self.show_board()?;
-            if let Some(outcome) = self.sheet.game.outcome() {
-                say(format_args!("{outcome}: {}", self.sheet.pgn.result))?;
-            } else if !self.take_turn(is_draw_offered)? {
-                return Ok(());
-            } else if self.sheet.game.outcome().is_some() || !self.sheet.is_over() {
-                continue;
+            match self.sheet.game.outcome() {
+                Some(outcome) => say(format_args!("{outcome}: {}", self.sheet.pgn.result))?,
+                None => match self.take_turn(offer)? {
+                    TurnEnd::BoardChanged => continue,
+                    TurnEnd::GameEnded => {}
+                    TurnEnd::PlayerLeft => return Ok(()),
+                },
             }
-            if !self.look_back()? {
+            if let Sequel::Leave = self.look_back()? {
                 return Ok(());
             }
         }
     }
 
-    /// Says whether Bratec offers a draw with its move.
-    fn let_bratec_move(&mut self) -> anyhow::Result<bool> {
+    fn let_bratec_move(&mut self) -> anyhow::Result<Offer> {
         let (position, started) = (*self.sheet.game.position(), Instant::now());
         let clock = self
             .time_left(!self.player)
@@ -63,12 +87,13 @@ impl Session {
         let source = if is_from_book { " (book)" } else { "" };
         say(format_args!("Bratec plays {} {}{source}", move_number(&position), position.san(mv)))?;
         self.make(mv, started.elapsed());
-        Ok(!self.sheet.is_over() && self.opponent.offers_draw(&self.sheet.game)?)
+        let offers_draw = !self.sheet.is_over() && self.opponent.offers_draw(&self.sheet.game)?;
+        Ok(if offers_draw { Offer::Draw } else { Offer::Nothing })
     }
 
-    /// Talks to the player until the board changes or the game ends. Says whether the player stays.
-    fn take_turn(&mut self, is_draw_offered: bool) -> anyhow::Result<bool> {
-        if is_draw_offered {
+    /// Talks to the player until the board changes or the game ends.
+    fn take_turn(&mut self, offer: Offer) -> anyhow::Result<TurnEnd> {
+        if offer == Offer::Draw {
             say("Bratec offers a draw. Type draw to accept, or play on.")?;
         }
         // The player's clock runs only while Bratec waits.
@@ -79,18 +104,20 @@ impl Session {
             let text = match self.console.ask(&self.prompt(left), left.map(|left| asked + left))? {
                 Answer::Line(text) => text,
                 Answer::TimeIsUp => return self.lose_on_time(),
-                Answer::EndOfInput => return Ok(false),
+                Answer::Gone => return Ok(TurnEnd::PlayerLeft),
             };
             spent += asked.elapsed();
             match Input::read(&text, &position) {
                 Ok(Input::Move(mv)) => {
                     self.compare_with_book(mv)?;
                     self.make(mv, spent);
-                    return Ok(true);
+                    return Ok(TurnEnd::BoardChanged);
                 }
-                Ok(Input::Undo) if self.undo() => return Ok(true),
+                Ok(Input::Undo) if self.undo() => return Ok(TurnEnd::BoardChanged),
                 Ok(Input::Undo) => say("There is no move of yours to take back.")?,
-                Ok(Input::Draw) if is_draw_offered || self.opponent.accepts_draw(&self.sheet.game)? => {
+                Ok(Input::Draw)
+                    if offer == Offer::Draw || self.opponent.accepts_draw(&self.sheet.game)? =>
+                {
                     return self.end("Draw by agreement", GameResult::Draw);
                 }
                 Ok(Input::Draw) => say("Bratec declines the draw.")?,
@@ -108,14 +135,14 @@ impl Session {
                 Ok(Input::Resign) => {
                     return self.end(&format!("{} resigns", self.player), GameResult::Win(!self.player));
                 }
-                Ok(Input::Quit) => return Ok(false),
+                Ok(Input::Quit) => return Ok(TurnEnd::PlayerLeft),
                 Err(advice) => say(advice)?,
             }
         }
     }
 
-    /// Offers a review of the finished game, and to undo a mate. Says whether the game goes on.
-    fn look_back(&mut self) -> anyhow::Result<bool> {
+    /// Offers a review of the finished game, and to undo a mate.
+    fn look_back(&mut self) -> anyhow::Result<Sequel> {
         // A person may still take the last move back; a script's next line is not meant so.
         let is_mated = self.sheet.game.outcome().and_then(|it| it.winner()) == Some(!self.player);
         let may_undo = is_mated && io::stdin().is_terminal();
@@ -127,15 +154,16 @@ impl Session {
         {
             match Input::read(&text, self.sheet.game.position()) {
                 Ok(Input::Review) => {
-                    return Ok(say(advice::review(&self.sheet.pgn, self.player)?).map(|()| false)?);
+                    say(advice::review(&self.sheet.pgn, self.player)?)?;
+                    break;
                 }
-                Ok(Input::Undo) if may_undo => return Ok(self.undo()),
+                Ok(Input::Undo) if may_undo && self.undo() => return Ok(Sequel::TryAgain),
                 // It was typed as the flag fell.
                 Ok(Input::Move(_)) => say("The game is over.")?,
                 _ => break,
             }
         }
-        Ok(false)
+        Ok(Sequel::Leave)
     }
 
     fn compare_with_book(&self, mv: Move) -> anyhow::Result<()> {
@@ -147,7 +175,7 @@ impl Session {
         Ok(())
     }
 
-    fn lose_on_time(&mut self) -> anyhow::Result<bool> {
+    fn lose_on_time(&mut self) -> anyhow::Result<TurnEnd> {
         self.sheet.pgn.tags.set("Termination", "time forfeit");
         if self.sheet.game.position().by_color(!self.player).several() {
             self.end(&format!("{} loses on time", self.player), GameResult::Win(!self.player))
@@ -156,11 +184,11 @@ impl Session {
         }
     }
 
-    fn end(&mut self, cause: &str, result: GameResult) -> anyhow::Result<bool> {
+    fn end(&mut self, cause: &str, result: GameResult) -> anyhow::Result<TurnEnd> {
         self.sheet.pgn.result = result;
-        self.save_quietly();
+        self.save();
         say(format_args!("{cause}: {result}"))?;
-        Ok(true)
+        Ok(TurnEnd::GameEnded)
     }
 
     fn make(&mut self, mv: Move, spent: Duration) {
@@ -169,24 +197,33 @@ impl Session {
             mv,
             left.zip(self.time_control).map(|(left, it)| left.saturating_sub(spent) + it.increment),
         );
-        self.save_quietly();
+        self.save();
     }
 
     fn undo(&mut self) -> bool {
         let is_undone = self.sheet.undo(self.player);
         if is_undone {
-            self.save_quietly();
+            self.save();
         }
         is_undone
     }
 
-    /// Saving after every move lets the game survive Ctrl-C. A failure that lasts is told at the end.
-    fn save_quietly(&mut self) {
-        let _ = self.record.write(&self.sheet.pgn);
+    /// Saving after every move lets the game survive a kill.
+    fn save(&mut self) {
+        let failure = self.file.write(&self.sheet.pgn).err();
+        match (&failure, self.is_unsaved) {
+            (Some(error), false) => warn(format_args!(
+                "The game is not saved: {error:#}. Bratec tries again after each move, and prints the game \
+                 if it is still unsaved when you leave."
+            )),
+            (None, true) => warn("The game is saved again."),
+            _ => {}
+        }
+        self.is_unsaved = failure.is_some();
     }
 
     fn time_left(&self, side: Color) -> Option<Duration> {
-        self.time_control.map(|it| it.remaining(&self.sheet.pgn, side))
+        self.time_control.map(|it| clock::remaining(it, &self.sheet.pgn, side))
     }
 
     fn prompt(&self, left: Option<Duration>) -> String {

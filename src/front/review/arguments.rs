@@ -42,6 +42,9 @@ pub struct Arguments {
     /// Also write the errors that make puzzles, as PGN
     #[arg(long, value_name = "FILE")]
     pub(super) puzzles: Option<PathBuf>,
+    /// Leave every [%eval] out of the annotated PGN, for programs that print each one
+    #[arg(long)]
+    pub(super) no_evals: bool,
     /// Print the player's report as JSON
     #[arg(long)]
     pub(super) json: bool,

@@ -13,7 +13,7 @@ use crate::search::Score;
 pub struct Entry {
     /// From 1.
     pub number: usize,
-    pgn: String,
+    pub pgn: String,
     plies: Vec<StoredPly>,
 }
 

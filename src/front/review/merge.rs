@@ -1,4 +1,4 @@
-//! Reads the journals of one review side by side, and gives each game once and in order.
+//! The journals of one review's shards.
 
 use std::path::{Path, PathBuf};
 
@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 
 use super::arguments::journal_beside;
 use super::entry::Entry;
+use super::finished::Finished;
 use super::settings::Settings;
-use crate::coach::Review;
 use crate::front::arguments::Shard;
 use crate::front::journal::Reader;
 
@@ -18,42 +18,32 @@ pub fn journals(files: &[PathBuf]) -> Vec<PathBuf> {
     files.iter().map(journal).collect()
 }
 
-/// An entry, with the review that shows it to be sound.
-type Stored = (Entry, Review);
-
 pub struct Shards {
     /// Those of the whole review.
     pub settings: Settings,
-    /// Each journal, with its next game.
-    cursors: Vec<(Reader<'static, Settings>, Option<Stored>)>,
+    readers: Vec<Reader<'static, Settings>>,
 }
 
 impl Shards {
     pub fn open(paths: &[impl AsRef<Path>]) -> Result<Self> {
-        let (mut common, mut cursors) = (None, Vec::new());
+        let (mut common, mut readers) = (None, Vec::new());
         for path in paths {
             let mut reader = Reader::<Settings>::to_merge(path.as_ref())?;
             reader.settings.shard = Shard::WHOLE;
             reader.check(common.get_or_insert_with(|| reader.settings.clone()))?;
-            let first = advance(&mut reader)?;
-            cursors.push((reader, first));
+            readers.push(reader);
         }
-        Ok(Self { settings: common.context("there is nothing to merge")?, cursors })
+        Ok(Self { settings: common.context("there is nothing to merge")?, readers })
     }
 
-    pub fn next(&mut self) -> Result<Option<Stored>> {
-        let number = |game: &Option<Stored>| game.as_ref().map(|(entry, _)| entry.number);
-        let Some(lowest) = self.cursors.iter().filter_map(|(_, game)| number(game)).min() else {
-            return Ok(None);
-        };
-        let mut found = None;
-        for (reader, game) in self.cursors.iter_mut().filter(|(_, game)| number(game) == Some(lowest)) {
-            found = found.or(std::mem::replace(game, advance(reader)?));
+    pub fn add_to(self, finished: &mut Finished) -> Result<()> {
+        let numbers = 1..=self.settings.selection.games;
+        let is_sound = |entry: &Entry| numbers.contains(&entry.number) && entry.review().is_some();
+        for mut reader in self.readers {
+            while let Some((entry, _)) = reader.next(is_sound)? {
+                finished.add(&entry)?;
+            }
         }
-        Ok(found)
+        Ok(())
     }
-}
-
-fn advance(reader: &mut Reader<Settings>) -> Result<Option<Stored>> {
-    reader.next_as(|entry: Entry| entry.review().map(|review| (entry, review)))
 }

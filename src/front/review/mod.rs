@@ -6,6 +6,7 @@
 
 mod arguments;
 mod entry;
+mod finished;
 mod input;
 mod merge;
 mod outputs;
@@ -15,12 +16,14 @@ mod pool;
 mod report;
 mod settings;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 pub use arguments::Arguments;
+use finished::Finished;
 use indicatif::{ProgressBar, ProgressStyle};
 use input::Input;
 use merge::Shards;
@@ -49,7 +52,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     check_outputs(arguments.outputs().chain(journal), &[&inputs[..], &arguments.files].concat())?;
 
     let filled = if arguments.merge { merge(arguments, &inputs) } else { search(arguments) };
-    let (settings, mut journal) = match filled {
+    let (settings, finished) = match filled {
         Err(error) if error.is::<Interrupted>() => {
             if let Some(path) = &path {
                 warn(format_args!(
@@ -61,71 +64,71 @@ pub fn run(arguments: &Arguments) -> Outcome {
         }
         filled => filled?,
     };
-    Outputs::new(arguments, &settings)?.finish(&mut journal)?;
+    let mut outputs = Outputs::new(arguments, &settings)?;
+    let missing = if arguments.merge { settings.selection.games - finished.numbers().len() } else { 0 };
+    if arguments.merge {
+        outputs.lack(missing);
+        outputs.print_before(usize::MAX, &finished)?;
+    }
+    outputs.finish(&finished)?;
 
     // A shard's journal is still to be merged.
     if let Some(path) = path.filter(|_| arguments.journal.is_none() && arguments.shard == Shard::WHOLE) {
-        drop(journal);
+        drop(finished);
         fs::remove_file(&path).with_context(|| format!("cannot remove {}", input_name(&path)))?;
     }
     let selection = settings.selection;
     if selection.skipped > 0 {
         warn(format_args!("Games reviewed: {}, skipped: {}", selection.games, selection.skipped));
     }
-    Ok(ExitCode::from(u8::from(selection.skipped > 0)))
+    Ok(ExitCode::from(u8::from(selection.skipped > 0 || missing > 0)))
 }
 
-fn search(arguments: &Arguments) -> Result<(Settings, Journal)> {
+fn search(arguments: &Arguments) -> Result<(Settings, Finished)> {
     let pool = Pool::new(arguments.jobs(), arguments.effort(), &arguments.options)?;
     let mut input = Input::read(arguments)?;
     let settings = Settings::new(arguments, input.selection.clone());
-    let outputs = Outputs::new(arguments, &settings)?;
-    let mut journal = open_journal(arguments, &settings)?;
-    let mut done = 0;
-    outputs::each_review(&mut journal, |_, review| {
-        done += 1;
-        outputs.print(review)
-    })?;
+    let mut outputs = Outputs::new(arguments, &settings)?;
 
-    let plies =
-        arguments.shard.select(input.games()?).skip(done).flatten().map(|game| game.plies as u64).sum();
+    // The plies and the checksum of each game that is still to be searched, by its number.
+    let checksum = |pgn: &str| crc32fast::hash(pgn.as_bytes());
+    let games = arguments.shard.select(input.games()?);
+    let games = games.map(|game| game.map(|game| (game.number, (game.plies as u64, checksum(&game.pgn)))));
+    let mut open = games.collect::<Result<BTreeMap<_, _>, _>>()?;
+    let mut finished = Finished::new(open_journal(arguments, &settings)?, |entry| {
+        open.get(&entry.number).is_some_and(|&(_, expected)| expected == checksum(&entry.pgn))
+    })?;
+    let done: BTreeSet<_> = finished.numbers().collect();
+    open.retain(|number, _| !done.contains(number));
+    let first_open_after = |number: usize| open.range(number + 1..).next().map_or(usize::MAX, |(&it, _)| it);
+    outputs.print_before(first_open_after(0), &finished)?;
+
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} moves, {eta} left")?;
-    let progress = ProgressBar::new(plies).with_style(style);
+    let progress = ProgressBar::new(open.values().map(|(plies, _)| plies).sum()).with_style(style);
     process::catch_interrupts(1)?;
-    let reviewed = pool.review(arguments.shard.select(input.games()?).skip(done), &progress, |entry| {
+    let games = input.games()?.filter(|game| game.as_ref().map_or(true, |it| open.contains_key(&it.number)));
+    let reviewed = pool.review(games, &progress, |entry| {
         let review = entry.review().context("the search has played an illegal move")?;
-        journal.append(&entry)?;
+        finished.add(&entry)?;
         progress.suspend(|| {
-            warn(format_args!(
-                "Game {} of {}: {}",
-                entry.number,
-                settings.selection.games,
-                headline(&review)
-            ));
-            outputs.print(&review)
+            let (number, games) = (entry.number, settings.selection.games);
+            warn(format_args!("Game {number} of {games}: {}", headline(&review)));
+            outputs.print_before(first_open_after(number), &finished)
         })
     });
     process::catch_interrupts(0)?;
     progress.finish_and_clear();
-    reviewed.map(|()| (settings, journal))
+    reviewed.map(|()| (settings, finished))
 }
 
-fn merge(arguments: &Arguments, journals: &[impl AsRef<Path>]) -> Result<(Settings, Journal)> {
-    let mut shards = Shards::open(journals)?;
+fn merge(arguments: &Arguments, journals: &[impl AsRef<Path>]) -> Result<(Settings, Finished)> {
+    let shards = Shards::open(journals)?;
     let settings = shards.settings.clone();
-    let outputs = Outputs::new(arguments, &settings)?;
-    let mut journal = open_journal(arguments, &settings)?;
-    let mut found = 0;
-    while let Some((entry, review)) = shards.next()? {
-        found += 1;
-        journal.append(&entry)?;
-        outputs.print(&review)?;
-    }
-    ensure!(found > 0, "no game is finished in these journals");
-    if found < settings.selection.games {
-        warn(format_args!("only {found} of {} games are in these journals", settings.selection.games));
-    }
-    Ok((settings, journal))
+    Outputs::new(arguments, &settings)?;
+    let mut finished = Finished::new(open_journal(arguments, &settings)?, |_| true)?;
+    shards.add_to(&mut finished)?;
+    ensure!(finished.numbers().len() > 0, "no game is finished in these journals");
+    Ok((settings, finished))
 }
 
 fn open_journal(arguments: &Arguments, settings: &Settings) -> Result<Journal> {

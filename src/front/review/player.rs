@@ -5,7 +5,7 @@ use anyhow::anyhow;
 use crate::chess::Color;
 use crate::coach::tags;
 use crate::notation::excerpt;
-use crate::notation::pgn::PgnGame;
+use crate::notation::pgn::{PgnGame, PlayerName};
 
 const SUGGESTIONS: usize = 5;
 
@@ -21,7 +21,7 @@ impl Player {
     }
 
     pub fn side_in(&self, game: &PgnGame) -> Option<Color> {
-        Color::ALL.into_iter().find(|&side| words(&tags::player(game, side)) == words(&self.name))
+        game.tags.side_of(&PlayerName::new(&self.name))
     }
 
     /// Notes the names in a game that is not the player's.
@@ -45,19 +45,11 @@ impl Player {
     }
 }
 
-/// A name without regard to letter case, commas and order, so that `Carlsen, Magnus` is `magnus carlsen`.
-fn words(name: &str) -> Vec<String> {
-    let words =
-        name.split(|symbol: char| symbol == ',' || symbol.is_whitespace()).filter(|word| !word.is_empty());
-    let mut words: Vec<_> = words.map(str::to_lowercase).collect();
-    words.sort();
-    words
-}
-
 /// Each word counts by its best match, so that a surname alone finds the whole name.
 fn likeness(wanted: &str, name: &str) -> f64 {
-    let candidates = words(&excerpt(name));
-    let best_match =
-        |word: &String| candidates.iter().map(|it| strsim::jaro_winkler(word, it)).fold(0.0, f64::max);
-    words(&excerpt(wanted)).iter().map(best_match).sum()
+    let candidates = PlayerName::new(&excerpt(name));
+    let best_match = |word: &String| {
+        candidates.words().iter().map(|it| strsim::jaro_winkler(word, it)).fold(0.0, f64::max)
+    };
+    PlayerName::new(&excerpt(wanted)).words().iter().map(best_match).sum()
 }

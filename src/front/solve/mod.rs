@@ -40,30 +40,30 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let (settings, mut attempts) = if arguments.merge { merge(arguments)? } else { solve(arguments)? };
     attempts.sort_by_key(Attempt::place);
     let is_interrupted = process::interrupts() > 0;
+    let expected = settings.engines.len() * settings.suites.iter().map(|it| it.positions).sum::<usize>();
+    let shortfall = (arguments.merge && attempts.len() < expected)
+        .then(|| format!("This merge is partial: it has only {} of {expected} results.", attempts.len()));
+    shortfall.iter().for_each(warn);
     match &arguments.failed {
         Some(path) if is_interrupted && path.is_file() => {
             warn(format_args!("{} is left as it was, since the run is unfinished", path.display()));
         }
-        Some(path) => write_failures(path, &attempts)?,
+        Some(path) => write_failures(path, &attempts, shortfall.as_deref())?,
         None => {}
     }
     report::print_summaries(&settings, &attempts, arguments)?;
     Ok(ExitCode::from(if is_interrupted {
         INTERRUPTED_STATUS
     } else {
-        u8::from(settings.suites.iter().any(|suite| suite.skipped > 0))
+        u8::from(shortfall.is_some() || settings.suites.iter().any(|suite| suite.skipped > 0))
     }))
 }
 
 fn merge(arguments: &Arguments) -> anyhow::Result<(Settings, Vec<Attempt>)> {
     let (settings, attempts) = results::merge(&arguments.files)?;
-    let expected = settings.engines.len() * settings.suites.iter().map(|it| it.positions).sum::<usize>();
-    if attempts.len() < expected {
-        warn(format_args!("only {} of {expected} results are in these files", attempts.len()));
-    }
     if let Some(path) = &arguments.output {
         let (mut journal, _) = results::open(path, &settings, false)?;
-        attempts.iter().try_for_each(|attempt| journal.append(attempt))?;
+        attempts.iter().try_for_each(|attempt| journal.append(attempt).map(drop))?;
     }
     let mut report = Report::start(&settings, arguments, 0)?;
     attempts.iter().try_for_each(|attempt| report.add(attempt))?;
@@ -81,18 +81,21 @@ fn solve(arguments: &Arguments) -> anyhow::Result<(Settings, Vec<Attempt>)> {
     let (mut journal, earlier) = opened.transpose()?.unzip();
     let mut attempts = earlier.unwrap_or_default();
 
-    let done: HashSet<_> = attempts.iter().map(Attempt::place).collect();
-    let tasks: Vec<Task> = (settings.shard.select(suites.iter().flat_map(|suite| &suite.problems)))
+    let mut tasks: Vec<Task> = (settings.shard.select(suites.iter().flat_map(|suite| &suite.problems)))
         .flat_map(|problem| (0..solvers.len()).map(move |engine| (problem, engine)))
-        .filter(|&(problem, engine)| !done.contains(&(problem.suite, problem.line, engine)))
         .collect();
+    let place = |&(problem, engine): &Task| (problem.suite, problem.line, engine);
+    let mut open: HashSet<_> = tasks.iter().map(place).collect();
+    // A stored result counts only if it is the answer to one of the tasks.
+    attempts.retain(|attempt| open.remove(&attempt.place()));
+    tasks.retain(|task| open.contains(&place(task)));
 
     process::catch_interrupts(1)?;
     let mut report = Report::start(&settings, arguments, tasks.len())?;
     // Results are stored as they come, but shown in the order of the files.
     let (mut waiting, mut shown) = (BTreeMap::new(), 0);
     run_jobs(&tasks, solvers, &settings, arguments.jobs.into(), |number, attempt| {
-        journal.as_mut().map_or(Ok(()), |journal| journal.append(&attempt))?;
+        journal.as_mut().map_or(Ok(()), |journal| journal.append(&attempt).map(drop))?;
         waiting.insert(number, attempts.len());
         attempts.push(attempt);
         while let Some(index) = waiting.remove(&shown) {
@@ -141,11 +144,12 @@ fn run_jobs(
 }
 
 /// Writes each line that some engine has failed on.
-fn write_failures(path: &Path, sorted: &[Attempt]) -> anyhow::Result<()> {
+fn write_failures(path: &Path, sorted: &[Attempt], shortfall: Option<&str>) -> anyhow::Result<()> {
     let positions = sorted.chunk_by(Attempt::is_same_position);
     let mut failures =
         positions.filter_map(|attempts| attempts.iter().find(|attempt| attempt.solved == Some(false)));
     files::save(path, Content::Positions, |file| {
+        shortfall.map_or(Ok(()), |note| writeln!(file, "# {note}"))?;
         failures.try_for_each(|attempt| writeln!(file, "{}", attempt.epd))
     })
 }

@@ -13,7 +13,7 @@ use crate::front::journal::{Existing, Journal, Reader};
 pub fn open(path: &Path, settings: &Settings, resume: bool) -> Result<(Journal, Vec<Attempt>)> {
     let mut journal =
         Journal::open(path, settings, if resume { Existing::Resume } else { Existing::Refuse })?;
-    let earlier = if resume { attempts(&mut journal.read()?)? } else { Vec::new() };
+    let earlier = if resume { each_once(attempts(&mut journal.read()?)?) } else { Vec::new() };
     Ok((journal, earlier))
 }
 
@@ -26,13 +26,17 @@ pub fn merge(paths: &[PathBuf]) -> Result<(Settings, Vec<Attempt>)> {
         reader.check(common.get_or_insert_with(|| reader.settings.clone()))?;
         all.extend(attempts(&mut reader)?);
     }
-    all.sort_by_key(Attempt::place);
-    all.dedup_by_key(|attempt| attempt.place());
-    Ok((common.context("there is nothing to merge")?, all))
+    Ok((common.context("there is nothing to merge")?, each_once(all)))
 }
 
 fn attempts(reader: &mut Reader<Settings>) -> Result<Vec<Attempt>> {
     let (suites, engines) = (reader.settings.suites.len(), reader.settings.engines.len());
-    let checked = |it: Attempt| (it.suite_index < suites && it.engine_index < engines).then_some(it);
-    std::iter::from_fn(|| reader.next_as(checked).transpose()).collect()
+    let is_sound = |it: &Attempt| it.suite_index < suites && it.engine_index < engines;
+    std::iter::from_fn(|| reader.next(is_sound).transpose()).map(|it| Ok(it?.0)).collect()
+}
+
+fn each_once(mut attempts: Vec<Attempt>) -> Vec<Attempt> {
+    attempts.sort_by_key(Attempt::place);
+    attempts.dedup_by_key(|attempt| attempt.place());
+    attempts
 }

@@ -8,8 +8,9 @@ use std::time::SystemTime;
 use crossbeam::channel::{self, Receiver};
 
 use super::render::{self, LOG_OPTION};
-use crate::front::files::{self, Content};
-use crate::notation::{excerpt, text};
+use crate::front::files::{self, Appending, Content};
+use crate::notation::excerpt;
+use crate::notation::text::{self, Encoding};
 
 /// Room for a game of a million moves.
 pub const MAX_LINE_BYTES: usize = 16 << 20;
@@ -43,15 +44,15 @@ pub fn read_input() -> io::Result<Receiver<Result<String, TooLong>>> {
 
 #[derive(Default)]
 pub struct Console {
-    log: Option<File>,
+    log: Option<(File, &'static Encoding)>,
 }
 
 impl Console {
     /// Adds to the file from now on, or with an empty path stops logging.
     pub fn log_to(&mut self, path: &str) -> io::Result<()> {
         let open = || {
-            let backup = files::prepare_append(path.as_ref(), Content::Log)?;
-            anyhow::Ok((File::options().append(true).create(true).open(path)?, backup))
+            let Appending { backup, encoding } = files::prepare_append(path.as_ref(), Content::Log)?;
+            anyhow::Ok(((File::options().append(true).create(true).open(path)?, encoding), backup))
         };
         match (!path.is_empty()).then(open).transpose().map(Option::unzip) {
             Ok((log, backup)) => {
@@ -81,10 +82,10 @@ impl Console {
 
     /// A log that cannot be written is closed, and the game goes on.
     fn record(&mut self, direction: char, text: &str) -> io::Result<()> {
-        let Some(log) = &mut self.log else { return Ok(()) };
+        let Some((log, encoding)) = &mut self.log else { return Ok(()) };
         let now = humantime::format_rfc3339_millis(SystemTime::now());
         let entries: String = text.lines().map(|line| format!("{now} {direction} {line}\n")).collect();
-        log.write_all(entries.as_bytes()).or_else(|error| {
+        log.write_all(&encoding.encode(&entries).0).or_else(|error| {
             self.log = None;
             self.complain(format_args!("{LOG_OPTION} is closed: {error}"))
         })

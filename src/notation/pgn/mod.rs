@@ -10,24 +10,32 @@
 //!
 //! for game in pgn::read("1. e4 e5 (1... c5 {sharp}) 2. Nf3 *".as_bytes()) {
 //!     let mut game = game?;
-//!     game.main_line.plies[0].comments.push("[%eval 0.3]".into());
-//!     assert!(game.to_string().contains("1. e4 {[%eval 0.3]} 1... e5 (1... c5 {sharp}) 2. Nf3 *"));
+//!     game.main_line.plies[0].set_eval(pgn::Eval::Centipawns(30), None);
+//!     assert!(game.to_string().contains("1. e4 {[%eval 0.30]} 1... e5 (1... c5 {sharp}) 2. Nf3 *"));
 //! }
 //! # Ok::<(), pgn::PgnError>(())
 //! ```
 
+mod clocks;
+mod comments;
 mod game;
 mod movetext;
 mod parser;
+mod player;
 mod scanner;
 mod tags;
+mod time_control;
 mod transcript;
 mod words;
 mod writer;
 
+pub use clocks::Clocks;
+pub use comments::Eval;
 pub use game::{GameResult, Nag, PgnGame, Ply, Variation};
+pub use player::PlayerName;
 pub use scanner::Scanner;
 pub use tags::Tags;
+pub use time_control::TimeControl;
 pub use transcript::Transcript;
 
 use super::MoveError;

@@ -34,6 +34,11 @@ impl Tags {
         }
     }
 
+    /// Takes a tag out, if it is there.
+    pub fn remove(&mut self, name: &str) {
+        self.0.retain(|(known, _)| !known.eq_ignore_ascii_case(name));
+    }
+
     /// Sets `Date` to the day, in UTC, of a moment.
     pub fn set_date(&mut self, moment: SystemTime) {
         let timestamp = humantime::format_rfc3339_seconds(moment.max(UNIX_EPOCH)).to_string();

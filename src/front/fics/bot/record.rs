@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::chess::{Color, Game, Move, Position};
 use crate::front::fics::protocol::Board;
-use crate::notation::pgn::PgnGame;
+use crate::notation::pgn::{Eval, PgnGame};
 use crate::search::Score;
 
 #[derive(Clone, Copy)]
@@ -101,15 +101,13 @@ impl Record {
     pub fn to_pgn(&self, our_color: Color) -> PgnGame {
         let mut pgn = PgnGame::from(&self.game);
         for (ply, note) in pgn.main_line.plies.iter_mut().zip(&self.notes) {
-            let evaluation = note.evaluation.map(|Evaluation { score, depth }| {
-                let for_white = if our_color == Color::White { score } else { -score };
-                format!("[%eval {},{depth}]", for_white.to_string().trim_start_matches('+'))
-            });
-            let clock = note.clock.map(|clock| clock.as_secs());
-            let clock = clock.map(|s| format!("[%clk {}:{:02}:{:02}]", s / 3600, s / 60 % 60, s % 60));
-            let commands: Vec<String> = evaluation.into_iter().chain(clock).collect();
-            if !commands.is_empty() {
-                ply.comments.push(commands.join(" "));
+            if let Some(left) = note.clock {
+                ply.set_clock(Duration::from_secs(left.as_secs()));
+            }
+            if let Some(Evaluation { score, depth }) = note.evaluation {
+                let score = if our_color == Color::White { score } else { -score };
+                let eval = score.mate_in_moves().map_or(Eval::Centipawns(score.centipawns()), Eval::Mate);
+                ply.set_eval(eval, Some(depth));
             }
         }
         pgn

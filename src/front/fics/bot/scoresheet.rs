@@ -3,7 +3,7 @@
 use super::clocks::Clocks;
 use crate::chess::Color;
 use crate::front::fics::protocol::GameStart;
-use crate::notation::pgn::{GameResult, PgnGame, Tags};
+use crate::notation::pgn::{GameResult, PgnGame, Tags, TimeControl};
 
 pub fn write_heading(
     tags: &mut Tags,
@@ -21,11 +21,11 @@ pub fn write_heading(
             tags.set(&format!("{color}Elo"), rating);
         }
     }
-    let control = format!("{}+{}", clocks.board().base.as_secs(), clocks.board().increment.as_secs());
+    let control = TimeControl::new(clocks.board().base, clocks.board().increment).to_string();
     tags.set("TimeControl", if clocks.is_timed() { &control } else { "-" });
 }
 
-/// The reason, in the server's words, becomes the last comment.
+/// The reason, in the server's words, ends the last comment.
 pub fn write_ending(pgn: &mut PgnGame, reason: &str, result: GameResult) {
     let termination = match result {
         GameResult::Unknown => "unterminated",
@@ -35,6 +35,8 @@ pub fn write_ending(pgn: &mut PgnGame, reason: &str, result: GameResult) {
     };
     pgn.tags.set("Termination", termination);
     pgn.result = result;
-    let last_comments = pgn.main_line.plies.last_mut().map(|ply| &mut ply.comments);
-    last_comments.unwrap_or(&mut pgn.main_line.comments).push(reason.into());
+    match pgn.main_line.plies.last_mut() {
+        Some(ply) => ply.add_comment(reason),
+        None => pgn.main_line.add_comment(reason),
+    }
 }

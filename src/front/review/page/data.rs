@@ -120,7 +120,7 @@ impl GameData {
         let puzzles = review.puzzles(side);
         let best = |ply: usize| judgements.get(ply).map_or(String::new(), |it| in_uci(it.best.as_slice()));
         let start = Stop {
-            step: Step { comments: prose(&game.main_line.comments), ..Step::default() },
+            step: Step { comments: game.main_line.prose(), ..Step::default() },
             score: judgements.first().map_or(String::new(), |first| first.before.to_string()),
             chances: judgements.first().map_or(50.0, |first| chances(*curve, first.before)),
             best: best(0),
@@ -169,7 +169,7 @@ impl Step {
             san: ply.mv.map_or("--".into(), |mv| position.san(mv)),
             uci: in_uci(ply.mv.as_slice()),
             sign: ply.nags.iter().find_map(sign).unwrap_or_default(),
-            comments: prose(&ply.comments),
+            comments: ply.prose(),
         }
     }
 }
@@ -237,22 +237,7 @@ fn line(start: &Position, moves: &[Move]) -> Vec<Step> {
 fn variation(start: &Position, variation: &Variation) -> Vec<Step> {
     let mut steps: Vec<_> = variation.walk(*start).map(|(position, ply)| Step::new(&position, ply)).collect();
     if let Some(first) = steps.first_mut() {
-        first.comments.splice(..0, prose(&variation.comments));
+        first.comments.splice(..0, variation.prose());
     }
     steps
-}
-
-/// Comments without the commands meant for programs, such as `[%clk 0:03:00]`.
-fn prose(comments: &[String]) -> Vec<String> {
-    let without_commands = |comment: &String| {
-        let (mut text, mut rest) = (String::new(), comment.as_str());
-        while let Some((before, command)) = rest.split_once("[%")
-            && let Some((_, after)) = command.split_once(']')
-        {
-            text += before;
-            rest = after;
-        }
-        (text + rest).trim().to_owned()
-    };
-    comments.iter().map(without_commands).filter(|text| !text.is_empty()).collect()
 }

@@ -6,9 +6,10 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
+use bratec_io::encoding::{self, Encoding, UTF_8};
 use same_file::Handle;
 
-use crate::front::files::{self, Content};
+use crate::front::files::{self, Appending, Content};
 use crate::front::messages::warn;
 use crate::notation::pgn::PgnGame;
 
@@ -16,27 +17,33 @@ use crate::notation::pgn::PgnGame;
 const GAP: &str = "\n\n";
 
 /// None until the first move, unless the user has named a file.
-pub struct Record(Option<Sheet>);
+pub struct SaveFile(Option<Sheet>);
 
 struct Sheet {
     path: PathBuf,
     file: File,
+    encoding: &'static Encoding,
     /// Where this game starts, and what was last written there.
     start: u64,
-    text: String,
+    text: Vec<u8>,
 }
 
-impl Record {
+impl SaveFile {
     /// A named file is opened at once, so that a bad path shows before the game and not after it. A resumed
     /// game stays in its file if it ends that file as Bratec wrote it.
-    pub fn open(path: Option<&Path>, resumed: Option<(&Path, &PgnGame)>) -> anyhow::Result<Self> {
+    pub fn open(
+        path: Option<&Path>,
+        resumed: Option<(&Path, &PgnGame)>,
+        encoding: Option<&'static Encoding>,
+    ) -> anyhow::Result<Self> {
         let is_named =
             |source: &Path| path.is_none_or(|path| same_file::is_same_file(path, source).unwrap_or(false));
         let in_place = resumed
             .filter(|(source, _)| is_named(source))
-            .and_then(|(source, game)| Sheet::ending_in(source, game));
-        let open =
-            |path: &Path| Sheet::extending(path).with_context(|| format!("cannot use {}", path.display()));
+            .and_then(|(source, game)| Sheet::ending_in(source, game, encoding));
+        let open = |path: &Path| {
+            Sheet::extending(path, encoding).with_context(|| format!("cannot use {}", path.display()))
+        };
         in_place.map(Ok).or_else(|| path.map(open)).transpose().map(Self)
     }
 
@@ -61,53 +68,63 @@ impl Sheet {
             let path = PathBuf::from(format!("bratec-game-{number}.pgn"));
             match File::create_new(&path) {
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
-                created => return Ok(Self { path, file: created?, start: 0, text: String::new() }),
+                created => {
+                    return Ok(Self { path, file: created?, encoding: UTF_8, start: 0, text: Vec::new() });
+                }
             }
         }
     }
 
-    fn extending(path: &Path) -> anyhow::Result<Self> {
+    fn extending(path: &Path, named: Option<&'static Encoding>) -> anyhow::Result<Self> {
         let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
         if !file.metadata()?.is_file() {
             bail!("it is not a regular file");
         }
-        files::prepare_append(path, Content::Games)?.inspect(|backup| warn(backup));
+        let Appending { backup, encoding } = files::prepare_append(path, Content::Games)?;
+        backup.into_iter().for_each(warn);
+        let encoding = named.filter(|_| encoding != UTF_8).map_or(encoding, Encoding::output_encoding);
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             bail!("another game is being saved in it");
         }
         let start = file.seek(SeekFrom::End(0))?;
-        Ok(Self { path: path.into(), file, start, text: String::new() })
+        Ok(Self { path: path.into(), file, encoding, start, text: Vec::new() })
     }
 
-    fn ending_in(path: &Path, game: &PgnGame) -> Option<Self> {
+    fn ending_in(path: &Path, game: &PgnGame, named: Option<&'static Encoding>) -> Option<Self> {
         let whole = path.is_file().then(|| std::fs::read(path).ok())??;
+        let encoding = named.or_else(|| encoding::detect(&whole[..]).ok())?;
         let text = [format!("{GAP}{game}"), game.to_string()]
             .into_iter()
-            .find(|it| whole.ends_with(it.as_bytes()))?;
-        Some(Self { start: (whole.len() - text.len()) as u64, text, ..Self::extending(path).ok()? })
+            .map(|text| encoding.encode(&text).0.into_owned())
+            .find(|text| whole.ends_with(text))?;
+        Some(Self { start: (whole.len() - text.len()) as u64, text, ..Self::extending(path, named).ok()? })
     }
 
     fn write(&mut self, game: &PgnGame) -> anyhow::Result<()> {
         // Editors save by putting a new file in the old one's place.
         if Handle::from_path(&self.path).ok() != Some(Handle::from_file(self.file.try_clone()?)?) {
-            *self = Self::extending(&self.path)?;
+            *self = Self::extending(&self.path, Some(self.encoding).filter(|&it| it != UTF_8))?;
         }
         // If another program has changed the file, its work stays, and the game follows it.
         let length = self.file.metadata()?.len();
         if length != self.start + self.text.len() as u64 {
-            (self.start, self.text) = (length, String::new());
+            (self.start, self.text) = (length, Vec::new());
         }
-        let text = format!("{}{game}", if self.start > 0 { GAP } else { "" });
+        let text = self.encoded(&format!("{}{game}", if self.start > 0 { GAP } else { "" }));
         // On a full disk, the game as it last fitted is better than a part of it.
         self.replace_tail(&text).inspect_err(|_| drop(self.replace_tail(&self.text)))?;
         self.text = text;
         Ok(())
     }
 
-    fn replace_tail(&self, text: &str) -> io::Result<()> {
+    fn encoded(&self, text: &str) -> Vec<u8> {
+        self.encoding.encode(text).0.into_owned()
+    }
+
+    fn replace_tail(&self, text: &[u8]) -> io::Result<()> {
         let mut file = &self.file;
         file.seek(SeekFrom::Start(self.start))?;
-        file.write_all(text.as_bytes())?;
+        file.write_all(text)?;
         file.set_len(self.start + text.len() as u64)
     }
 }
@@ -122,11 +139,11 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (path, draft) = (folder.path().join("games.pgn"), folder.path().join("draft"));
         let game = pgn::read(&b"1. e4 e5 *"[..]).next().unwrap().unwrap();
-        let mut record = Record::open(Some(&path), None).unwrap();
-        record.write(&game).unwrap();
+        let mut file = SaveFile::open(Some(&path), None, None).unwrap();
+        file.write(&game).unwrap();
         std::fs::write(&draft, "1. d4 *").unwrap();
         std::fs::rename(&draft, &path).unwrap();
-        record.write(&game).unwrap();
+        file.write(&game).unwrap();
         assert_eq!(std::fs::read_to_string(&path).unwrap(), format!("1. d4 *\n\n{game}"));
     }
 }

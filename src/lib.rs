@@ -3,7 +3,7 @@
 mod book;
 mod chess;
 mod client;
-mod coach;
+pub mod coach;
 mod cpu;
 mod engine;
 mod eval;

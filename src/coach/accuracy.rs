@@ -5,13 +5,14 @@ use std::fmt;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::chances::Mark;
-use super::review::Judgement;
+use super::verdict::Verdict;
 
 /// With more centipawns than this either way, any sensible move is as good as the best.
 const OPEN_GAME: i32 = 400;
 /// The typical loss, in points of winning chances, that halves the accuracy.
 const HALVING: f64 = 15.0;
 
+/// How well some moves were played.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Accuracy {
     pub moves: usize,
@@ -24,28 +25,29 @@ pub struct Accuracy {
 }
 
 impl Accuracy {
-    pub fn add(&mut self, judgement: &Judgement) {
-        let Some(loss) = judgement.loss else { return };
+    pub fn add(&mut self, verdict: &Verdict) {
+        let Some(loss) = verdict.loss else { return };
         self.moves += 1;
         self.centipawns_lost += i64::from(loss.centipawns);
         if let Some(mark) = loss.mark() {
             self.marks[mark as usize] += 1;
         }
-        if loss.mark().is_some() || judgement.before.centipawns(judgement.side()).abs() <= OPEN_GAME {
+        if loss.mark().is_some() || verdict.before.centipawns(verdict.side()).abs() <= OPEN_GAME {
             self.tested += 1;
             self.squares += loss.chances.powi(2);
         }
     }
 
     /// It falls with the root mean square of the losses, which one blunder raises more than many slips do.
-    pub fn percent(&self) -> u32 {
-        let typical_loss = (self.squares / self.tested.max(1) as f64).sqrt();
-        (100.0 * (-typical_loss / HALVING).exp2()).round() as u32
+    /// None if no move had anything at stake.
+    pub fn percent(&self) -> Option<u32> {
+        let typical_loss = (self.tested > 0).then(|| (self.squares / self.tested as f64).sqrt())?;
+        Some((100.0 * (-typical_loss / HALVING).exp2()).round() as u32)
     }
 
-    /// In centipawns a move.
-    pub fn mean_loss(&self) -> u32 {
-        (self.centipawns_lost as f64 / self.moves.max(1) as f64).round() as u32
+    /// In centipawns a move. None if no move had anything at stake.
+    pub fn mean_loss(&self) -> Option<u32> {
+        (self.tested > 0).then(|| (self.centipawns_lost as f64 / self.moves as f64).round() as u32)
     }
 }
 
@@ -64,7 +66,10 @@ impl Serialize for Accuracy {
 
 impl fmt::Display for Accuracy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "accuracy {}%, mean loss {} cp", self.percent(), self.mean_loss())?;
+        match self.percent().zip(self.mean_loss()) {
+            Some((percent, loss)) => write!(f, "accuracy {percent}%, mean loss {loss} cp")?,
+            None => f.write_str("no move with anything at stake")?,
+        }
         Mark::ALL.iter().zip(self.marks).try_for_each(|(mark, count)| write!(f, ", {}", mark.counted(count)))
     }
 }

@@ -1,7 +1,8 @@
 //! A review as PGN. It keeps all that the game has, except earlier evaluations.
 
 use super::analyst::Effort;
-use super::review::{Judgement, Review};
+use super::review::Review;
+use super::verdict::Verdict;
 use crate::chess::Color;
 use crate::engine::Engine;
 use crate::notation::pgn::{Nag, PgnGame, Ply, Variation};
@@ -22,7 +23,7 @@ impl Review {
                 line.add_comment(&format!("{side}: {accuracy}."));
             }
         }
-        line.plies.iter_mut().zip(&self.judgements).for_each(|(ply, judgement)| annotate(ply, judgement));
+        line.plies.iter_mut().zip(&self.verdicts).for_each(|(ply, verdict)| annotate(ply, verdict));
         if let Some(slide) = &self.slide {
             line.plies[slide.worst].add_comment(&slide.to_string());
         }
@@ -30,21 +31,22 @@ impl Review {
     }
 }
 
-fn annotate(ply: &mut Ply, judgement: &Judgement) {
-    ply.set_eval(judgement.after.into(), None);
+fn annotate(ply: &mut Ply, verdict: &Verdict) {
+    ply.set_eval(verdict.after.into(), None);
 
-    let Some(comment) = &judgement.comment else { return };
+    if verdict.comment().is_empty() {
+        return;
+    }
     // A move has one sign at most, and the author's stays.
     if !ply.nags.iter().any(|nag| (Nag::GOOD.0..=Nag::DUBIOUS.0).contains(&nag.0)) {
-        ply.nags.splice(..0, judgement.nag());
+        ply.nags.splice(..0, verdict.nag());
     }
-    let mark = judgement.mark().map_or(String::new(), |mark| format!("{}. ", mark.name()));
-    ply.add_comment(&format!("{mark}{comment}"));
+    ply.add_comment(&verdict.comment());
 
-    let Some(criticism) = judgement.criticism() else { return };
-    let mut better: Variation = criticism.better.moves().iter().copied().collect();
-    if let Some(last) = better.plies.last_mut().filter(|_| criticism.better.outcome().is_none()) {
-        last.set_eval(judgement.before.into(), None);
+    let Some(line) = verdict.better.as_ref().filter(|_| verdict.is_error()) else { return };
+    let mut better: Variation = line.moves().iter().copied().collect();
+    if let Some(last) = better.plies.last_mut().filter(|_| line.outcome().is_none()) {
+        last.set_eval(verdict.before.into(), None);
     }
     // The game may have been reviewed before.
     let moves = |line: &Variation| line.plies.iter().map(|ply| ply.mv).collect::<Vec<_>>();

@@ -72,6 +72,14 @@ pub fn see(position: &Position, mv: Move) -> i32 {
     position.material_gain(mv) - recapture.map_or(0, |mv| see(&after, mv).max(0))
 }
 
+/// The moves of the exchange that a move starts, for as long as taking back pays.
+pub fn exchange(position: &Position, mv: Move) -> Vec<Move> {
+    let after = position.after(mv);
+    let recapture = captures_on(&after, mv.to()).min_by_key(|&mv| after.mover(mv).kind());
+    let rest = recapture.filter(|&mv| see(&after, mv) >= 0).map_or(Vec::new(), |mv| exchange(&after, mv));
+    [vec![mv], rest].concat()
+}
+
 /// What the side to move wins by starting to capture on a square.
 pub fn winnings_on(position: &Position, square: Square) -> i32 {
     captures_on(position, square).map(|mv| see(position, mv)).fold(0, i32::max)

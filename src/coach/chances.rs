@@ -37,6 +37,27 @@ impl Evaluation {
         self.mate_by(self.turn).is_some_and(|moves| moves <= 4)
     }
 
+    /// Whether a move from here to `after` is an error: it earns a mark, or misses or allows a short mate.
+    pub(super) fn is_spoilt_by(self, after: Self) -> bool {
+        let (mover, opponent) = (self.turn, after.turn);
+        // To mate a little more slowly is no error, unless the mate was there at once.
+        let is_slower = |(moves, left): (u32, u32)| moves == 1 && left > 0 || left > moves + 1;
+        let misses =
+            self.has_short_mate() && self.mate_by(mover).zip(after.mate_by(mover)).is_none_or(is_slower);
+        let allows = self.mate_by(opponent).is_none() && after.has_short_mate();
+        misses || allows || Loss::between(self, after).mark().is_some()
+    }
+
+    /// The same a ply earlier on its line, or with -1 a ply later.
+    pub(super) fn moved_by(self, plies: i32) -> Self {
+        Self { score: (-self.score).delayed(plies), turn: !self.turn }
+    }
+
+    /// The moves to mate, negative if Black gives it.
+    pub fn mate_for_white(self) -> Option<i32> {
+        self.score.mate_in_moves().map(|moves| self.signed_for(Color::White, moves))
+    }
+
     /// Whether the search sees a draw, which it scores a hair off zero at times.
     pub fn is_draw(self) -> bool {
         self.score.centipawns().abs() <= 3
@@ -45,8 +66,8 @@ impl Evaluation {
 
 impl From<Evaluation> for Eval {
     fn from(evaluation: Evaluation) -> Self {
-        match evaluation.score.mate_in_moves() {
-            Some(moves) => Self::Mate(evaluation.signed_for(Color::White, moves)),
+        match evaluation.mate_for_white() {
+            Some(moves) => Self::Mate(moves),
             None => Self::Centipawns(evaluation.centipawns(Color::White)),
         }
     }
@@ -141,7 +162,9 @@ impl Loss {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// How bad an error is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Mark {
     Inaccuracy,
     Mistake,
@@ -151,7 +174,7 @@ pub enum Mark {
 impl Mark {
     pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
-    fn least_loss(self) -> f64 {
+    pub(super) fn least_loss(self) -> f64 {
         [6.0, 11.0, 18.0][self as usize]
     }
 

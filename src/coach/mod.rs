@@ -1,63 +1,66 @@
 //! Chess for people: why a move is bad or good, what that means for the result, and what a player should
-//! train. It returns typed values, whose `Display` is the coach's words, and prints nothing.
-//!
-//! The search only proposes lines, and every claim is then read off the board. An [`Analyst`] does the
-//! searching:
+//! train. It returns typed values, and prints nothing.
 //!
 //! ```
 //! use bratec::Game;
-//! use bratec::internals::coach::{Analyst, Effort};
+//! use bratec::coach::{Analyst, Effort, Mark, ReasonKind};
 //!
 //! let mut analyst = Analyst::new(Effort::Nodes(5_000), &[])?;
 //! let game = Game::new("q3k3/5ppp/8/1N6/8/8/5PPP/4K3 w - - 0 14".parse()?);
-//! let hint = analyst.hint(&game)?.unwrap();
-//! assert!(hint.to_string().starts_with("14.Nc7+ forks the king and the queen on a8."));
-//!
-//! let criticism = analyst.criticise(&game, game.position().parse_move("h3")?)?.unwrap();
-//! assert!(criticism.to_string().contains("Misses 14.Nc7+, which forks"));
+//! let verdict = analyst.judge(&game, game.position().parse_move("h3")?)?;
+//! assert_eq!(verdict.mark(), Some(Mark::Blunder));
+//! assert!(verdict.text.contains("Misses 14.Nc7+, which forks the king and the queen on a8."));
+//! assert!(verdict.reasons.iter().any(|reason| reason.kind == ReasonKind::Fork));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Analyst::review`] does the same for a whole game. Whoever has the lines already needs no analyst, and
-//! calls [`Criticism::new`] or [`Hint::new`].
+//! # How a search becomes a sentence
+//!
+//! | Step | Makes | Which holds | Code |
+//! | --- | --- | --- | --- |
+//! | An [`Analyst`] searches a [`Turn`] | [`Evidence`] | Scores and lines, and no words. This is what is stored. | `analyst/` |
+//! | Each line is read off the board | an idea | What the line achieves, such as a mate or a rook, and by which motifs | `explain/idea.rs` |
+//! | The move's line is compared with the better one | a cause | The ideas and positional facts in which they differ | `explain/cause.rs` |
+//! | The cause is told | an [`Explanation`] | Sentences, and the same as [`Reason`]s with squares and arrows | `explain/wording.rs` |
+//! | The scores give the [`Mark`] | a [`Verdict`] | All that is known of one move | `verdict.rs` |
+//!
+//! Only the first step searches, so a later coach can explain stored evidence better. A [`Review`] is a game
+//! with a verdict on each move, a [`report::Report`] sums up many reviews, and an [`Assessment`] is of a
+//! position. [`record`] has the form in which they are serialised.
 
 mod accuracy;
 mod analyst;
 mod annotate;
+mod assessment;
 mod board;
 mod chances;
-mod criticism;
-mod ending;
 mod evidence;
-mod feature;
-mod hint;
-mod idea;
+mod explain;
 mod line;
-mod motif;
 mod opening;
 mod puzzle;
-mod reasons;
+mod reason;
+pub mod record;
 pub mod report;
 mod review;
 mod slide;
+#[doc(hidden)]
 pub mod tags;
-#[cfg(test)]
-mod tests;
 mod theme;
-mod trade;
 mod turn;
-mod wording;
+mod verdict;
 
 pub use accuracy::Accuracy;
-pub use analyst::{Analyst, Effort};
+pub use analyst::{Analyst, AnalystError, Effort, Interrupt};
+pub use assessment::Assessment;
 pub use chances::{Curve, Evaluation, Loss, Mark};
-pub use criticism::{Criticism, Defeat};
-pub use evidence::{Alternatives, Branch, Evidence, Finding, Merit};
-pub use hint::{Hint, Praise};
+pub use evidence::{Evidence, Merit};
 pub use line::Line;
-pub use opening::{Opening, Phase};
+pub use opening::{NamedOpening, Phase};
 pub use puzzle::Puzzle;
-pub use review::{Comment, Judgement, Review};
+pub use reason::{Explanation, Reason, ReasonKind, Role};
+pub use review::Review;
 pub use slide::Slide;
 pub use theme::{Fault, Theme};
 pub use turn::{MAX_PLIES, Turn};
+pub use verdict::Verdict;

@@ -11,13 +11,13 @@ use crate::notation::pgn::PgnGame;
 const DEEPEST_NAME: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Opening {
+pub struct NamedOpening {
     pub eco: &'static str,
     /// As in `Sicilian Defense: Najdorf Variation`.
     pub name: &'static str,
 }
 
-impl Opening {
+impl NamedOpening {
     /// By the last position of the game that has a name, in whatever order the moves came.
     pub fn of(game: &PgnGame) -> Option<Self> {
         let positions = game.walk().take(DEEPEST_NAME).map(|(position, ply)| ply.played_in(&position));
@@ -35,7 +35,7 @@ impl Opening {
     }
 }
 
-impl fmt::Display for Opening {
+impl fmt::Display for NamedOpening {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} ({})", self.name, self.eco)
     }
@@ -77,7 +77,7 @@ mod tests {
     #[test]
     fn an_opening_keeps_its_name_in_another_order_of_moves_and_after_the_book() {
         for moves in ["1. e4 c6 2. d4 d5 3. e5 h6 4. a4 *", "1. d4 d5 2. e4 c6 3. e5 *"] {
-            let opening = Opening::of(&pgn::read(moves.as_bytes()).next().unwrap().unwrap()).unwrap();
+            let opening = NamedOpening::of(&pgn::read(moves.as_bytes()).next().unwrap().unwrap()).unwrap();
             assert_eq!(opening.to_string(), "Caro-Kann Defense: Advance Variation (B12)");
             assert_eq!(opening.family(), "Caro-Kann Defense");
         }

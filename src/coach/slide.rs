@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::chances::Curve;
 use super::line::Line;
-use super::review::Judgement;
+use super::verdict::Verdict;
 use crate::chess::{Color, Game};
 
 /// In centipawns.
@@ -26,23 +26,23 @@ pub struct Slide {
 
 impl Slide {
     /// None if the side was not lost in the end, or if a mistake shows where that happened.
-    pub(super) fn of(judgements: &[Judgement], side: Color, curve: Curve) -> Option<Self> {
-        let own = || judgements.iter().enumerate().filter(|(_, judgement)| judgement.side() == side);
+    pub(super) fn of(verdicts: &[Verdict], side: Color, curve: Curve) -> Option<Self> {
+        let own = || verdicts.iter().enumerate().filter(|(_, verdict)| verdict.side() == side);
         let (first, from) = own().rfind(|(_, it)| it.before.centipawns(side) >= LEVEL)?;
         let (last, to) = own().find(|&(ply, it)| ply >= first && it.after.centipawns(side) <= LOST)?;
         let losses = own().filter(|(ply, _)| (first..=last).contains(ply));
-        let losses = losses.filter_map(|(ply, judgement)| Some((ply, judgement.loss?)));
+        let losses = losses.filter_map(|(ply, verdict)| Some((ply, verdict.loss?)));
         let (worst, loss) = losses.max_by(|a, b| a.1.chances.total_cmp(&b.1.chances))?;
-        let Judgement { position, best, played, .. } = &judgements[worst];
+        let Verdict { position, best, played, .. } = &verdicts[worst];
         let better = best.filter(|_| best != played).map(|best| Line::new(&Game::new(*position), &[best]));
-        (!loss.is_serious() && first < last && judgements.last()?.after.centipawns(side) <= LOST).then(|| {
+        (!loss.is_serious() && first < last && verdicts.last()?.after.centipawns(side) <= LOST).then(|| {
             Self {
                 side,
                 plies: first..=last,
                 worst,
-                move_numbers: [from, to].map(|judgement| judgement.position.fullmove_number()),
+                move_numbers: [from, to].map(|verdict| verdict.position.fullmove_number()),
                 chances: [from.before, to.after].map(|evaluation| curve.chances(evaluation, side)),
-                better: better.filter(|_| judgements[worst].comment.is_none()),
+                better: better.filter(|_| verdicts[worst].text.is_empty()),
             }
         })
     }

@@ -1,7 +1,9 @@
 //! The plies of a recorded game, each with as much of the past as the draw rules need.
 
-use crate::chess::{Game, Move, Position};
+use super::chances::Evaluation;
+use crate::chess::{Game, Move, Outcome, Position};
 use crate::notation::pgn::PgnGame;
+use crate::search::Score;
 
 /// The longest game that is reviewed. Under the 75-move rule none can be longer than 17,697 plies.
 pub const MAX_PLIES: usize = 20_000;
@@ -9,20 +11,33 @@ pub const MAX_PLIES: usize = 20_000;
 /// Older moves cannot matter, and to carry them along would make a long game cost its length squared.
 const REMEMBERED: usize = Position::FIFTY_MOVES as usize;
 
-#[derive(Clone)]
+/// A move to be judged, with the game that led to it.
+#[derive(Clone, Debug)]
 pub struct Turn {
     /// Up to the move.
     pub game: Game,
     /// None for a null move.
     pub played: Option<Move>,
-    pub is_last: bool,
+    /// Whether the game is not known to go on.
+    pub(super) is_last: bool,
+    /// The author's lines in place of the move, each up to its first null move.
+    pub(super) variations: Vec<Vec<Move>>,
 }
 
 impl Turn {
+    /// A legal move at the end of a game.
+    pub fn new(game: &Game, mv: Move) -> Self {
+        Self { game: game.clone(), played: Some(mv), is_last: true, variations: Vec::new() }
+    }
+
+    /// Those of the main line.
     pub fn all(record: &PgnGame) -> impl Iterator<Item = Self> {
         let plies = &record.main_line.plies;
         plies.iter().enumerate().scan(Game::new(record.start), |game, (index, ply)| {
-            let turn = Self { game: game.clone(), played: ply.mv, is_last: index + 1 == plies.len() };
+            let variations =
+                ply.variations.iter().map(|it| it.plies.iter().map_while(|ply| ply.mv).collect());
+            let (is_last, variations) = (index + 1 == plies.len(), variations.collect());
+            let turn = Self { game: game.clone(), played: ply.mv, is_last, variations };
             *game = recent(turn.game_after());
             Some(turn)
         })
@@ -43,6 +58,16 @@ impl Turn {
     /// The move, unless it is a pass or forced, and so says nothing about the player.
     pub fn choice(&self) -> Option<Move> {
         self.played.filter(|_| self.position().count_legal_moves() > 1)
+    }
+
+    /// The rule by which the move draws, or lets either player claim a draw.
+    pub(super) fn draw(&self) -> Option<Outcome> {
+        self.game_after().outcome().filter(|outcome| outcome.winner().is_none())
+    }
+
+    /// The evaluation after the move. A draw that can be claimed stands, since one player would claim it.
+    pub(super) fn with_draw_rules(&self, after: Evaluation) -> Evaluation {
+        Evaluation { score: if self.draw().is_some() { Score::DRAW } else { after.score }, ..after }
     }
 }
 

@@ -89,7 +89,7 @@ fn evaluations_are_for_white_and_summaries_for_each_side() {
 #[test]
 fn a_forced_move_is_not_counted() {
     let game = reviewed("[FEN \"7k/8/6K1/8/8/8/8/R7 b - - 0 1\"]\n\n1... Kg8 2. Ra8# 1-0");
-    let summary = "White: accuracy 100%, mean loss 0 cp, 0 inaccuracies, 0 mistakes, 0 blunders.";
+    let summary = "White: no move with anything at stake, 0 inaccuracies, 0 mistakes, 0 blunders.";
     assert!(game.main_line.comments[0].ends_with(&format!("a position. {summary}")), "{game}");
 }
 

@@ -65,7 +65,7 @@ fn an_unknown_name_gets_the_nearest_ones_before_any_search() {
 }
 
 #[test]
-fn puzzles_are_the_players_errors_where_one_move_is_best() {
+fn each_error_with_a_reason_makes_a_puzzle_with_all_its_answers() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("puzzles.pgn");
     stdout_of(review().args(["-", "--player", "Pupil, Paula", "--puzzles"]).arg(&path), SEASON);
@@ -78,8 +78,10 @@ fn puzzles_are_the_players_errors_where_one_move_is_best() {
     };
     assert_eq!(solution("4k3/5ppp/8/8/3n4").unwrap(), ["Nc2+", "Nxa1"]);
     assert_eq!(solution("8/2q1P1k1").unwrap(), ["e8=N+", "Nxc7"]);
-    // Almost any move is better than to hang the queen.
-    assert_eq!(solution("r1bq1rk1"), None);
+    // Almost any move is better than to hang the queen, and all of those are right.
+    let hung = puzzles.iter().find(|puzzle| puzzle.tags.get("FEN").unwrap().starts_with("r1bq1rk1")).unwrap();
+    let [first] = &hung.main_line.plies[..] else { panic!("{hung}") };
+    assert!((10..30).contains(&first.variations.len()), "{hung}");
 }
 
 #[test]

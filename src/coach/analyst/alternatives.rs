@@ -1,62 +1,73 @@
-//! What else could have been played: the good moves, or the one solution of a puzzle.
+//! What could have been played in place of an error: the good moves, or the one solution of a puzzle.
 
-use super::search::{GLANCE, SECOND_LOOK};
+use super::effort::Look;
+use super::search::Opinion;
 use super::{Analyst, Result};
 use crate::chess::{Game, Move};
 use crate::coach::chances::{Evaluation, Loss};
-use crate::coach::evidence::{Alternatives, Branch};
+use crate::coach::evidence::Findings;
 use crate::coach::turn::Turn;
 
-const MOST_GOOD_MOVES: usize = 8;
+/// Each search for good moves asks for so many times as many as the last.
+const WIDENING: usize = 3;
 /// In the solver's moves.
 const LONGEST_SOLUTION: usize = 4;
 /// The centipawns by which a puzzle's move leads. A deeper search will often find the gap narrower.
 const CLEAR_LEAD: i32 = 200;
-/// A move that only loses more slowly makes no puzzle.
+/// A move that only loses more slowly is no solution.
 const HOLDS: i32 = -150;
 
 impl Analyst {
-    pub(super) fn alternatives(&mut self, turn: &Turn, better: &Branch, loss: Loss) -> Result<Alternatives> {
-        let Some(&best) = better.line.moves().first() else { return Ok(Alternatives::default()) };
-        let others =
-            turn.position().legal_moves().into_iter().filter(|&mv| mv != best && Some(mv) != turn.played);
-        let others: Vec<_> = others.collect();
-        if others.is_empty() {
-            return Ok(Alternatives { good: vec![best], solution: Vec::new() });
-        }
-        let rivals = self.search_among(&turn.game, GLANCE, others, MOST_GOOD_MOVES - 1)?;
-        let is_as_good = |rival: Evaluation| match better.evaluation.mate_by(rival.turn) {
-            // Where only the missed mate was the error, another way to win does not mend it.
-            Some(_) if loss.mark().is_none() => rival.score >= better.evaluation.score,
-            _ => Loss::between(better.evaluation, rival).mark().is_none(),
-        };
-        let good =
-            rivals.iter().filter(|rival| is_as_good(rival.evaluation)).filter_map(|rival| rival.best());
-        let good: Vec<_> = std::iter::once(best).chain(good).collect();
+    pub(super) fn add_alternatives(
+        &mut self,
+        turn: &Turn,
+        best: &Opinion,
+        findings: &mut Findings,
+    ) -> Result<()> {
         // A puzzle is only a position, so its solver cannot know of a repetition in hand.
-        let may_be_puzzle = loss.is_serious()
-            && is_clear(better.evaluation, rivals[0].evaluation)
-            && turn.game.repeated_keys().is_empty();
-        let solution = if may_be_puzzle { self.solution(&turn.game, better)? } else { Vec::new() };
-        Ok(Alternatives { good, solution })
+        if !turn.game.repeated_keys().is_empty() {
+            return Ok(());
+        }
+        let is_open = |good: &[Move], mv: &Move| !good.contains(mv) && Some(*mv) != turn.played;
+        let (mut good, mut second, mut lines) = (Vec::from_iter(best.best()), None, 1);
+        // Mostly few moves are good, and then one search shows that the best of the rest is not.
+        while let rest =
+            Vec::from_iter(turn.position().legal_moves().into_iter().filter(|mv| is_open(&good, mv)))
+            && !rest.is_empty()
+        {
+            let (known, wanted) = (good.len(), lines.min(rest.len()));
+            let rivals = self.search_among(&turn.game, Look::Usual, rest, wanted)?;
+            second.get_or_insert(rivals[0].evaluation);
+            let is_good = |rival: &&Opinion| !best.evaluation.is_spoilt_by(rival.evaluation.moved_by(-1));
+            good.extend(rivals.iter().filter(is_good).filter_map(Opinion::best));
+            if good.len() < known + wanted {
+                break;
+            }
+            lines *= WIDENING;
+        }
+        if good.len() == 1 && second.is_some_and(|second| is_clear(best.evaluation, second)) {
+            findings.solution = self.solution(&turn.game, best)?;
+        }
+        findings.good = good;
+        Ok(())
     }
 
-    /// The best line for as long as each of the solver's moves is clearly the best.
-    fn solution(&mut self, game: &Game, better: &Branch) -> Result<Vec<Move>> {
-        let (mut game, mut solution) = (game.clone(), Vec::new());
-        let (mut evaluation, mut moves, mut reply) = (better.evaluation, better.line.moves().to_vec(), None);
-        while let [best, rest @ ..] = &moves[..]
-            && game.position().count_legal_moves() > 1
-            && is_clear(evaluation, self.runner_up(&game, *best, SECOND_LOOK)?)
+    /// The best line for as long as each of the solver's moves is clearly the best, as the first is.
+    fn solution(&mut self, game: &Game, best: &Opinion) -> Result<Vec<Move>> {
+        let (mut game, mut opinion, mut solution) = (game.clone(), best.clone(), Vec::from_iter(best.best()));
+        while let [mv, reply, ..] = opinion.moves[..]
+            && solution.len() / 2 + 1 < LONGEST_SOLUTION
         {
-            solution.extend(reply.into_iter().chain([*best]));
-            let Some(&answer) = rest.first().filter(|_| solution.len() / 2 + 1 < LONGEST_SOLUTION) else {
+            game.play(mv);
+            game.play(reply);
+            opinion = self.search(&game, Look::Usual)?;
+            let Some(next) = opinion.best().filter(|_| game.position().count_legal_moves() > 1) else {
                 break;
             };
-            game.play(*best);
-            game.play(answer);
-            let opinion = self.search(&game, GLANCE)?;
-            (evaluation, moves, reply) = (opinion.evaluation, opinion.moves, Some(answer));
+            if !is_clear(opinion.evaluation, self.runner_up(&game, next, Look::Usual)?) {
+                break;
+            }
+            solution.extend([reply, next]);
         }
         Ok(solution)
     }

@@ -1,10 +1,11 @@
 //! The moves that earn a `!`.
 
-use super::search::{GLANCE, Opinion, SECOND_LOOK};
+use super::effort::Look;
+use super::search::Opinion;
 use super::{Analyst, Result};
 use crate::coach::board::{EXCHANGE, PAWN, see, threat_on};
 use crate::coach::chances::{Evaluation, Loss};
-use crate::coach::evidence::{Finding, Merit};
+use crate::coach::evidence::Merit;
 use crate::coach::line::Step;
 use crate::coach::turn::Turn;
 
@@ -13,19 +14,17 @@ const HOLDS: i32 = -75;
 const WINS_ANYWAY: i32 = 350;
 
 impl Analyst {
-    pub(super) fn merit(&mut self, turn: &Turn, before: &Opinion) -> Result<Option<Finding>> {
+    pub(super) fn merit(&mut self, turn: &Turn, before: &Opinion) -> Result<Option<Merit>> {
         let Some(played) = turn.choice().filter(|&mv| before.best() == Some(mv)) else { return Ok(None) };
         let Some(merit) = candidate(&Step::new(turn.position(), played)) else { return Ok(None) };
         let holds = before.evaluation.centipawns(before.evaluation.turn) >= HOLDS;
-        if !holds || !is_earned(merit, before.evaluation, self.runner_up(&turn.game, played, GLANCE)?) {
+        if !holds || !is_earned(merit, before.evaluation, self.runner_up(&turn.game, played, Look::Glance)?) {
             return Ok(None);
         }
-        let best = self.search(&turn.game, SECOND_LOOK)?;
-        let second = self.runner_up(&turn.game, played, SECOND_LOOK)?;
-        if best.best() != Some(played) || !is_earned(merit, best.evaluation, second) {
-            return Ok(None);
-        }
-        Ok(Some(Finding::Merit(merit, self.play_out(&turn.game, &best)?.into())))
+        let best = if before.look < Look::Long { &self.search(&turn.game, Look::Long)? } else { before };
+        let is_confirmed = best.best() == Some(played)
+            && is_earned(merit, best.evaluation, self.runner_up(&turn.game, played, Look::Long)?);
+        Ok(is_confirmed.then_some(merit))
     }
 }
 

@@ -1,50 +1,54 @@
 //! The questions that the coach puts to the engine.
 
 mod alternatives;
+mod effort;
+mod findings;
+mod interrupt;
 mod merit;
 mod search;
 
-use std::fmt;
-use std::time::Duration;
+use std::io;
 
-use search::{GLANCE, Opinion, SECOND_LOOK};
-use serde::{Deserialize, Serialize};
+pub use effort::Effort;
+use effort::Look;
+pub use interrupt::Interrupt;
+use search::Opinion;
 
-use super::chances::{Evaluation, Loss};
-use super::criticism::Criticism;
-use super::evidence::{Branch, Evidence, Finding};
-use super::hint::Hint;
+use super::assessment::Assessment;
+use super::evidence::Evidence;
+use super::explain;
+use super::reason::Explanation;
 use super::review::Review;
 use super::turn::Turn;
+use super::verdict::Verdict;
 use crate::chess::{Game, Move};
-use crate::client::{ClientError, Searcher};
-use crate::engine::start_searcher;
+use crate::engine::{Engine, OptionError};
 use crate::notation::pgn::PgnGame;
-use crate::search::Score;
 
-type Result<T> = std::result::Result<T, ClientError>;
+type Result<T> = std::result::Result<T, AnalystError>;
 
-/// The search for one position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Effort {
-    Time(Duration),
-    Nodes(u64),
+/// Why an analyst gives no answer.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum AnalystError {
+    #[error("cannot start the engine: {0}")]
+    Start(io::Error),
+    #[error(transparent)]
+    Option(#[from] OptionError),
+    #[error("the analysis was interrupted")]
+    Interrupted,
+    #[error("a search has failed")]
+    Failed,
 }
 
-impl fmt::Display for Effort {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Time(time) => write!(f, "{} s a position", time.as_secs_f32()),
-            Self::Nodes(nodes) => write!(f, "{nodes} nodes a position"),
-        }
-    }
-}
-
-/// An engine of its own, at full strength.
+/// Does the coach's searching, on an engine of its own. Keep it for a run of questions: it remembers what
+/// it has searched.
 pub struct Analyst {
-    engine: Box<dyn Searcher>,
+    engine: Engine,
     effort: Effort,
+    interrupt: Interrupt,
+    /// The position of the last question, so that all its moves are measured against the same best one.
+    last_asked: Option<(Game, Opinion)>,
 }
 
 impl Analyst {
@@ -52,110 +56,142 @@ impl Analyst {
     /// depend on how many analysts share it.
     pub const STRETCH: usize = 16;
 
+    /// The options are those of the engine, such as `SyzygyPath`.
     pub fn new(effort: Effort, options: &[(String, String)]) -> Result<Self> {
-        let mut engine = start_searcher(None)?;
+        let mut engine = Engine::new().map_err(AnalystError::Start)?;
         engine.set_option("UCI_AnalyseMode", "true")?;
         for (name, value) in options {
             engine.set_option(name, value)?;
         }
-        Ok(Self { engine, effort })
+        Ok(Self { engine, effort, interrupt: Interrupt::default(), last_asked: None })
     }
 
-    /// The best line at the end of a game.
-    pub fn best_line(&mut self, game: &Game) -> Result<Branch> {
-        let opinion = self.search(game, GLANCE)?;
-        self.play_out(game, &opinion)
+    /// Once this is raised, every question ends in [`AnalystError::Interrupted`], until another is heeded.
+    pub fn heed(&mut self, interrupt: Interrupt) {
+        self.interrupt = interrupt;
     }
 
-    /// The best move, and why. None if there is no move.
-    pub fn hint(&mut self, game: &Game) -> Result<Option<Hint>> {
-        Ok(Hint::new(&self.best_line(game)?))
+    /// How good a move is at the end of a game, and why.
+    ///
+    /// # Panics
+    /// If the move is not legal.
+    pub fn judge(&mut self, game: &Game, mv: Move) -> Result<Verdict> {
+        let turn = Turn::new(game, mv);
+        let [before, after] = self.compare(&turn)?;
+        Ok(Verdict::of(&turn, self.on_any_move(&turn, &before, &after)?))
     }
 
-    /// What is wrong with a legal move, if anything is.
-    pub fn criticise(&mut self, game: &Game, mv: Move) -> Result<Option<Criticism>> {
-        let turn = Turn { game: game.clone(), played: Some(mv), is_last: false };
-        let after = self.search(&turn.game_after(), GLANCE)?;
-        let [before, after] = self.compare(&turn, after)?;
-        let branches = self.refute(&turn, &before, &after)?;
-        Ok(branches.and_then(|[better, sequel]| Criticism::new(game, mv, &better, &sequel)))
+    /// The same if the move is an error. It spends nothing on explaining a good one.
+    pub fn criticise(&mut self, game: &Game, mv: Move) -> Result<Option<Verdict>> {
+        let turn = Turn::new(game, mv);
+        let [before, after] = self.compare(&turn)?;
+        let verdict = self.on_error(&turn, &before, &after)?.map(|findings| Verdict::of(&turn, findings));
+        Ok(verdict.filter(Verdict::is_error))
     }
 
-    /// Judges every move of the main line.
-    pub fn review(&mut self, game: &PgnGame) -> Result<Review> {
-        let turns: Vec<_> = Turn::all(game).collect();
-        let evidence = turns.chunks(Self::STRETCH).map(|stretch| self.examine(stretch));
-        Ok(Review::new(game.clone(), evidence.collect::<Result<Vec<_>>>()?.into_iter().flatten()))
+    /// Who stands better at the end of a game, what is threatened, and the best move.
+    pub fn assess(&mut self, game: &Game) -> Result<Assessment> {
+        let opinion = self.opinion_on(game)?;
+        let best = opinion.best().filter(|_| game.outcome().is_none());
+        let best = best.map(|mv| self.judge(game, mv)).transpose()?;
+        let branch = self.play_out(game, &opinion)?;
+        Ok(Assessment {
+            position: *game.position(),
+            evaluation: opinion.evaluation,
+            standing: explain::standing(game, &branch),
+            threat: self.threat(game)?,
+            best,
+        })
     }
 
-    /// The evidence on some turns that follow each other.
-    pub fn examine(&mut self, stretch: &[Turn]) -> Result<Vec<Evidence>> {
-        let Some(last) = stretch.last() else { return Ok(Vec::new()) };
-        self.engine.new_game()?;
-        // Going backwards, the engine knows how each move worked out before it is asked about it.
-        let mut next = self.search(&last.game_after(), GLANCE)?;
-        let mut evidence = Vec::new();
-        for turn in stretch.iter().rev() {
-            let [before, after] = self.compare(turn, next)?;
-            let finding = match self.refute(turn, &before, &after)? {
-                Some([better, sequel]) => {
-                    let alternatives =
-                        self.alternatives(turn, &better, Loss::between(before.evaluation, after.evaluation))?;
-                    Some(Finding::Error { better: better.into(), sequel: sequel.into(), alternatives })
-                }
-                None if after.evaluation.has_short_mate() && before.evaluation.score.is_loss() => {
-                    Some(Finding::Mate(self.play_out(&turn.game_after(), &after)?.into()))
-                }
-                None => self.merit(turn, &before)?,
-            };
-            evidence.push(Evidence {
-                before: before.evaluation,
-                after: after.evaluation,
-                best: before.best(),
-                finding,
-            });
-            next = before;
-        }
-        evidence.reverse();
-        Ok(evidence)
-    }
-
-    /// The opinions before and after a move. One that seems bad gets a second look before it is called so.
-    fn compare(&mut self, turn: &Turn, after: Opinion) -> Result<[Opinion; 2]> {
-        let (before, after) = (self.search(&turn.game, GLANCE)?, with_draw_rules(turn, after));
-        if turn.choice().is_none() || !is_error(before.evaluation, after.evaluation) {
-            return Ok([before, after]);
-        }
-        let after = with_draw_rules(turn, self.search(&turn.game_after(), SECOND_LOOK)?);
-        Ok([self.search(&turn.game, SECOND_LOOK)?, after])
-    }
-
-    /// If the move is an error: the best lines in its place and after it.
-    fn refute(&mut self, turn: &Turn, before: &Opinion, after: &Opinion) -> Result<Option<[Branch; 2]>> {
-        let deviates = turn.choice().is_some_and(|played| before.best().is_some_and(|best| best != played));
-        if !deviates || !is_error(before.evaluation, after.evaluation) {
+    /// What the side that has just moved would win if it could move again. None after a check.
+    pub fn threat(&mut self, game: &Game) -> Result<Option<Explanation>> {
+        if game.outcome().is_some() {
             return Ok(None);
         }
-        Ok(Some([self.play_out(&turn.game, before)?, self.play_out(&turn.game_after(), after)?]))
+        let evaluation = self.opinion_on(game)?.evaluation;
+        let threat = self.threat_in(game.position(), Look::Usual)?;
+        Ok(threat.and_then(|threat| explain::threat(&threat, evaluation)))
     }
-}
 
-/// A draw by rule stands, unless the game went on and the side to move had no reason to claim it.
-fn with_draw_rules(turn: &Turn, after: Opinion) -> Opinion {
-    let is_drawn = turn.game_after().outcome().is_some_and(|outcome| outcome.winner().is_none());
-    if is_drawn && (turn.is_last || after.evaluation.score <= Score::DRAW) {
-        let evaluation = Evaluation { score: Score::DRAW, ..after.evaluation };
-        return Opinion { evaluation, moves: Vec::new(), ..after };
+    /// Judges every move of the main line, and the first of each of its variations.
+    pub fn review(&mut self, game: &PgnGame) -> Result<Review> {
+        let (mut turns, mut evidence) = (Turn::all(game).peekable(), Vec::new());
+        while turns.peek().is_some() {
+            evidence.extend(self.examine(&turns.by_ref().take(Self::STRETCH).collect::<Vec<_>>())?);
+        }
+        Review::new(game.clone(), &evidence).ok_or(AnalystError::Failed)
     }
-    after
-}
 
-fn is_error(before: Evaluation, after: Evaluation) -> bool {
-    let (mover, opponent) = (before.turn, after.turn);
-    // To mate a little more slowly is no error, unless the mate was there at once.
-    let is_slower = |(moves, left): (u32, u32)| moves == 1 && left > 0 || left > moves + 1;
-    let misses_mate =
-        before.has_short_mate() && before.mate_by(mover).zip(after.mate_by(mover)).is_none_or(is_slower);
-    let allows_mate = before.mate_by(opponent).is_none() && after.has_short_mate();
-    misses_mate || allows_mate || Loss::between(before, after).mark().is_some()
+    /// The evidence on some turns that follow each other, for [`Review::new`].
+    pub fn examine(&mut self, stretch: &[Turn]) -> Result<Vec<Evidence>> {
+        let Some(last) = stretch.last() else { return Ok(Vec::new()) };
+        self.engine.new_game();
+        self.last_asked = None;
+        // Going backwards, the engine knows how each move worked out before it is asked about it.
+        let mut opinions = vec![self.search(&last.game_after(), Look::Glance)?];
+        for turn in stretch.iter().rev() {
+            opinions.push(self.search(&turn.game, Look::Glance)?);
+        }
+        opinions.reverse();
+        self.settle(stretch, &mut opinions)?;
+
+        let turns = stretch.iter().zip(opinions.windows(2)).rev();
+        let findings = turns.map(|(turn, around)| self.on_game_move(turn, &around[0], &around[1]));
+        let mut findings = findings.collect::<Result<Vec<_>>>()?;
+        findings.reverse();
+        // Last of all, so that variations change nothing that is said of the game.
+        for ((turn, before), findings) in stretch.iter().zip(&opinions).zip(&mut findings) {
+            findings.variations = self.on_variations(turn, before, findings)?;
+        }
+        Ok(findings.iter().map(Evidence::new).collect())
+    }
+
+    /// Looks again around each move whose verdict is in doubt, the last first, until none is. There is an
+    /// opinion before each turn, and one at the end.
+    fn settle(&mut self, turns: &[Turn], opinions: &mut [Opinion]) -> Result<()> {
+        let effort = self.effort;
+        let doubt = |opinions: &[Opinion], ply: usize| {
+            let (turn, before, after) = (&turns[ply], &opinions[ply], &opinions[ply + 1]);
+            let scores = (before.evaluation, turn.with_draw_rules(after.evaluation));
+            let look = effort.next_look(before.look.min(after.look), scores.0, scores.1)?;
+            Some((ply, look)).filter(|_| turn.choice().is_some())
+        };
+        while let Some((ply, look)) = (0..turns.len()).rev().find_map(|ply| doubt(opinions, ply)) {
+            if opinions[ply + 1].look < look {
+                opinions[ply + 1] = self.search(&turns[ply].game_after(), look)?;
+            }
+            if opinions[ply].look < look {
+                opinions[ply] = self.search(&turns[ply].game, look)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The opinions before and after a move that is asked about alone.
+    fn compare(&mut self, turn: &Turn) -> Result<[Opinion; 2]> {
+        let before = self.opinion_on(&turn.game)?;
+        let opinions = self.compare_with(turn, before, self.effort.looks_at_one_move()[1])?;
+        self.last_asked = Some((turn.game.clone(), opinions[0].clone()));
+        Ok(opinions)
+    }
+
+    fn compare_with(&mut self, turn: &Turn, before: Opinion, look: Look) -> Result<[Opinion; 2]> {
+        if before.best() == turn.played {
+            let after = before.after_best();
+            return Ok([before, after]);
+        }
+        let mut opinions = [before, self.search(&turn.game_after(), look)?];
+        self.settle(std::slice::from_ref(turn), &mut opinions)?;
+        Ok(opinions)
+    }
+
+    fn opinion_on(&mut self, game: &Game) -> Result<Opinion> {
+        if let Some((_, opinion)) = self.last_asked.as_ref().filter(|(asked, _)| asked == game) {
+            return Ok(opinion.clone());
+        }
+        let opinion = self.search(game, self.effort.looks_at_one_move()[0])?;
+        self.last_asked = Some((game.clone(), opinion.clone()));
+        Ok(opinion)
+    }
 }

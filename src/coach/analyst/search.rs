@@ -1,23 +1,20 @@
 //! Single searches, and lines that are long enough to show something.
 
-use std::time::Duration;
+use crossbeam::channel::select;
 
-use super::{Analyst, Effort, Result};
+use super::effort::Look;
+use super::{Analyst, AnalystError, Result};
 use crate::chess::{Game, Move};
-use crate::client::ClientError;
 use crate::coach::board::{passed_pawns, winnings_on};
 use crate::coach::chances::Evaluation;
 use crate::coach::evidence::Branch;
-use crate::coach::idea::perpetual_check;
+use crate::coach::explain::perpetual_check;
 use crate::coach::line::{Line, Step};
-use crate::search::Limits;
-
-/// The lengths of a search, as multiples of the effort.
-pub const GLANCE: u32 = 1;
-pub const SECOND_LOOK: u32 = 3;
+use crate::coach::turn::Turn;
+use crate::search::{self, Event, Limits};
 
 /// A line is followed this far, and then on while captures and checks last.
-const USUAL_PLIES: usize = 7;
+const USUAL_PLIES: usize = 8;
 /// From here on only captures prolong it, since checks may never end.
 const LONG_PLIES: usize = 16;
 
@@ -27,48 +24,84 @@ pub struct Opinion {
     pub evaluation: Evaluation,
     pub moves: Vec<Move>,
     pub is_tablebase_draw: bool,
+    pub look: Look,
 }
 
 impl Opinion {
     pub fn best(&self) -> Option<Move> {
         self.moves.first().copied()
     }
+
+    /// What it says of the position after its first move.
+    pub fn after_best(&self) -> Self {
+        let evaluation = self.evaluation.moved_by(-1);
+        Self { evaluation, moves: self.moves.iter().skip(1).copied().collect(), ..*self }
+    }
+
+    /// It must be of the position after the turn.
+    pub fn with_draw_rules(&self, turn: &Turn) -> Self {
+        let moves = if turn.draw().is_some() { Vec::new() } else { self.moves.clone() };
+        Self { evaluation: turn.with_draw_rules(self.evaluation), moves, ..*self }
+    }
 }
 
 impl Analyst {
-    pub(super) fn search(&mut self, game: &Game, length: u32) -> Result<Opinion> {
-        Ok(self.search_among(game, length, Vec::new(), 1)?.remove(0))
+    pub(super) fn search(&mut self, game: &Game, look: Look) -> Result<Opinion> {
+        Ok(self.search_among(game, look, Vec::new(), 1)?.remove(0))
     }
 
     /// The best lines that start with one of `moves`, or with any move if there are none. At least one.
     pub(super) fn search_among(
         &mut self,
         game: &Game,
-        length: u32,
+        look: Look,
         moves: Vec<Move>,
         lines: usize,
     ) -> Result<Vec<Opinion>> {
-        let limits = match self.effort {
-            Effort::Time(time) => Limits::move_time(time * length),
-            Effort::Nodes(nodes) => Limits::nodes(nodes.saturating_mul(length.into())),
-        };
-        self.engine.set_option("MultiPV", &lines.to_string())?;
-        let analysis = self.engine.analyse(game, &Limits { search_moves: moves, ..limits }, Duration::MAX)?;
-        if analysis.lines.is_empty() {
-            return Err(ClientError::Silent(self.engine.name().into()));
+        if self.interrupt.is_raised() {
+            return Err(AnalystError::Interrupted);
         }
-        let opinions = analysis.lines.into_iter().map(|line| Opinion {
+        self.engine.set_option("MultiPV", &lines.to_string())?;
+        self.engine.go(game, &Limits { search_moves: moves, ..self.effort.limits(look) });
+        let opinions = self.await_lines()?.into_iter().map(|line| Opinion {
             evaluation: Evaluation { score: line.score, turn: game.position().side_to_move() },
             moves: line.pv,
             is_tablebase_draw: line.is_table_draw,
+            look,
         });
         Ok(opinions.collect())
     }
 
+    /// The last line of each rank, the best first.
+    fn await_lines(&mut self) -> Result<Vec<search::Line>> {
+        let mut lines: Vec<search::Line> = Vec::new();
+        loop {
+            let event = select! {
+                recv(self.engine.events()) -> event => event.ok(),
+                recv(self.interrupt.raised) -> _ => None,
+            };
+            match event {
+                Some(Event::Line(line)) => match lines.binary_search_by_key(&line.rank, |known| known.rank) {
+                    Ok(index) => lines[index] = line,
+                    Err(index) => lines.insert(index, line),
+                },
+                Some(Event::BestMove { .. }) if lines.is_empty() => return Err(AnalystError::Failed),
+                Some(Event::BestMove { .. }) => return Ok(lines),
+                Some(_) => {}
+                None => {
+                    self.engine.stop();
+                    // Or the next search would take this one's answer for its own.
+                    self.engine.events().iter().find(|event| matches!(event, Event::BestMove { .. }));
+                    return Err(AnalystError::Interrupted);
+                }
+            }
+        }
+    }
+
     /// The evaluation of the best move but one. The position must have two.
-    pub(super) fn runner_up(&mut self, game: &Game, best: Move, length: u32) -> Result<Evaluation> {
+    pub(super) fn runner_up(&mut self, game: &Game, best: Move, look: Look) -> Result<Evaluation> {
         let others = game.position().legal_moves().into_iter().filter(|&mv| mv != best).collect();
-        Ok(self.search_among(game, length, others, 1)?[0].evaluation)
+        Ok(self.search_among(game, look, others, 1)?[0].evaluation)
     }
 
     /// Carries an opinion's line on until it shows something, since a search may report a single move.
@@ -87,7 +120,7 @@ impl Analyst {
                     break 'line;
                 }
             }
-            moves = self.search(&continued, GLANCE)?.moves;
+            moves = self.search(&continued, Look::Aside)?.moves;
         }
         let line = Line::new(game, &continued.moves()[game.moves().len()..]);
         Ok(Branch { evaluation, line, is_tablebase_draw })

@@ -34,7 +34,7 @@ impl Conversion {
             return;
         }
         self.not_won += 1;
-        if review.judgements.last().is_some_and(|last| is_won(last.after)) {
+        if review.verdicts.last().is_some_and(|last| is_won(last.after)) {
             self.ended_while_winning += 1;
         } else if let Some((ply, _)) = moves().filter(|(_, it)| is_won(it.before) && !is_won(it.after)).last()
         {

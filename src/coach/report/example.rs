@@ -28,8 +28,8 @@ pub struct Example {
 impl Example {
     /// Adds a move to the costliest few, which hold one from a game at most.
     pub(super) fn offer(examples: &mut Vec<Self>, Played { number, review, side }: Played, ply: usize) {
-        let judgement = &review.judgements[ply];
-        let cost = judgement.loss.unwrap_or_default().chances.round() as u32;
+        let verdict = &review.verdicts[ply];
+        let cost = verdict.loss.unwrap_or_default().chances.round() as u32;
         examples.retain(|example| example.game != number || example.cost >= cost);
         let place = examples.partition_point(|example| example.cost >= cost);
         if place == MOST_EXAMPLES || examples.iter().any(|example| example.game == number) {
@@ -40,9 +40,9 @@ impl Example {
             ply: ply + 1,
             opponent: tags::player(&review.game, !side),
             date: tags::date(&review.game).map(String::from),
-            fen: judgement.position.fen(CastlingStyle::Standard),
-            mv: judgement.to_string(),
-            comment: judgement.comment.as_ref().map(ToString::to_string),
+            fen: verdict.position.fen(CastlingStyle::Standard),
+            mv: verdict.to_string(),
+            comment: Some(verdict.text.clone()).filter(|text| !text.is_empty()),
             cost,
         };
         examples.insert(place, example);

@@ -4,7 +4,7 @@
 
 mod conversion;
 mod example;
-mod record;
+mod results;
 mod time_trouble;
 mod training;
 
@@ -14,7 +14,7 @@ use std::ops::RangeInclusive;
 
 pub use conversion::Conversion;
 pub use example::Example;
-pub use record::Record;
+pub use results::Results;
 use serde::Serialize;
 pub use time_trouble::TimeTrouble;
 use training::Errors;
@@ -34,12 +34,12 @@ const DATE_LENGTHS: [usize; 3] = ["2024.09.10".len(), "2024.09".len(), "2024".le
 #[derive(Serialize)]
 pub struct Report {
     pub player: String,
-    pub overall: Record,
-    pub colors: Vec<Row<Record>>,
+    pub overall: Results,
+    pub colors: Vec<Row<Results>>,
     /// The most played first.
-    pub openings: Vec<Row<Record>>,
+    pub openings: Vec<Row<Results>>,
     pub phases: Vec<Row<Accuracy>>,
-    pub periods: Vec<Row<Record>>,
+    pub periods: Vec<Row<Results>>,
     /// The most frequent first.
     pub motifs: Vec<MotifCount>,
     pub conversion: Conversion,
@@ -67,12 +67,12 @@ pub struct Played<'a> {
 
 #[derive(Default)]
 pub struct ReportBuilder {
-    overall: Record,
-    colors: BTreeMap<String, Record>,
-    openings: BTreeMap<String, Record>,
+    overall: Results,
+    colors: BTreeMap<String, Results>,
+    openings: BTreeMap<String, Results>,
     phases: [Accuracy; 3],
     /// One for each of [`DATE_LENGTHS`].
-    periods: [BTreeMap<String, Record>; 3],
+    periods: [BTreeMap<String, Results>; 3],
     errors: Errors,
     conversion: Conversion,
     time_trouble: TimeTrouble,
@@ -86,8 +86,8 @@ impl ReportBuilder {
         if let Some(opening) = review.opening {
             self.openings.entry(format!("{} as {side}", opening.family())).or_default().add(played);
         }
-        for (_, judgement) in review.moves_of(side) {
-            self.phases[Phase::of(&judgement.position) as usize].add(judgement);
+        for (_, verdict) in review.moves_of(side) {
+            self.phases[Phase::of(&verdict.position) as usize].add(verdict);
         }
         if let Some(date) = tags::date(&review.game).filter(|date| starts_with_year(date)) {
             for (periods, length) in self.periods.iter_mut().zip(DATE_LENGTHS) {

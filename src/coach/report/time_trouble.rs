@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Played;
-use super::record::Record;
+use super::results::Results;
 use crate::coach::accuracy::Accuracy;
 
 /// A player is in time trouble with less than this share of the time that the clock started with.
@@ -13,7 +13,7 @@ const SHORT: f64 = 0.15;
 pub struct TimeTrouble {
     pub games_with_clocks: usize,
     /// The games in which the player ran short.
-    pub games: Record,
+    pub games: Results,
     /// The moves that were made then, and the others.
     pub short_of_time: Accuracy,
     pub with_time: Accuracy,
@@ -29,8 +29,8 @@ impl TimeTrouble {
         if timed.iter().any(|&(left, _)| left < short) {
             self.games.add(played);
         }
-        for (left, judgement) in timed {
-            if left < short { &mut self.short_of_time } else { &mut self.with_time }.add(judgement);
+        for (left, verdict) in timed {
+            if left < short { &mut self.short_of_time } else { &mut self.with_time }.add(verdict);
         }
     }
 }

@@ -37,12 +37,11 @@ pub(super) struct Errors(BTreeMap<(Theme, Fault), Topic>);
 
 impl Errors {
     pub fn add(&mut self, played: Played) {
-        for (ply, judgement) in played.review.moves_of(played.side) {
-            let Some(criticism) = judgement.criticism() else { continue };
-            for (theme, fault) in criticism.themes() {
+        for (ply, verdict) in played.review.moves_of(played.side) {
+            for (theme, fault) in verdict.themes() {
                 let topic = self.0.entry((theme, fault)).or_insert_with(|| Topic::new(theme, fault));
                 topic.count += 1;
-                topic.points_lost += criticism.loss.chances / 100.0;
+                topic.points_lost += verdict.loss.unwrap_or_default().chances / 100.0;
                 Example::offer(&mut topic.positions, played, ply);
             }
         }

@@ -18,9 +18,9 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME")]
     pub(super) player: Option<String>,
 
-    /// Seconds of search for each position
-    #[arg(long, value_name = "S", default_value = "0.25", value_parser = parse_seconds)]
-    time: Duration,
+    /// Seconds of search for each position [default: as much as each verdict needs]
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
+    time: Option<Duration>,
     /// Nodes of search for each position, which gives the same review on every machine
     #[arg(long, value_name = "N", conflicts_with = "time")]
     nodes: Option<NonZero<u64>>,
@@ -65,7 +65,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub(super) fn effort(&self) -> Effort {
-        self.nodes.map_or(Effort::Time(self.time), |nodes| Effort::Nodes(nodes.get()))
+        self.nodes.map(|nodes| Effort::Nodes(nodes.get())).or(self.time.map(Effort::Time)).unwrap_or_default()
     }
 
     pub(super) fn jobs(&self) -> usize {

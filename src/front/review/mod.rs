@@ -149,8 +149,8 @@ fn open_journal(arguments: &Arguments, settings: &Settings) -> Result<Journal> {
 fn headline(review: &Review) -> String {
     let players = Color::ALL.map(|side| {
         let name = excerpt(&tags::player(&review.game, side));
-        match review.accuracy(side) {
-            Some(accuracy) => format!("{name} ({}%)", accuracy.percent()),
+        match review.accuracy(side).and_then(|accuracy| accuracy.percent()) {
+            Some(percent) => format!("{name} ({percent}%)"),
             None => name,
         }
     });

@@ -10,15 +10,14 @@ use indicatif::ProgressBar;
 
 use super::entry::Entry;
 use super::input::{self, Waiting};
-use crate::client::ClientError;
-use crate::coach::{Analyst, Effort, Evidence, Turn};
+use crate::coach::{Analyst, AnalystError, Effort, Evidence, Turn};
 use crate::process;
 
 /// Enough tasks under way for each job that a slow one holds nobody up.
 const TASKS_PER_JOB: usize = 4;
 const INTERRUPT_POLL: Duration = Duration::from_millis(50);
 
-type Answer = Result<Vec<Evidence>, ClientError>;
+type Answer = Result<Vec<Evidence>, AnalystError>;
 type Task = (Vec<Turn>, Sender<Answer>);
 
 /// What ends a review at Ctrl-C.

@@ -1,6 +1,6 @@
 //! A player's report, for the terminal.
 
-use crate::coach::report::{Conversion, Example, MotifCount, Record, Report, Row, TimeTrouble, Topic};
+use crate::coach::report::{Conversion, Example, MotifCount, Report, Results, Row, TimeTrouble, Topic};
 use crate::coach::{Accuracy, Mark};
 use crate::front::messages::printable;
 
@@ -41,14 +41,18 @@ fn record_heading(title: &str) -> String {
     row(title, ["Games", "Won", "Drawn", "Lost", "Score", "Accuracy"])
 }
 
-fn record(name: &str, record: &Record) -> String {
+fn record(name: &str, record: &Results) -> String {
     let [games, wins, draws, losses] =
         [record.games, record.wins, record.draws, record.losses].map(|it| it.to_string());
     let score = record.score().map_or("-".into(), |score| format!("{score:.0}%"));
-    row(&format!("  {name}"), [games, wins, draws, losses, score, format!("{}%", record.accuracy.percent())])
+    row(&format!("  {name}"), [games, wins, draws, losses, score, percent(&record.accuracy)])
 }
 
-fn records(title: &str, rows: &[Row<Record>]) -> Vec<String> {
+fn percent(accuracy: &Accuracy) -> String {
+    accuracy.percent().map_or("-".into(), |percent| format!("{percent}%"))
+}
+
+fn records(title: &str, rows: &[Row<Results>]) -> Vec<String> {
     std::iter::once(record_heading(title))
         .chain(rows.iter().map(|row| record(&row.name, &row.figures)))
         .collect()
@@ -58,8 +62,10 @@ fn moves<'a>(title: &str, rows: impl Iterator<Item = (&'a str, &'a Accuracy)>) -
     let [inaccuracy, mistake, blunder] = Mark::ALL.map(Mark::sign);
     let rows = rows.filter(|(_, accuracy)| accuracy.moves > 0).map(|(name, accuracy)| {
         let [inaccuracies, mistakes, blunders] = accuracy.marks.map(|count| count.to_string());
-        let percent = format!("{}%", accuracy.percent());
-        row(&format!("  {name}"), [accuracy.moves.to_string(), inaccuracies, mistakes, blunders, percent])
+        row(
+            &format!("  {name}"),
+            [accuracy.moves.to_string(), inaccuracies, mistakes, blunders, percent(accuracy)],
+        )
     });
     std::iter::once(row(title, ["Moves", inaccuracy, mistake, blunder, "Accuracy"])).chain(rows).collect()
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Arguments;
 use super::input::Selection;
-use crate::coach::Effort;
+use crate::coach::{Effort, Evidence};
 use crate::engine::Engine;
 use crate::front::arguments::Shard;
 use crate::front::journal;
@@ -35,7 +35,7 @@ impl Settings {
 
 impl journal::Settings for Settings {
     const FORMAT: &str = "bratec-review";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = Evidence::VERSION;
     const NAME: &str = "journal of bratec review";
     const MAX_LINE_BYTES: u64 = 64 << 20;
 

@@ -26,7 +26,7 @@ fn notes(findings: &Findings) -> Notes {
     let mut notes = Notes::default();
     let mut add = |position, mv, text| notes.entry((key(position), mv)).or_default().push(text);
     for refutation in &findings.refutations {
-        add(refutation.game.position(), Some(refutation.mv), refutation.criticism.to_string());
+        add(refutation.game.position(), Some(refutation.mv), refutation.verdict.text.clone());
     }
     let mut unanswered = FxHashMap::<_, (_, Vec<_>)>::default();
     for Gap { game, reply, .. } in findings.gaps.iter().chain(&findings.ends) {

@@ -4,7 +4,7 @@
 use serde::Serialize;
 
 use crate::chess::{Color, Move, Position};
-use crate::coach::{Accuracy, Comment, Curve, Evaluation, Fault, Judgement, Puzzle, Review, Theme, tags};
+use crate::coach::{Accuracy, Curve, Evaluation, Line, Puzzle, Review, Verdict, tags};
 use crate::front::review::entry::in_uci;
 use crate::notation::CastlingStyle;
 use crate::notation::pgn::{Nag, Ply, Variation};
@@ -116,30 +116,29 @@ impl Heading {
 
 impl GameData {
     pub fn new(review: &Review, side: Option<Color>) -> Self {
-        let Review { game, judgements, curve, .. } = review;
+        let Review { game, verdicts, curve, .. } = review;
         let puzzles = review.puzzles(side);
-        let best = |ply: usize| judgements.get(ply).map_or(String::new(), |it| in_uci(it.best.as_slice()));
+        let best = |ply: usize| verdicts.get(ply).map_or(String::new(), |it| in_uci(it.best.as_slice()));
         let start = Stop {
             step: Step { comments: game.main_line.prose(), ..Step::default() },
-            score: judgements.first().map_or(String::new(), |first| first.before.to_string()),
-            chances: judgements.first().map_or(50.0, |first| chances(*curve, first.before)),
+            score: verdicts.first().map_or(String::new(), |first| first.before.to_string()),
+            chances: verdicts.first().map_or(50.0, |first| chances(*curve, first.before)),
             best: best(0),
             remark: None,
             variations: Vec::new(),
         };
-        let stops =
-            game.main_line.plies.iter().zip(judgements).enumerate().map(|(index, (ply, judgement))| {
-                let puzzle =
-                    puzzles.binary_search_by_key(&index, |puzzle| puzzle.ply).ok().map(|at| &puzzles[at]);
-                Stop {
-                    step: Step::new(&judgement.position, ply),
-                    score: judgement.after.to_string(),
-                    chances: chances(*curve, judgement.after),
-                    best: best(index + 1),
-                    remark: Remark::new(judgement, *curve, puzzle),
-                    variations: ply.variations.iter().map(|it| variation(&judgement.position, it)).collect(),
-                }
-            });
+        let stops = game.main_line.plies.iter().zip(verdicts).enumerate().map(|(index, (ply, verdict))| {
+            let puzzle =
+                puzzles.binary_search_by_key(&index, |puzzle| puzzle.ply).ok().map(|at| &puzzles[at]);
+            Stop {
+                step: Step::new(&verdict.position, ply),
+                score: verdict.after.to_string(),
+                chances: chances(*curve, verdict.after),
+                best: best(index + 1),
+                remark: Remark::new(verdict, *curve, puzzle),
+                variations: ply.variations.iter().map(|it| variation(&verdict.position, it)).collect(),
+            }
+        });
         let player = |side| {
             let rating = tags::rating(game, side).map_or(String::new(), |rating| format!(" ({rating})"));
             Player { name: tags::player(game, side) + &rating, summary: review.accuracy(side) }
@@ -175,42 +174,20 @@ impl Step {
 }
 
 impl Remark {
-    fn new(judgement: &Judgement, curve: Curve, puzzle: Option<&Puzzle>) -> Option<Self> {
-        let (position, comment) = (&judgement.position, judgement.comment.as_ref()?);
-        let mut remark = Self {
-            sign: judgement.sign(),
-            title: "Good move",
-            text: comment.to_string(),
-            mate: false,
-            before: chances(curve, judgement.before),
-            better: Vec::new(),
-            sequel: Vec::new(),
-            exercise: None,
-        };
-        let sequel = match comment {
-            Comment::Praise(praise) => praise.hint.line.part(1..),
-            Comment::Mate(defeat) => {
-                (remark.title, remark.mate) = ("Forced mate", true);
-                defeat.line().clone()
-            }
-            Comment::Criticism(criticism, alternatives) => {
-                let mate = criticism
-                    .themes()
-                    .into_iter()
-                    .find(|it| matches!(it.0, Theme::Mate | Theme::BackRankMate));
-                let note = if mate.is_some_and(|it| it.1 == Fault::Allowed) {
-                    "Mate allowed"
-                } else {
-                    "Mate missed"
-                };
-                remark.title = judgement.mark().map_or(note, |mark| mark.name());
-                remark.mate = mate.is_some();
-                remark.better = line(position, criticism.better.moves());
-                remark.exercise = Some(Exercise::new(position, &alternatives.good, puzzle));
-                criticism.sequel.clone()
-            }
-        };
-        Some(Self { sequel: line(sequel.start(), sequel.moves()), ..remark })
+    fn new(verdict: &Verdict, curve: Curve, puzzle: Option<&Puzzle>) -> Option<Self> {
+        let (position, is_error) = (&verdict.position, verdict.is_error());
+        let moves = |it: &Option<Line>| it.as_ref().map_or(Vec::new(), |it| line(it.start(), it.moves()));
+        (!verdict.text.is_empty()).then(|| Self {
+            sign: verdict.sign(),
+            title: if verdict.merit.is_some() { "Good move" } else { verdict.title() },
+            text: verdict.text.clone(),
+            mate: verdict.merit.is_none() && verdict.reasons.iter().any(|reason| reason.kind.is_mate()),
+            before: chances(curve, verdict.before),
+            better: if is_error { moves(&verdict.better) } else { Vec::new() },
+            sequel: moves(&verdict.sequel),
+            exercise: (!verdict.good_moves.is_empty())
+                .then(|| Exercise::new(position, &verdict.good_moves, puzzle)),
+        })
     }
 }
 

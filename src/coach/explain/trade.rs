@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use super::line::Step;
 use super::wording::list;
 use crate::chess::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
 use crate::chess::{Color, PieceKind, Square, see_value};
+use crate::coach::line::Step;
 
 /// The captures and promotions of a line, seen by the side that gains, with even exchanges left out.
 #[derive(Clone, Debug)]

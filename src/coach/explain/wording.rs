@@ -3,69 +3,68 @@
 use std::fmt::Display;
 
 use super::idea::{Idea, MatePattern, Payoff};
-use super::line::Line;
 use super::motif::Motif;
 use super::motif::Weakness::{CheaperAttacker, TooFewDefenders};
 use super::trade::Trade;
 use crate::chess::Outcome;
+use crate::coach::line::Line;
+use crate::coach::reason::{Explanation, Role};
 
-/// Whose idea it is, and whether it was played.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Voice {
-    Allows,
-    Misses,
-    Plays,
-}
-
-impl Voice {
+impl Role {
     /// A sentence that says what a line does.
     fn says(self, line: &Line, deed: impl Display) -> String {
         match self {
             _ if line.moves().is_empty() => format!("{}.", capitalised(&deed.to_string())),
-            Self::Allows => format!("Allows {line}, which {deed}."),
-            Self::Misses => format!("Misses {line}, which {deed}."),
-            Self::Plays => format!("{line} {deed}."),
+            Self::Allowed => format!("Allows {line}, which {deed}."),
+            Self::Missed => format!("Misses {line}, which {deed}."),
+            Self::Threat => format!("{} threatens {line}, which {deed}.", line.start().side_to_move()),
+            _ => format!("{line} {deed}."),
         }
     }
 
     /// A sentence that names how a line ends.
     fn names(self, end: impl Display, line: &Line) -> String {
         let verb = match self {
-            Self::Allows => "Allows",
-            Self::Misses => "Misses",
-            Self::Plays => "Forces",
+            Self::Allowed => "Allows".into(),
+            Self::Missed => "Misses".into(),
+            Self::Threat => format!("{} threatens", line.start().side_to_move()),
+            _ => "Forces".into(),
         };
         shown_by(format_args!("{verb} {end}"), line)
     }
 }
 
 impl Idea {
-    pub(super) fn tell(&self, voice: Voice) -> String {
+    pub fn explain(&self, role: Role) -> Explanation {
+        Explanation { text: self.tell(role), reasons: self.reasons(role) }
+    }
+
+    fn tell(&self, role: Role) -> String {
         match &self.payoff {
-            Payoff::Mate(moves, pattern) => self.tell_mate(voice, *moves, *pattern),
-            Payoff::Perpetual => voice.names("a draw by perpetual check", &self.line),
+            Payoff::Mate(moves, pattern) => self.tell_mate(role, *moves, *pattern),
+            Payoff::Perpetual => role.names("a draw by perpetual check", &self.line),
             Payoff::Draw(Outcome::Stalemate) if self.line.moves().is_empty() => "Gives stalemate.".into(),
             Payoff::Draw(outcome) => {
-                voice.names(format_args!("a {}", outcome.to_string().to_lowercase()), &self.line)
+                role.names(format_args!("a {}", outcome.to_string().to_lowercase()), &self.line)
             }
-            Payoff::Material(trade) => self.tell_gain(voice, trade, None),
-            Payoff::Feature(feature) => voice.says(&self.line, feature),
+            Payoff::Material(trade) => self.tell_gain(role, trade, None),
+            Payoff::Feature(feature) => role.says(&self.line, &feature.words),
         }
     }
 
-    fn tell_mate(&self, voice: Voice, moves: u32, pattern: Option<MatePattern>) -> String {
+    fn tell_mate(&self, role: Role, moves: u32, pattern: Option<MatePattern>) -> String {
         let mate = match pattern {
             Some(MatePattern::BackRank) => "a back-rank mate",
             Some(MatePattern::Smothered) => "a smothered mate",
             None => "mate",
         };
         let (mut claim, mut sentences) =
-            (voice.names(format_args!("{mate} in {moves}"), &self.line), Vec::new());
+            (role.names(format_args!("{mate} in {moves}"), &self.line), Vec::new());
         for (ply, deed) in self.deeds() {
             if ply + 1 == self.line.moves().len() {
                 claim = format!("{}, which {deed}.", claim.trim_end_matches('.'));
             } else {
-                sentences.push(Voice::Plays.says(&self.line.part(ply..=ply), deed));
+                sentences.push(Role::Played.says(&self.line.part(ply..=ply), deed));
             }
         }
         sentences.insert(0, claim);
@@ -73,24 +72,24 @@ impl Idea {
     }
 
     /// `opening` stands in for the sentence on the first move.
-    pub(super) fn tell_gain(&self, voice: Voice, trade: &Trade, opening: Option<String>) -> String {
-        let verb = if voice == Voice::Allows { "costs" } else { "wins" };
+    pub(super) fn tell_gain(&self, role: Role, trade: &Trade, opening: Option<String>) -> String {
+        let verb = if role == Role::Allowed { "costs" } else { "wins" };
         let (mut sentences, mut told) = (Vec::new(), 0);
-        match (&self.motifs[..], voice) {
-            ([], Voice::Allows) => return format!("Loses {trade} to {}.", self.line),
+        match (&self.motifs[..], role) {
+            ([], Role::Allowed) => return format!("Loses {trade} to {}.", self.line),
             (
                 [] | [(_, Motif::Hanging(_, CheaperAttacker(_) | TooFewDefenders))],
-                Voice::Misses | Voice::Plays,
-            ) => return voice.says(&self.line, format_args!("wins {trade}")),
+                Role::Missed | Role::Played | Role::Threat,
+            ) => return role.says(&self.line, format_args!("wins {trade}")),
             ([(_, Motif::Promotion)], _) if !trade.is_plain() => {
-                return voice.names("a promotion", &self.line);
+                return role.names("a promotion", &self.line);
             }
             _ => {}
         }
         for (ply, deed) in self.deeds() {
             let moves = self.line.part(told..=ply);
             sentences.push(match told {
-                0 => opening.clone().unwrap_or_else(|| voice.says(&moves, deed)),
+                0 => opening.clone().unwrap_or_else(|| role.says(&moves, deed)),
                 _ => format!("Then {moves} {deed}."),
             });
             told = ply + 1;

@@ -7,7 +7,7 @@ use crate::coach::accuracy::Accuracy;
 use crate::notation::pgn::GameResult;
 
 #[derive(Default, Serialize)]
-pub struct Record {
+pub struct Results {
     /// With those that have no result.
     pub games: usize,
     pub wins: usize,
@@ -17,7 +17,7 @@ pub struct Record {
     pub accuracy: Accuracy,
 }
 
-impl Record {
+impl Results {
     pub(super) fn add(&mut self, Played { review, side, .. }: Played) {
         self.games += 1;
         match review.game.result {
@@ -26,7 +26,7 @@ impl Record {
             GameResult::Draw => self.draws += 1,
             GameResult::Unknown => {}
         }
-        review.moves_of(side).for_each(|(_, judgement)| self.accuracy.add(judgement));
+        review.moves_of(side).for_each(|(_, verdict)| self.accuracy.add(verdict));
     }
 
     /// The percentage of the points, if any game has a result.

@@ -1,7 +1,8 @@
 //! The coach's words for given lines, so that no test depends on what the search prefers.
 
-use super::*;
 use crate::chess::{Color, Game};
+use crate::coach::evidence::{Branch, Findings};
+use crate::coach::{Evaluation, Evidence, Line, Review, Turn, Verdict};
 use crate::search::Score;
 
 fn branch(game: &Game, centipawns: i32, moves: &str) -> Branch {
@@ -13,7 +14,12 @@ fn branch(game: &Game, centipawns: i32, moves: &str) -> Branch {
 }
 
 fn hint(fen: &str, centipawns: i32, moves: &str) -> String {
-    Hint::new(&branch(&Game::new(fen.parse().unwrap()), centipawns, moves)).unwrap().to_string()
+    let game = Game::new(fen.parse().unwrap());
+    let best = branch(&game, centipawns, moves);
+    let mv = best.line.moves()[0];
+    let mut findings = Findings::new(best.evaluation, best.evaluation.moved_by(-1), Some(mv));
+    findings.lines.better = Some(best);
+    Verdict::of(&Turn::new(&game, mv), findings).text
 }
 
 /// On the first move of `played`. Both scores are for the side that plays it.
@@ -24,7 +30,9 @@ fn criticism(fen: &str, better: (i32, &str), played: (i32, &str)) -> String {
     let mut after = game.clone();
     after.play(mv);
     let (better, sequel) = (branch(&game, better.0, better.1), branch(&after, -played.0, sequel));
-    Criticism::new(&game, mv, &better, &sequel).unwrap().to_string()
+    let mut findings = Findings::new(better.evaluation, sequel.evaluation, Some(better.line.moves()[0]));
+    (findings.lines.better, findings.lines.sequel) = (Some(better), Some(sequel));
+    Verdict::of(&Turn::new(&game, mv), findings).text
 }
 
 #[test]
@@ -100,7 +108,7 @@ fn checks_that_repeat_are_a_perpetual() {
 #[test]
 fn a_fork_that_the_line_does_not_cash_is_not_named() {
     let words = hint("r3k3/p7/8/b2N4/8/8/P7/5K2 w - - 0 1", 0, "Nc7+ Bxc7 a4 Kd7");
-    assert_eq!(words, "The best line is 1.Nc7+ Bxc7 2.a4.");
+    assert_eq!(words, "The line goes on 1.Nc7+ Bxc7 2.a4.");
 }
 
 #[test]
@@ -178,9 +186,11 @@ fn a_game_that_slides_from_level_to_lost_shows_where() {
     let slide = |losses: [i32; 6]| {
         let score = |ply: usize| -losses[..ply.div_ceil(2)].iter().sum::<i32>() * [1, -1][ply % 2];
         let at = |ply: usize| Evaluation { score: Score::estimate(score(ply)), turn: Color::ALL[ply % 2] };
-        let evidence =
-            (0..12).map(|ply| Evidence { before: at(ply), after: at(ply + 1), best: None, finding: None });
-        Review::new((&game).into(), evidence).slide.map(|slide| (slide.side, slide.plies, slide.worst))
+        let evidence = (0..12).map(|ply| Evidence::new(&Findings::new(at(ply), at(ply + 1), None)));
+        Review::new((&game).into(), &Vec::from_iter(evidence))
+            .unwrap()
+            .slide
+            .map(|slide| (slide.side, slide.plies, slide.worst))
     };
     assert_eq!(slide([40, 50, 65, 50, 50, 50]), Some((Color::White, 2..=8, 4)));
     assert_eq!(slide([40, 50, 200, 0, 0, 0]), None);

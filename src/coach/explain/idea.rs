@@ -1,14 +1,14 @@
 //! What a line achieves for the side that starts it, and by which motifs.
 
-use super::board::{self, EXCHANGE, PAWN, PIECE, ROOK};
-use super::evidence::Branch;
 use super::feature::Feature;
-use super::line::{Line, Step};
 use super::motif::{self, Motif, Weakness};
-use super::theme::Theme;
 use super::trade::{self, Trade};
 use crate::chess::PieceKind::{Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Outcome, Position, attacks};
+use crate::coach::board::{self, EXCHANGE, PAWN, PIECE, ROOK};
+use crate::coach::evidence::Branch;
+use crate::coach::line::{Line, Step};
+use crate::coach::reason::{Fact, Reason, ReasonKind, Role};
 
 /// More would bury the point.
 const MOST_MOTIFS: usize = 2;
@@ -30,7 +30,7 @@ pub enum Payoff {
     Perpetual,
     Draw(Outcome),
     Material(Trade),
-    Feature(Feature),
+    Feature(Fact),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,16 +42,22 @@ pub enum MatePattern {
 impl Idea {
     /// If the search has found a mate, and the line does end in it.
     pub fn mate(branch: &Branch) -> Option<Self> {
-        let (line, side) = (&branch.line, branch.evaluation.turn);
-        let moves =
-            branch.evaluation.mate_by(side).filter(|_| line.outcome() == Some(Outcome::Checkmate(side)))?;
+        branch.evaluation.mate_by(branch.evaluation.turn).and_then(|_| Self::mating(branch.line.clone()))
+    }
+
+    /// If a line ends with its first side giving mate.
+    pub fn mating(line: Line) -> Option<Self> {
+        if line.outcome() != Some(Outcome::Checkmate(line.start().side_to_move())) {
+            return None;
+        }
+        let moves = line.moves().len().div_ceil(2) as u32;
         let steps = line.steps();
         let is_free_piece =
             |motif: &Motif| matches!(motif, Motif::Hanging(it, Weakness::Undefended) if it.kind != Pawn);
         let free_piece = motif::hanging(steps.first()?).filter(is_free_piece).map(|motif| (0, motif));
         let others = (0..steps.len()).step_by(2).filter_map(|ply| Some((ply, Motif::mating(&steps[ply..])?)));
         let motifs = free_piece.into_iter().chain(others).take(MOST_MOTIFS).collect();
-        Some(Self { line: line.clone(), motifs, payoff: Payoff::Mate(moves, MatePattern::of(&line.end())) })
+        Some(Self { payoff: Payoff::Mate(moves, MatePattern::of(&line.end())), line, motifs })
     }
 
     pub fn draw(branch: &Branch) -> Option<Self> {
@@ -109,7 +115,7 @@ impl Idea {
     /// See [`Feature::arising`].
     pub fn feature(start: &Position, line: &Line, other: &Position, centipawns: i32) -> Option<Self> {
         let (feature, plies) = Feature::arising(start, line, other, centipawns)?;
-        Some(Self { line: line.part(..plies), motifs: Vec::new(), payoff: Payoff::Feature(feature) })
+        Some(Self { line: line.part(..plies), motifs: Vec::new(), payoff: Payoff::Feature(feature.fact()) })
     }
 
     /// The centipawns of material that it wins.
@@ -117,18 +123,39 @@ impl Idea {
         if let Payoff::Material(trade) = &self.payoff { trade.gain } else { 0 }
     }
 
-    pub fn theme(&self) -> Option<Theme> {
-        // A pawn that is picked up on the way is not the lesson.
-        let by_motif =
-            self.motifs.iter().map(|(_, motif)| motif.theme()).min_by_key(|&it| it == Theme::HangingPawn);
-        match self.payoff {
-            Payoff::Mate(_, Some(MatePattern::BackRank)) => Some(Theme::BackRankMate),
-            Payoff::Mate(..) => Some(Theme::Mate),
-            Payoff::Perpetual => Some(Theme::PerpetualCheck),
-            Payoff::Draw(outcome) => (outcome == Outcome::Stalemate).then_some(Theme::Stalemate),
-            Payoff::Material(_) => by_motif.or(Some(Theme::Combination)),
-            Payoff::Feature(feature) => Some(feature.theme()),
-        }
+    /// Each motif, and then the payoff.
+    pub fn reasons(&self, role: Role) -> Vec<Reason> {
+        let steps = self.line.steps();
+        let motifs = self
+            .motifs
+            .iter()
+            .map(|(ply, motif)| motif.fact(&steps[*ply]).shown_by(role, self.line.part(..=*ply)));
+        motifs.chain([self.outcome().shown_by(role, self.line.clone())]).collect()
+    }
+
+    fn outcome(&self) -> Fact {
+        let (end, side) = (self.line.end(), self.line.start().side_to_move());
+        let fact = match &self.payoff {
+            Payoff::Mate(moves, pattern) => {
+                let kind = match pattern {
+                    Some(MatePattern::BackRank) => ReasonKind::BackRankMate,
+                    Some(MatePattern::Smothered) => ReasonKind::SmotheredMate,
+                    None => ReasonKind::Mate,
+                };
+                Fact::new(kind, format!("mates in {moves}"))
+            }
+            Payoff::Perpetual => Fact::new(ReasonKind::PerpetualCheck, "draws by perpetual check"),
+            Payoff::Draw(Outcome::Stalemate) => Fact::new(ReasonKind::Stalemate, "draws by stalemate"),
+            Payoff::Draw(rule) => Fact::new(ReasonKind::Draw, rule.to_string().replace("Draw", "draws")),
+            Payoff::Material(trade) => {
+                let steps = self.line.steps();
+                let last = steps.iter().rfind(|step| step.side() == side && step.gain() > 0);
+                let words = if trade.is_plain() { format!("wins {trade}") } else { "wins material".into() };
+                return Fact::new(ReasonKind::Material, words).on(last.map(|step| step.mv.to()));
+            }
+            Payoff::Feature(fact) => return fact.clone(),
+        };
+        fact.on([end.king(end.side_to_move())])
     }
 }
 

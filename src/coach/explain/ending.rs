@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::evidence::Branch;
 use crate::chess::{Color, Position};
+use crate::coach::evidence::Branch;
 use crate::eval::{KNOWN_WIN, endgames};
 
 /// Where nothing is known, an ending is taken for won from the first many centipawns, and for drawn up

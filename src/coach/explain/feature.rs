@@ -3,11 +3,11 @@
 use std::fmt;
 use std::mem::discriminant;
 
-use super::board::{self, PAWN, Placed, attackers, front_span, passed_pawns, piece_material};
-use super::line::{Line, Step};
-use super::theme::Theme;
 use crate::chess::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Position, Square};
+use crate::coach::board::{self, PAWN, Placed, attackers, front_span, passed_pawns, piece_material};
+use crate::coach::line::{Line, Step};
+use crate::coach::reason::{Fact, ReasonKind};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Feature {
@@ -67,13 +67,23 @@ impl Feature {
             .map(|(kind, plies)| (Self { victim, kind }, plies))
     }
 
-    pub fn theme(self) -> Theme {
-        match self.kind {
-            Kind::PawnEnding | Kind::Opposition => Theme::Endgame,
-            Kind::MateThreat(_) | Kind::OpenKing(_) | Kind::LostCastling => Theme::KingSafety,
-            Kind::PassedPawn(_) | Kind::IsolatedPawn(_) | Kind::DoubledPawns(_) => Theme::PawnStructure,
-            _ => Theme::Activity,
-        }
+    pub fn fact(self) -> Fact {
+        let (kind, square) = match self.kind {
+            Kind::PawnEnding => (ReasonKind::PawnEnding, None),
+            Kind::Opposition => (ReasonKind::Opposition, None),
+            Kind::MateThreat(on) => (ReasonKind::MateThreat, Some(on)),
+            Kind::OpenKing(_) => (ReasonKind::KingCover, None),
+            Kind::LostCastling => (ReasonKind::Castling, None),
+            Kind::PassedPawn(on) => (ReasonKind::PassedPawn, Some(on)),
+            Kind::RookOnSeventh => (ReasonKind::SeventhRank, None),
+            Kind::Outpost(on) => (ReasonKind::Outpost, Some(on)),
+            Kind::IsolatedPawn(on) => (ReasonKind::IsolatedPawn, Some(on)),
+            Kind::DoubledPawns(on) => (ReasonKind::DoubledPawns, Some(on)),
+            Kind::OpenFile(_) => (ReasonKind::OpenFile, None),
+            Kind::LostBishopPair => (ReasonKind::BishopPair, None),
+            Kind::LostTempo(piece) => (ReasonKind::Tempo, Some(piece.square)),
+        };
+        Fact::new(kind, self).on(square)
     }
 }
 

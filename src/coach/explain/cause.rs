@@ -1,13 +1,12 @@
 //! Chooses what to blame for a loss: a mate, a draw, material, or else a positional fact.
 
-use super::board::{EXCHANGE, PAWN};
-use super::chances::Loss;
-use super::evidence::Branch;
 use super::idea::{Idea, Payoff};
-use super::line::{Line, Step};
-use super::theme::Fault;
 use super::trade;
 use crate::chess::Position;
+use crate::coach::board::{EXCHANGE, PAWN};
+use crate::coach::chances::Loss;
+use crate::coach::evidence::Branch;
+use crate::coach::line::{Line, Step};
 
 /// A longer mate teaches less than the material that is lost on the way to it.
 const PLAIN_MATE: u32 = 5;
@@ -16,19 +15,21 @@ const WINNING: i32 = 450;
 
 /// The opponent's idea after a move, and the mover's in its place. The board may show neither.
 #[derive(Clone, Debug)]
-pub struct Reasons {
+pub struct Cause {
     pub allowed: Option<Idea>,
     pub missed: Option<Idea>,
 }
 
-impl Reasons {
+impl Cause {
     /// None if the move loses too little for a mark, and the board shows no mate either.
     pub fn find(played: Step, better: &Branch, sequel: &Branch) -> Option<Self> {
         let loss = Loss::between(better.evaluation, sequel.evaluation);
         let is_long = |idea: &Idea| matches!(idea.payoff, Payoff::Mate(moves, _) if moves > PLAIN_MATE);
         let by_material = || Self::material(played, better, sequel);
         Some(match Self::mates(better, sequel) {
-            Some(mates) if mates.ideas().all(|(idea, _)| is_long(idea)) => by_material().unwrap_or(mates),
+            Some(mates) if mates.allowed.iter().chain(&mates.missed).all(is_long) => {
+                by_material().unwrap_or(mates)
+            }
             Some(mates) => mates,
             None if loss.mark().is_none() => return None,
             None => (Self::draws(played, better, sequel).or_else(by_material))
@@ -38,11 +39,6 @@ impl Reasons {
 
     fn some(allowed: Option<Idea>, missed: Option<Idea>) -> Option<Self> {
         (allowed.is_some() || missed.is_some()).then_some(Self { allowed, missed })
-    }
-
-    pub fn ideas(&self) -> impl Iterator<Item = (&Idea, Fault)> {
-        let allowed = self.allowed.iter().map(|idea| (idea, Fault::Allowed));
-        allowed.chain(self.missed.iter().map(|idea| (idea, Fault::Missed)))
     }
 
     fn mates(better: &Branch, sequel: &Branch) -> Option<Self> {

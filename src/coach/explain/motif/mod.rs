@@ -9,11 +9,11 @@ mod xray;
 
 use std::fmt;
 
-use super::board::Placed;
-use super::line::Step;
-use super::theme::Theme;
 use super::wording::list;
-use crate::chess::{PieceKind, Square};
+use crate::chess::{PieceKind, Square, attacks};
+use crate::coach::board::{self, Placed};
+use crate::coach::line::Step;
+use crate::coach::reason::{Fact, ReasonKind};
 
 pub use attack::{Weakness, hanging};
 
@@ -104,20 +104,48 @@ impl Motif {
         prize.is_some_and(|piece| piece.kind == PieceKind::Pawn)
     }
 
-    pub fn theme(&self) -> Theme {
+    /// With the squares and arrows that show it after the step that brings it about.
+    pub fn fact(&self, step: &Step) -> Fact {
+        use ReasonKind as Kind;
+        let (fact, mover) = (|kind| Fact::new(kind, self), step.to());
+        let king = step.after.king(!step.side());
+        let pin = |front: &Placed, behind: &Placed| {
+            let beyond = attacks::ray(behind.square, front.square)
+                & board::attackers(&step.after, step.side(), front.square);
+            fact(Kind::Pin).on([front.square]).aiming(beyond.first().unwrap_or(mover), [behind.square])
+        };
+        let duty = |kind, defender: &Placed, guarded: &Duty| {
+            let (Duty::Piece(Placed { square, .. }) | Duty::MatingSquare(square)) = *guarded;
+            fact(kind).on([defender.square]).aiming(defender.square, [square])
+        };
         match self {
-            Self::Hanging(piece, _) if piece.kind == PieceKind::Pawn => Theme::HangingPawn,
-            Self::Hanging(..) => Theme::HangingPiece,
-            Self::Fork(_) | Self::DoubleThreat(..) => Theme::Fork,
-            Self::MateThreat(_) => Theme::KingSafety,
-            Self::Trap(_) => Theme::TrappedPiece,
-            Self::Pin { .. } | Self::AttackOnPinned { .. } | Self::PinnedDefender { .. } => Theme::Pin,
-            Self::Skewer { .. } => Theme::Skewer,
-            Self::DiscoveredAttack { .. } | Self::DiscoveredCheck { .. } => Theme::DiscoveredAttack,
-            Self::DoubleCheck => Theme::DoubleCheck,
-            Self::RemovedDefender { .. } | Self::Deflection { .. } => Theme::RemovedDefender,
-            Self::Overload { .. } => Theme::OverloadedDefender,
-            Self::Promotion => Theme::Promotion,
+            Self::Hanging(piece, _) if piece.kind == PieceKind::Pawn => {
+                fact(Kind::HangingPawn).on([piece.square])
+            }
+            Self::Hanging(piece, _) => fact(Kind::HangingPiece).on([piece.square]),
+            Self::Fork(targets) => fact(Kind::Fork).aiming(mover, targets.iter().map(|it| it.square)),
+            Self::DoubleThreat(piece, square) => fact(Kind::Fork).aiming(mover, [piece.square]).on([*square]),
+            Self::MateThreat(square) => fact(Kind::MateThreat).on([*square]),
+            Self::Trap(piece) => fact(Kind::TrappedPiece).on([piece.square]),
+            Self::Pin { front, behind }
+            | Self::AttackOnPinned { front, behind }
+            | Self::PinnedDefender { front, behind } => pin(front, behind),
+            Self::Skewer { front, behind } => {
+                fact(Kind::Skewer).on([front.square]).aiming(mover, [behind.square])
+            }
+            Self::DiscoveredAttack { by, target } => {
+                fact(Kind::DiscoveredAttack).aiming(by.square, [target.square])
+            }
+            Self::DiscoveredCheck { by } => fact(Kind::DiscoveredAttack).aiming(by.square, [king]),
+            Self::DoubleCheck => {
+                let arrows = step.after.checkers().into_iter().map(|checker| (checker, king)).collect();
+                Fact { arrows, ..fact(Kind::DoubleCheck).on([king]) }
+            }
+            Self::RemovedDefender { defender, guarded } | Self::Deflection { defender, guarded } => {
+                duty(Kind::RemovedDefender, defender, guarded)
+            }
+            Self::Overload { defender, guarded } => duty(Kind::OverloadedDefender, defender, guarded),
+            Self::Promotion => fact(Kind::Promotion).on([mover]),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Bratec, a multi-threaded UCI chess engine. Start at [`Engine`].
 
+mod audit;
 mod book;
 mod chess;
 mod client;
@@ -30,6 +31,7 @@ pub mod internals {
     }
 
     expose! {
+        audit,
         book,
         chess,
         client,

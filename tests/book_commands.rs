@@ -60,9 +60,7 @@ fn a_tree_is_shown_and_its_pgn_makes_the_same_book() {
     let run = |arguments| run(folder.path(), arguments);
     fs::write(folder.path().join("lines.pgn"), "1.d4 (1.Nf3 d5 2.d4) d5 (1...f5 2.g3) 2.Nf3 c5 *").unwrap();
     assert!(run("make lines.pgn -o all.bin").1.starts_with("2 variations are left out; --variations"));
-    assert!(
-        run("make lines.pgn -o all.bin --variations --weights uniform").1.starts_with("all.bin: 9 moves")
-    );
+    assert!(run("make lines.pgn -o all.bin --variations --weights uniform").1.contains("all.bin: 9 moves"));
     let (_, tree) = run("show all.bin --depth 3");
     assert!(tree.contains("1...f5 50.0% 2.g3 100.0%") && tree.matches("(transposes)").count() == 1, "{tree}");
     assert!(!tree.contains("c5"));
@@ -115,7 +113,7 @@ fn an_audit_finds_refutations_gaps_and_disagreements_and_writes_them_back() {
     let [once, twice] =
         ["audited.pgn", "twice.pgn"].map(|it| fs::read_to_string(folder.path().join(it)).unwrap());
     assert!(
-        once.contains("{mine}") && once.contains("{Audit: No answer to 1...c6, 1...h5") && once == twice,
+        once.contains("| mine}") && once.contains("{Audit: No answer to 1...c6, 1...h5") && once == twice,
         "{once}"
     );
     assert!(
@@ -131,6 +129,67 @@ fn an_audit_finds_refutations_gaps_and_disagreements_and_writes_them_back() {
     );
     assert!(
         run("audit white.bin --color black").1.ends_with("has no move for Black that its start leads to")
+    );
+}
+
+/// The report on a repertoire for White, with hardly any search.
+fn audit(folder: &Path, repertoire: &str, flags: &str) -> String {
+    fs::write(folder.join("white.pgn"), repertoire).unwrap();
+    run(folder, format!("audit white.pgn --color white --nodes 1000 {flags}").trim_end()).1
+}
+
+#[test]
+fn an_audit_counts_only_the_opponents_moves() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = |white, black, reply| format!("[White \"{white}\"]\n[Black \"{black}\"]\n1.e4 {reply} *\n");
+    let own = [game("Ash", "Bo", "c6"), game("Cy", "ash", "d5"), game("Bo", "Ash", "d5")].concat();
+    fs::write(folder.path().join("own.pgn"), &own).unwrap();
+    fs::write(folder.path().join("club.pgn"), own + &game("Cy", "Di", "e6")).unwrap();
+    for (flags, expected) in [
+        ("--games own.pgn", "1.e4 c6 (games: 1 of 1)"),
+        ("--games club.pgn", "1.e4 d5 (games: 2 of 4)"),
+        ("--games club.pgn --player ASH", "1.e4 c6 (games: 1 of 1)"),
+        ("--games own.pgn --opponent Ash", "1.e4 d5 (games: 2 of 2)"),
+        ("--games club.pgn --player Asch", "no game has the player 'Asch'; the nearest names are 'Ash'"),
+    ] {
+        let report = audit(folder.path(), "1.e4 e5 2.Nf3 *", flags);
+        assert!(report.contains(expected), "{flags}: {report}");
+    }
+}
+
+#[test]
+fn the_order_of_chapters_changes_no_chance_and_an_unconnected_one_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let sample = include_str!("samples/faults/audit-chapter-from-fen.pgn");
+    let (from_fen, overview) = sample.split_at(sample.rfind("[Event").unwrap());
+    let reports =
+        [[from_fen, overview], [overview, from_fen]].map(|it| audit(folder.path(), &it.concat(), ""));
+    assert_eq!(reports[0], reports[1]);
+    assert!(!reports[0].contains("unconnected") && !reports[0].contains("KQkq"), "{}", reports[0]);
+
+    let report = audit(folder.path(), &format!("{from_fen}1.d4 d5 2.c4 *"), "");
+    assert!(!section(&report, "estimate:", "Chapter").contains("KQkq"), "{report}");
+    assert!(
+        section(&report, "Chapter 1 (Study: Two Knights) is unconnected", "Transposing").contains("1.d3")
+    );
+
+    // The chapter that leads to the other is the only unconnected one, whatever their move numbers say.
+    let before = "[FEN \"r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3\"]\n3.Bc4 *\n";
+    let report = audit(folder.path(), &[from_fen, before].concat(), "");
+    assert!(report.contains("Chapter 2 is unconnected") && !report.contains("Chapter 1"), "{report}");
+}
+
+#[test]
+fn an_audit_says_each_thing_once_and_keeps_to_its_positions() {
+    let folder = tempfile::tempdir().unwrap();
+    let lines = "1.e4 e5 2.Nf3 Nc6 3.Bc4 *\n1.e4 Nc6 2.Nf3 e5 3.Bb5 *\n".repeat(50);
+    assert!(audit(folder.path(), &lines, "--positions 4").ends_with("disagree: none."));
+    let annotated = format!("1.e4 {{Audit: Old. | mine}} {{Audit: Older.}} *\n{lines}");
+    assert_eq!(audit(folder.path(), &annotated, "-o out.pgn").matches("you play").count(), 2);
+    let out = fs::read_to_string(folder.path().join("out.pgn")).unwrap();
+    assert_eq!(
+        ["Transposing", "No answer to 1...", "| mine}", "Old"].map(|it| out.matches(it).count()),
+        [1, 1, 1, 0]
     );
 }
 

@@ -16,7 +16,7 @@ pub use entry::Entry;
 pub use key::key;
 pub use merge::{MergeError, Overlap, merge};
 pub use reader::{Book, BookMove, Choice};
-pub use repertoire::{Repertoire, for_each_move, is_condemned};
+pub use repertoire::{Repertoire, is_condemned};
 pub use tree::{Edge, Extent, Node, Tree, Unlisted};
 pub use writer::{Candidate, Selection};
 

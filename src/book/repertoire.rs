@@ -1,11 +1,13 @@
 //! Opening moves by position, whether they come from a Polyglot book or from a PGN with variations.
 
+use std::cmp::Reverse;
+use std::hash::{Hash, Hasher};
 use std::io;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHasher};
 
 use super::{Book, BookMove, Choice, key};
-use crate::chess::{Game, Move, Position};
+use crate::chess::{Move, Position};
 use crate::notation::pgn::{Nag, PgnGame, Ply, Variation};
 
 pub enum Repertoire {
@@ -18,16 +20,19 @@ pub enum Repertoire {
 }
 
 impl Repertoire {
+    /// Each game is a chapter. Their order makes no difference.
     pub fn from_games(games: Vec<PgnGame>) -> Self {
         let mut moves = FxHashMap::<_, Vec<BookMove>>::default();
-        for_each_move(&games, |game, mv, ply| {
-            let (known, weight) =
-                (moves.entry(key(game.position())).or_default(), u32::from(!is_condemned(ply)));
-            match known.iter_mut().find(|known| known.mv == mv) {
-                Some(known) => known.weight = known.weight.max(weight),
-                None => known.push(BookMove { mv, weight }),
-            }
-        });
+        for chapter in largest_first(&games) {
+            for_each_move(&chapter.main_line, chapter.start, &mut |position, mv, ply| {
+                let (known, weight) =
+                    (moves.entry(key(position)).or_default(), u32::from(!is_condemned(ply)));
+                match known.iter_mut().find(|known| known.mv == mv) {
+                    Some(known) => known.weight = known.weight.max(weight),
+                    None => known.push(BookMove { mv, weight }),
+                }
+            });
+        }
         Self::Games { games, moves }
     }
 
@@ -36,11 +41,17 @@ impl Repertoire {
         if let Self::Games { games, .. } = self { games } else { &[] }
     }
 
-    /// The positions that its lines start from, those with the lowest move number first.
+    pub fn into_games(self) -> Vec<PgnGame> {
+        if let Self::Games { games, .. } = self { games } else { Vec::new() }
+    }
+
+    /// The initial position, and then the others that its lines start from, by their move numbers.
     pub fn starts(&self) -> Vec<Position> {
-        let Self::Games { games, .. } = self else { return vec![Position::default()] };
-        let mut starts: Vec<_> = games.iter().map(|game| game.start).collect();
-        starts.sort_by_key(Position::fullmove_number);
+        let initial = Position::default();
+        let mut starts: Vec<_> =
+            self.games().iter().map(|game| game.start).filter(|it| *it != initial).collect();
+        starts.sort_by_cached_key(|start| (start.fullmove_number(), key(start), start.halfmove_clock()));
+        starts.insert(0, initial);
         starts
     }
 
@@ -76,15 +87,27 @@ pub fn is_condemned(ply: &Ply) -> bool {
     ply.nags.iter().any(|nag| [Nag::MISTAKE, Nag::BLUNDER].contains(nag))
 }
 
-/// Visits the moves of all variations, each with the game before it. A null move ends its line.
-pub fn for_each_move(games: &[PgnGame], mut visit: impl FnMut(&Game, Move, &Ply)) {
-    fn walk(variation: &Variation, mut game: Game, visit: &mut impl FnMut(&Game, Move, &Ply)) {
-        for ply in &variation.plies {
-            ply.mv.inspect(|&mv| visit(&game, mv, ply));
-            ply.variations.iter().for_each(|alternative| walk(alternative, game.clone(), visit));
-            let Some(mv) = ply.mv else { break };
-            game.play(mv);
+/// The chapters in an order that depends only on their moves.
+fn largest_first(games: &[PgnGame]) -> Vec<&PgnGame> {
+    let mut chapters = Vec::from_iter(games);
+    chapters.sort_by_cached_key(|chapter| {
+        let (mut plies, mut hasher) = (0_usize, FxHasher::default());
+        for_each_move(&chapter.main_line, chapter.start, &mut |position, mv, _| {
+            plies += 1;
+            (position.key(), mv).hash(&mut hasher);
+        });
+        (Reverse(plies), hasher.finish())
+    });
+    chapters
+}
+
+/// Visits the moves of all variations, each with the position before it. A null move ends its line.
+fn for_each_move(variation: &Variation, start: Position, visit: &mut impl FnMut(&Position, Move, &Ply)) {
+    for (position, ply) in variation.walk(start) {
+        ply.mv.inspect(|&mv| visit(&position, mv, ply));
+        ply.variations.iter().for_each(|alternative| for_each_move(alternative, position, visit));
+        if ply.mv.is_none() {
+            break;
         }
     }
-    games.iter().for_each(|game| walk(&game.main_line, Game::new(game.start), &mut visit));
 }

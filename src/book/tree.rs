@@ -56,6 +56,10 @@ impl Tree {
         let mut tree = Self { nodes: Vec::new(), is_cut: false, by_key: FxHashMap::default() };
         let mut expanded = 0;
         for &start in starts {
+            if tree.nodes.len() >= extent.positions {
+                tree.is_cut |= tree.find(&start).is_none();
+                continue;
+            }
             tree.find_or_add(start, None, 0);
             tree.expand(&mut expanded, repertoire, extent)?;
         }

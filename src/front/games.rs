@@ -42,6 +42,9 @@ pub fn open_repertoire(path: &Path, decoding: Decoding) -> anyhow::Result<(Reper
         return Ok((Repertoire::Book(open_book(path)?), 0));
     }
     let mut games = Vec::new();
-    let skipped = read_each(path, decoding, |game| games.push(game))?;
+    let skipped = read_each(path, decoding, |mut game| {
+        game.main_line.plies.shrink_to_fit();
+        games.push(game);
+    })?;
     Ok((Repertoire::from_games(games), skipped))
 }

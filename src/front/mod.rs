@@ -1,5 +1,5 @@
 //! The front ends: one module for each command. They do not use each other, and share only `arguments`,
-//! `files`, `games`, `journal` and `messages`.
+//! `files`, `games`, `journal`, `messages` and `player`.
 
 pub mod arguments;
 pub mod bench;
@@ -14,6 +14,7 @@ mod messages;
 pub mod openbench;
 pub mod perft;
 pub mod play;
+mod player;
 pub mod review;
 pub mod solve;
 pub mod tables;

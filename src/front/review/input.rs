@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use tempfile::SpooledTempFile;
 
 use super::Arguments;
-use super::player::Player;
 use crate::coach::MAX_PLIES;
 use crate::front::files::{Decoding, input_name};
 use crate::front::messages::warn;
+use crate::front::player::Player;
 use crate::notation::pgn::{self, PgnGame};
 use crate::notation::text::{Encoding, Source};
 

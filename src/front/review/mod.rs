@@ -11,7 +11,6 @@ mod input;
 mod merge;
 mod outputs;
 mod page;
-mod player;
 mod pool;
 mod report;
 mod settings;

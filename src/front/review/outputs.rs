@@ -7,7 +7,6 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::finished::Finished;
-use super::player::Player;
 use super::settings::Settings;
 use super::{Arguments, page, report};
 use crate::chess::Color;
@@ -15,6 +14,7 @@ use crate::coach::report::{Played, Report, ReportBuilder};
 use crate::coach::{Effort, Review, tags};
 use crate::front::files::{self, Content};
 use crate::front::messages::{print, warn};
+use crate::front::player::Player;
 use crate::notation::pgn::PgnGame;
 
 pub struct Outputs<'a> {

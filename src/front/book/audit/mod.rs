@@ -1,10 +1,8 @@
 //! `bratec book audit`: what is wrong with a repertoire, and what it lacks.
 
 mod annotate;
-mod disagreements;
-mod gaps;
-mod refutations;
-mod replies;
+mod games;
+mod report;
 
 use std::io::Write;
 use std::num::NonZero;
@@ -12,18 +10,18 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
-use disagreements::Disagreement;
-use gaps::Gap;
-use refutations::Refutation;
-use replies::Replies;
+use anyhow::{Context, bail};
+use indicatif::ProgressBar;
+use rustc_hash::FxHashMap;
 
-use crate::book::{Extent, Repertoire, Tree, Unlisted};
-use crate::chess::{Color, Game, Move, Position};
-use crate::coach::{Analyst, Effort, Line};
+use crate::audit::{Audit, AuditError, Disagreement, Gap, Opponents, Refutation};
+use crate::book::Repertoire;
+use crate::chess::Color;
+use crate::coach::{Analyst, Effort, Interrupt};
 use crate::front::arguments::{parse_elo, parse_option_assignment, parse_seconds};
 use crate::front::files::{self, Content, Decoding};
-use crate::front::{Outcome, games, messages};
+use crate::front::games::open_repertoire;
+use crate::front::{Outcome, messages};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,9 +30,8 @@ pub struct Arguments {
     /// The side that you play
     #[arg(long, alias = "colour", ignore_case = true)]
     color: Side,
-    /// Games that show which replies are likely
-    #[arg(long, value_name = "GAMES.pgn")]
-    games: Option<PathBuf>,
+    #[command(flatten)]
+    replies_in: games::Arguments,
     /// The opponents' rating, for Bratec's estimate of replies where there are no games
     #[arg(long, default_value_t = 1800, value_parser = parse_elo)]
     elo: u32,
@@ -68,92 +65,62 @@ enum Side {
     Black,
 }
 
-/// No opening is longer, and a PGN of the tree stays within the limit on nesting.
-const MAX_PLIES: usize = 200;
-
 struct Findings {
     refutations: Vec<Refutation>,
     gaps: Vec<Gap>,
-    /// The replies where a line simply stops.
-    ends: Vec<Gap>,
     disagreements: Vec<Disagreement>,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let (path, color) = (&arguments.repertoire, Color::ALL[arguments.color as usize]);
-    let inputs: Vec<_> = [path].into_iter().chain(&arguments.games).cloned().collect();
+    let inputs: Vec<_> = [path].into_iter().chain(&arguments.replies_in.games).cloned().collect();
     files::check_outputs(arguments.output.iter().map(|output| (output, Content::Games)), &inputs)?;
     let effort = arguments.nodes.map_or(Effort::Time(arguments.time), |nodes| Effort::Nodes(nodes.get()));
-    let mut analyst = Analyst::new(effort, &arguments.options)?;
+    let analyst = Analyst::new(effort, &arguments.options)?;
 
-    let (name, (repertoire, mut skipped)) =
-        (files::input_name(path), games::open_repertoire(path, arguments.decoding)?);
-    let extent =
-        Extent { plies: MAX_PLIES, positions: arguments.positions as usize, unlisted: Unlisted::Of(!color) };
-    let tree = Tree::grow(&repertoire, &repertoire.starts(), extent)
-        .with_context(|| format!("cannot read {name}"))?;
-    let own_moves = refutations::own_moves(&tree, color).count();
-    ensure!(own_moves > 0, "{name} has no move for {color} that its start leads to");
-    if tree.is_cut {
-        messages::warn(format_args!(
-            "{name}: only the first {} positions are audited; see --positions",
-            tree.nodes.len()
-        ));
-    }
-    let mut replies = Replies::new(arguments.elo)?;
-    if let Some(path) = &arguments.games {
-        skipped += games::read_each(path, arguments.decoding, |game| replies.count(&tree, &game))?;
-    }
-
-    let refutations = refutations::find(&tree, color, &mut analyst)?;
-    let unanswered = gaps::find(&repertoire, &tree, color, &mut replies, &refutations)?;
-    let (mut ends, mut gaps): (Vec<_>, Vec<_>) = unanswered.into_iter().partition(|gap| gap.ends_line);
-    ends.truncate(arguments.replies);
-    gaps.truncate(arguments.replies);
-    let findings =
-        Findings { refutations, gaps, ends, disagreements: disagreements::find(repertoire.games(), color) };
-
-    let report =
-        format!("{name}: {own_moves} moves of {color}, checked at {effort}.\n{}", findings.report(&replies));
-    let Some(output) = &arguments.output else {
-        messages::print(&report, false)?;
-        return Ok(ExitCode::from(u8::from(skipped > 0)));
+    let (name, (repertoire, skipped)) = (files::input_name(path), open_repertoire(path, arguments.decoding)?);
+    let audit = match Audit::new(&repertoire, color, arguments.positions as usize) {
+        Err(AuditError::NoMove(_)) => bail!("{name} has no move for {color} that its start leads to"),
+        audit => audit.with_context(|| format!("cannot read {name}"))?,
     };
-    messages::print(&report, true)?;
-    let mut games =
-        if let Repertoire::Games { games, .. } = repertoire { games } else { vec![tree.to_pgn()] };
-    annotate::annotate(&mut games, &findings);
-    files::save(output, Content::Games, |file| games.iter().try_for_each(|game| write!(file, "{game}")))?;
-    Ok(ExitCode::from(u8::from(skipped > 0)))
-}
-
-impl Findings {
-    fn report(&self, replies: &Replies) -> String {
-        let by = if replies.has_games() { "by the games" } else { "by Bratec's estimate" };
-        [
-            section("Your moves that the engine refutes", &self.refutations),
-            section(&format!("Replies that you have no answer to, the likeliest first, {by}"), &self.gaps),
-            section("Replies after the ends of your lines", &self.ends),
-            section("Transposing lines that disagree", &self.disagreements),
-        ]
-        .concat()
+    if audit.tree().is_cut {
+        let count = audit.tree().nodes.len();
+        messages::warn(format_args!("{name}: only the first {count} positions are audited; see --positions"));
     }
+    let counted = arguments.replies_in.count(&audit, color, arguments.decoding)?;
+    let opponents = Opponents { elo: arguments.elo, tally: counted.as_ref().map(|it| &it.tally) };
+    let findings = find(&audit, analyst, &opponents, arguments.replies)?;
+
+    let mut text = format!("{name}: {} moves of {color}, checked at {effort}.\n", audit.own_move_count());
+    text.extend(counted.iter().map(|it| format!("Replies are counted in {}.\n", it.description)));
+    text += &report::report(&findings, &audit, repertoire.games(), counted.is_some());
+    messages::print(&text, arguments.output.is_some())?;
+    if let Some(output) = &arguments.output {
+        let of_book = matches!(repertoire, Repertoire::Book(_)).then(|| vec![audit.tree().to_pgn()]);
+        let mut games = of_book.unwrap_or_else(|| repertoire.into_games());
+        annotate::annotate(&mut games, &findings);
+        files::save(output, Content::Games, |file| games.iter().try_for_each(|it| write!(file, "{it}")))?;
+    }
+    Ok(ExitCode::from(u8::from(skipped > 0 || counted.is_some_and(|it| it.skipped > 0))))
 }
 
-fn section(title: &str, findings: &[impl std::fmt::Display]) -> String {
-    let items: String =
-        findings.iter().map(|it| format!("\n  {}", it.to_string().replace('\n', "\n  "))).collect();
-    format!("\n{title}:{}\n", if findings.is_empty() { " none." } else { &items })
-}
-
-/// A game and a move after it, as in `1.e4 c6`. An unusual start is named by its FEN.
-fn line_to(game: &Game, last: Option<Move>) -> String {
-    let moves: Vec<_> = game.moves().iter().copied().chain(last).collect();
-    let line = Line::new(&Game::new(*game.start()), &moves);
-    if *game.start() == Position::default() { line.to_string() } else { format!("[{}] {line}", game.start()) }
-}
-
-/// A move with its number, as in `1...c6`.
-fn numbered(position: &Position, mv: Move) -> Line {
-    Line::new(&Game::new(*position), &[mv])
+/// With so many replies at most in each list.
+fn find(
+    audit: &Audit,
+    mut analyst: Analyst,
+    opponents: &Opponents,
+    replies: usize,
+) -> anyhow::Result<Findings> {
+    let progress = ProgressBar::new(audit.own_move_count() as u64);
+    let refutations = audit.refutations(&mut analyst, || progress.inc(1))?;
+    drop(analyst);
+    let mut gaps = audit.gaps(opponents, &refutations, &Interrupt::default())?;
+    progress.finish_and_clear();
+    let mut lengths = FxHashMap::<_, usize>::default();
+    gaps.retain(|gap| {
+        let length = lengths.entry((gap.chapter, gap.ends_line)).or_default();
+        *length += 1;
+        *length <= replies
+    });
+    Ok(Findings { refutations, gaps, disagreements: audit.disagreements() })
 }

@@ -30,6 +30,14 @@ pub fn knight(from: Square) -> Bitboard {
     KNIGHT[from]
 }
 
+/// What a whole set of knights attacks.
+#[inline(always)]
+pub fn knights(knights: Bitboard) -> Bitboard {
+    let one_file = (knights.east() | knights.west()).0;
+    let two_files = (knights.east().east() | knights.west().west()).0;
+    Bitboard(one_file << 16 | one_file >> 16 | two_files << 8 | two_files >> 8)
+}
+
 #[inline(always)]
 pub fn bishop(from: Square, occupied: Bitboard) -> Bitboard {
     Slider::Bishop.attacks(from, occupied)

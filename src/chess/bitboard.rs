@@ -81,6 +81,28 @@ impl Bitboard {
         }
     }
 
+    /// The squares in front of these, as `color` looks, on their own files.
+    #[inline(always)]
+    pub const fn front_span(self, color: Color) -> Self {
+        let mut span = self.forward(color).0;
+        let mut bits = 8;
+        while bits < 64 {
+            span |= match color {
+                Color::White => span << bits,
+                Color::Black => span >> bits,
+            };
+            bits *= 2;
+        }
+        Self(span)
+    }
+
+    /// Where an enemy pawn could block or take pawns of `color` on these squares as they advance.
+    #[inline(always)]
+    pub const fn passed_pawn_span(self, color: Color) -> Self {
+        let span = self.front_span(color);
+        Self(span.0 | span.east().0 | span.west().0)
+    }
+
     /// Every square moved one file towards h.
     #[inline(always)]
     pub const fn east(self) -> Self {

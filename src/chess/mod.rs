@@ -2,6 +2,7 @@
 
 pub mod attacks;
 mod bitboard;
+mod fill;
 mod game;
 mod legality;
 mod magic;
@@ -18,6 +19,7 @@ mod square;
 mod zobrist;
 
 pub use bitboard::Bitboard;
+pub use fill::attacks_by_piece;
 pub use game::{Game, Outcome};
 pub use movegen::{MAX_MOVES, MoveClass, MoveList};
 pub use moves::{Move, MoveKind};

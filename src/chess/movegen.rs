@@ -1,5 +1,7 @@
 //! Legal move generation. Checks and pins narrow the target squares, so no move needs trying.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 
 use super::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
@@ -127,13 +129,18 @@ impl Position {
         for from in self.pieces(us, Pawn) & self.pinned {
             self.pawn_moves(class, from.into(), allowed & self.pin_line(from), sink);
         }
-        for from in self.pieces(us, Knight) & !self.pinned {
+        // Most pieces have nothing to capture, and need no look-up to show it.
+        let useful = |kind| {
+            let reaches = (self.attacked_by(us, kind) & wanted & allowed).any();
+            select_unpredictable(reaches, self.pieces(us, kind), Bitboard::EMPTY)
+        };
+        for from in useful(Knight) & !self.pinned {
             sink.of_one_piece(from, attacks::knight(from) & wanted & allowed);
         }
-        for from in self.diagonal_sliders() & ours {
+        for from in useful(Bishop) | useful(Queen) {
             sink.of_one_piece(from, attacks::bishop(from, occupied) & wanted & allowed & self.pin_line(from));
         }
-        for from in self.orthogonal_sliders() & ours {
+        for from in useful(Rook) | useful(Queen) {
             sink.of_one_piece(from, attacks::rook(from, occupied) & wanted & allowed & self.pin_line(from));
         }
         sink.of_one_piece(king, self.king_steps() & wanted);

@@ -1,15 +1,23 @@
 //! Making moves. A move yields a new position, so nothing is ever unmade.
 
 use super::PieceKind::{King, Knight, Pawn, Rook};
-use super::{Bitboard, Color, Keys, Move, MoveKind, Piece, Position, Square, attacks};
+use super::{
+    Bitboard, Color, Keys, Move, MoveKind, Piece, PieceKind, Position, Square, attacks, attacks_by_piece,
+};
+use crate::cpu::Level;
 
 impl Position {
     /// The position after a move, which must be legal here.
     #[must_use]
     pub fn after(&self, mv: Move) -> Self {
-        let mut next = *self;
-        next.play(mv);
-        next
+        Level::best().dispatch(
+            #[inline(always)]
+            |level| {
+                let mut next = *self;
+                next.make(level, mv);
+                next
+            },
+        )
     }
 
     /// The position with the turn handed over. The mover must not be in check.
@@ -44,6 +52,11 @@ impl Position {
     /// Plays a legal move in place.
     #[doc(hidden)]
     pub fn play(&mut self, mv: Move) {
+        *self = self.after(mv);
+    }
+
+    #[inline(always)]
+    fn make(&mut self, level: Level, mv: Move) {
         debug_assert!(self.is_legal(mv), "{mv:?} is illegal in {self:?}");
         let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
         let (piece, victim) = (self.mover(mv), self.victim(mv));
@@ -71,6 +84,7 @@ impl Position {
         let is_pawn = piece.kind() == Pawn;
         self.halfmove_clock =
             if is_pawn || victim.is_some() { 0 } else { self.halfmove_clock.saturating_add(1) };
+        self.find_attacks(level);
         self.hand_over();
         if is_pawn && from.rank().abs_diff(to.rank()) == 2 {
             self.offer_en_passant(from.offset(us.forward()));
@@ -130,11 +144,9 @@ impl Position {
         let (king, theirs) = (self.king(us), self.by_color[!us]);
         let leapers =
             attacks::pawn(us, king) & self.by_kind[Pawn] | attacks::knight(king) & self.by_kind[Knight];
-        let snipers = attacks::diagonals(king) & self.diagonal_sliders()
-            | attacks::orthogonals(king) & self.orthogonal_sliders();
         self.checkers = leapers & theirs;
         self.pinned = Bitboard::EMPTY;
-        for sniper in snipers & theirs {
+        for sniper in self.snipers(!us, king) {
             let blockers = attacks::between(king, sniper) & self.occupied();
             if blockers.is_empty() {
                 self.checkers |= sniper;
@@ -145,19 +157,18 @@ impl Position {
     }
 
     #[inline(always)]
+    pub(super) fn find_attacks(&mut self, level: Level) {
+        self.attacks = attacks_by_piece(level, &self.by_piece(), self.occupied());
+    }
+
+    #[inline(always)]
     pub(super) fn find_threats(&mut self) {
         let them = !self.side_to_move;
-        let occupied = self.occupied() ^ self.pieces(!them, King);
-        let mut threats = attacks::pawns(them, self.pieces(them, Pawn)) | attacks::king(self.king(them));
-        for from in self.pieces(them, Knight) {
-            threats |= attacks::knight(from);
+        self.threats =
+            PieceKind::ALL.into_iter().fold(Bitboard::EMPTY, |all, kind| all | self.attacked_by(them, kind));
+        for checker in self.checkers {
+            let piece = self.board[checker].expect("a checker is a piece");
+            self.threats |= attacks::of(piece, checker, self.occupied() ^ self.pieces(!them, King));
         }
-        for from in self.diagonal_sliders() & self.by_color[them] {
-            threats |= attacks::bishop(from, occupied);
-        }
-        for from in self.orthogonal_sliders() & self.by_color[them] {
-            threats |= attacks::rook(from, occupied);
-        }
-        self.threats = threats;
     }
 }

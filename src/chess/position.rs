@@ -22,6 +22,7 @@ pub struct Position {
     pub(super) checkers: Bitboard,
     pub(super) pinned: Bitboard,
     pub(super) threats: Bitboard,
+    pub(super) attacks: [Bitboard; 12],
     pub(super) side_to_move: Color,
     pub(super) en_passant: Option<Square>,
     pub(super) pseudo_legal_en_passant: Option<Square>,
@@ -109,6 +110,16 @@ impl Position {
         self.by_color[color] & self.by_kind[kind]
     }
 
+    /// The squares of each piece.
+    #[inline(always)]
+    pub fn by_piece(&self) -> [Bitboard; 12] {
+        let mut pieces = [Bitboard::EMPTY; 12];
+        for piece in Piece::ALL {
+            pieces[piece] = self.pieces(piece.color(), piece.kind());
+        }
+        pieces
+    }
+
     /// The piece on each square.
     #[inline(always)]
     pub fn mailbox(&self) -> &[Option<Piece>; 64] {
@@ -180,6 +191,17 @@ impl Position {
         self.threats
     }
 
+    /// For each piece, the squares that any piece like it attacks.
+    #[inline(always)]
+    pub fn attacks(&self) -> &[Bitboard; 12] {
+        &self.attacks
+    }
+
+    #[inline(always)]
+    pub fn attacked_by(&self, color: Color, kind: PieceKind) -> Bitboard {
+        self.attacks[Piece::new(color, kind)]
+    }
+
     /// The pieces of both sides that attack `square`, if the sliders are stopped by `occupied`.
     #[inline(always)]
     pub fn attackers_to(&self, square: Square, occupied: Bitboard) -> Bitboard {
@@ -215,27 +237,38 @@ impl Position {
     /// discovered checks and to the rook in castling.
     #[inline(always)]
     pub fn gives_direct_check(&self, mv: Move) -> bool {
-        let (them, occupied) = (!self.side_to_move, self.occupied() ^ mv.from());
+        let them = !self.side_to_move;
         let king = self.king(them);
-        let (bishop, rook) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+        let (bishop, rook) = (attacks::diagonals(king), attacks::orthogonals(king));
         // Looking up every kind is quicker than a branch on the mover's.
         let squares =
             [attacks::pawn(them, king), attacks::knight(king), bishop, rook, bishop | rook, Bitboard::EMPTY];
         squares[mv.promotion().unwrap_or(self.mover(mv).kind())].contains(mv.to())
+            & (attacks::between(king, mv.to()) & (self.occupied() ^ mv.from())).is_empty()
     }
 
     /// Whether a legal move gives a direct or a discovered check. Only castling and en passant are missed.
     #[inline(always)]
     pub fn gives_check(&self, mv: Move) -> bool {
         let king = self.king(!self.side_to_move);
-        let line = attacks::ray(king, mv.from()) & self.by_color[self.side_to_move];
-        let discovers = || {
-            let occupied = (self.occupied() ^ mv.from()) | mv.to();
-            let sliders = attacks::bishop(king, occupied) & self.diagonal_sliders()
-                | attacks::rook(king, occupied) & self.orthogonal_sliders();
-            (sliders & line & occupied).any()
-        };
-        self.gives_direct_check(mv) || (line.several() && !mv.is_castling() && discovers())
+        let snipers =
+            self.snipers(self.side_to_move, king) & attacks::ray(king, mv.from()) & !Bitboard::of(mv.from());
+        let occupied = (self.occupied() ^ mv.from()) | mv.to();
+        let is_uncovered = |sniper| (attacks::between(king, sniper) & occupied).is_empty();
+        self.gives_direct_check(mv) | (snipers.into_iter().any(is_uncovered) && !mv.is_castling())
+    }
+
+    /// One side's sliders that would attack `square` on an empty board.
+    #[inline(always)]
+    pub fn snipers(&self, color: Color, square: Square) -> Bitboard {
+        self.by_color[color]
+            & (attacks::diagonals(square) & self.diagonal_sliders()
+                | attacks::orthogonals(square) & self.orthogonal_sliders())
+    }
+
+    /// One side's pawns that no enemy pawn can stop.
+    pub fn passed_pawns(&self, color: Color) -> Bitboard {
+        self.pieces(color, Pawn) & !self.pieces(!color, Pawn).passed_pawn_span(!color)
     }
 
     /// Whether the fifty-move rule draws the game. Mate comes first.

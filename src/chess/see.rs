@@ -1,7 +1,7 @@
 //! Static exchange evaluation (SEE): what a series of captures on one square wins, without a search.
 
-use super::PieceKind::{Bishop, King, Pawn, Queen, Rook};
-use super::{Bitboard, Move, PieceKind, Position, attacks};
+use super::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
+use super::{Bitboard, Color, Move, PieceKind, Position, attacks};
 
 /// A piece's worth in an exchange, in centipawns.
 #[inline(always)]
@@ -11,6 +11,15 @@ pub fn see_value(kind: PieceKind) -> i32 {
 
 #[doc(hidden)]
 impl Position {
+    /// By how many centipawns of material one side leads.
+    pub fn material_balance(&self, color: Color) -> i32 {
+        let count = |color, kind| self.pieces(color, kind).count() as i32;
+        PieceKind::ALL
+            .into_iter()
+            .map(|kind| see_value(kind) * (count(color, kind) - count(!color, kind)))
+            .sum()
+    }
+
     /// The material that a legal move takes or gains by promotion, before any reply.
     #[inline(always)]
     pub fn material_gain(&self, mv: Move) -> i32 {
@@ -36,6 +45,12 @@ impl Position {
             !self.threats.contains(to) && !self.threats.contains(mv.from()) && !mv.is_en_passant();
         if balance >= 0 || unguarded {
             return true;
+        }
+
+        // Most losing moves lose to the first recapture, even if that piece is taken in turn.
+        let loses_to = |kind| self.attacked_by(!us, kind).contains(to) & (balance + see_value(kind) < 0);
+        if loses_to(Pawn) | loses_to(Knight) | loses_to(Bishop) | loses_to(Rook) {
+            return false;
         }
 
         let mut occupied = (self.occupied() ^ mv.from()) & !Bitboard::of(mv.victim_square());

@@ -2,6 +2,7 @@
 
 use super::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use super::{Bitboard, Color, Keys, Piece, Position, Square};
+use crate::cpu::Level;
 
 const MAX_MEN: u32 = 16;
 
@@ -91,6 +92,7 @@ impl Setup {
             checkers: Bitboard::EMPTY,
             pinned: Bitboard::EMPTY,
             threats: Bitboard::EMPTY,
+            attacks: Default::default(),
             side_to_move: self.side_to_move,
             en_passant: None,
             pseudo_legal_en_passant: None,
@@ -109,6 +111,10 @@ impl Setup {
         }
         position.castling_rooks = usable_castling_rooks(&position, self.castling_rooks);
         position.keys.toggle_castling(position.castling_rooks);
+        Level::best().dispatch(
+            #[inline(always)]
+            |level| position.find_attacks(level),
+        );
         position.find_checks_and_pins();
         position.find_threats();
         if let Some(square) = self.en_passant.filter(|&square| follows_double_step(&position, square)) {

@@ -52,6 +52,14 @@ impl Evaluator {
         }
     }
 
+    /// Does now the greater part of the work of evaluating `position`, which must be the end of the line.
+    #[inline(always)]
+    pub fn prepare(&mut self, position: &Position) {
+        if let Some(accumulators) = &mut self.accumulators {
+            accumulators.prepare(position);
+        }
+    }
+
     /// Centipawns for the side to move in `position`, which must be the end of the line.
     #[inline]
     pub fn evaluate(&mut self, position: &Position) -> i32 {

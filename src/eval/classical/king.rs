@@ -1,6 +1,6 @@
 //! The pawns around our king, and our attack on theirs.
 
-use super::{Side, Trace, WEIGHTS, Weight, ahead};
+use super::{Side, Trace, WEIGHTS, Weight};
 use crate::chess::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Square, attacks};
 
@@ -20,7 +20,7 @@ pub(super) fn trace(side: Side, trace: &mut impl Trace) {
 #[inline(always)]
 fn trace_cover(Side { position, us, .. }: Side, trace: &mut impl Trace) {
     let king = position.king(us);
-    let not_behind = !ahead(!us, Bitboard::rank(king.rank()));
+    let not_behind = !Bitboard::rank(king.rank()).front_span(!us);
     let middle_file = king.file().clamp(1, 6);
     for file in [middle_file - 1, middle_file, middle_file + 1] {
         let lane = not_behind & Bitboard::file(file);

@@ -122,14 +122,6 @@ impl Side<'_> {
     }
 }
 
-/// The squares in front of `squares`, as far as the edge, as `color` moves.
-#[inline(always)]
-fn ahead(color: Color, squares: Bitboard) -> Bitboard {
-    let fill =
-        |bits: u64, ranks: u32| bits | if color == White { bits << (8 * ranks) } else { bits >> (8 * ranks) };
-    Bitboard(fill(fill(fill(squares.forward(color).0, 1), 2), 4))
-}
-
 /// The squares to the left and right of `squares`.
 #[inline(always)]
 fn beside(squares: Bitboard) -> Bitboard {

@@ -1,6 +1,6 @@
 //! Passed pawns, and what helps or stops them.
 
-use super::{Side, Trace, WEIGHTS, ahead};
+use super::{Side, Trace, WEIGHTS};
 use crate::chess::PieceKind::Rook;
 use crate::chess::{Bitboard, Square, attacks};
 
@@ -10,7 +10,7 @@ pub(super) fn trace(side: Side, passed: Bitboard, trace: &mut impl Trace) {
     let mut one_must_queen = false;
     for pawn in passed {
         let rank = usize::from(pawn.relative_to(us).rank());
-        let (stop, path) = (pawn.offset(us.forward()), ahead(us, pawn.into()));
+        let (stop, path) = (pawn.offset(us.forward()), Bitboard::of(pawn).front_span(us));
         trace.add(us, &WEIGHTS.passed_pawn[rank]);
         trace.add_times(us, &WEIGHTS.passer_own_king[rank], position.king(us).distance(stop).into());
         trace.add_times(us, &WEIGHTS.passer_enemy_king[rank], position.king(!us).distance(stop).into());
@@ -23,7 +23,7 @@ pub(super) fn trace(side: Side, passed: Bitboard, trace: &mut impl Trace) {
             trace.add_if(us, &WEIGHTS.passer_free_path[rank], is_free);
         }
 
-        let behind = attacks::rook(pawn, position.occupied()) & ahead(!us, pawn.into());
+        let behind = attacks::rook(pawn, position.occupied()) & Bitboard::of(pawn).front_span(!us);
         trace.add_if(us, &WEIGHTS.rook_behind_passer, (behind & position.pieces(us, Rook)).any());
         one_must_queen |= position.non_pawn_pieces(!us).is_empty() && outruns_king(side, pawn, path);
     }

@@ -1,6 +1,6 @@
 //! How freely the pieces move, and how well they are posted.
 
-use super::{Reach, Side, Trace, WEIGHTS, Weight, ahead, beside, king};
+use super::{Reach, Side, Trace, WEIGHTS, Weight, beside, king};
 use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Piece, Position, attacks};
 
@@ -72,13 +72,13 @@ pub(super) fn trace_posts(Side { position, us, ours, .. }: Side, trace: &mut imp
     let (knights, bishops) = (position.pieces(us, Knight), position.pieces(us, Bishop));
 
     let forward_ranks =
-        ahead(us, Bitboard::relative_rank(us, 2)) & ahead(!us, Bitboard::relative_rank(us, 6));
-    let outposts = forward_ranks & ours.by_kind[Pawn] & !beside(ahead(!us, their_pawns));
+        Bitboard::relative_rank(us, 2).front_span(us) & Bitboard::relative_rank(us, 6).front_span(!us);
+    let outposts = forward_ranks & ours.by_kind[Pawn] & !beside(their_pawns.front_span(!us));
     trace.add_each(us, &WEIGHTS.outpost[0], knights & outposts);
     trace.add_each(us, &WEIGHTS.outpost[1], bishops & outposts);
     trace.add_each(us, &WEIGHTS.minor_behind_pawn, (knights | bishops) & position.by_kind(Pawn).forward(!us));
 
-    let files_of = |pawns| ahead(us, pawns) | pawns | ahead(!us, pawns);
+    let files_of = |pawns: Bitboard| pawns.front_span(us) | pawns | pawns.front_span(!us);
     let unhindered_rooks = position.pieces(us, Rook) & !files_of(our_pawns);
     trace.add_each(us, &WEIGHTS.rook_on_open_file, unhindered_rooks & !files_of(their_pawns));
     trace.add_each(us, &WEIGHTS.rook_on_half_open_file, unhindered_rooks & files_of(their_pawns));

@@ -12,6 +12,7 @@ use crate::cpu::Level;
 /// A position of the line.
 #[derive(Clone)]
 struct Entry {
+    key: u64,
     board: Board,
     perspectives: [Perspective; 2],
     sums: [Vec<I16x32>; 2],
@@ -82,16 +83,30 @@ impl Accumulators {
         self.ply -= 1;
     }
 
-    /// Centipawns for the mover in `position`, which is the end of the line.
-    pub fn evaluate(&mut self, position: &Position) -> i32 {
+    /// Brings the sums up to `position`, which is the end of the line.
+    pub fn prepare(&mut self, position: &Position) {
+        if self.summed > self.ply && self.entries[self.ply].key == position.key() {
+            return;
+        }
         self.summed = self.summed.min(self.ply);
-        let score = self.level.dispatch(
+        self.level.dispatch(
             #[inline(always)]
             |level| {
                 self.note(position);
                 while self.summed <= self.ply {
                     self.sum_next(level);
                 }
+            },
+        );
+    }
+
+    /// Centipawns for the mover in `position`, which is the end of the line.
+    #[inline]
+    pub fn evaluate(&mut self, position: &Position) -> i32 {
+        self.prepare(position);
+        let score = self.level.dispatch(
+            #[inline(always)]
+            |level| {
                 let (us, sums) = (position.side_to_move(), &self.entries[self.ply].sums);
                 let men = position.occupied().count();
                 self.network.output(level, [&sums[us], &sums[!us]], men, &mut self.inputs)
@@ -110,13 +125,17 @@ impl Accumulators {
         if self.entries.len() == self.ply {
             self.grow();
         }
-        self.entries[self.ply].board = Board::of(position);
+        let entry = &mut self.entries[self.ply];
+        (entry.key, entry.board) = (position.key(), Board::of(position));
+        if self.network.shape.has_threats {
+            entry.board.set_threats(position.attacks());
+        }
     }
 
     #[cold]
     fn grow(&mut self) {
         let sums = [(); 2].map(|()| self.network.biases.clone());
-        self.entries.push(Entry { board: Board::EMPTY, perspectives: Default::default(), sums });
+        self.entries.push(Entry { key: 0, board: Board::EMPTY, perspectives: Default::default(), sums });
     }
 
     #[inline(always)]
@@ -125,7 +144,6 @@ impl Accumulators {
         let (earlier, later) = self.entries.split_at_mut(self.summed);
         let (parent, entry) = (earlier.last(), &mut later[0]);
         self.summed += 1;
-        network.complete(&mut entry.board);
         if let Some(parent) = parent {
             self.delta.set(&parent.board, &entry.board);
         }

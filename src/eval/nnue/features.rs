@@ -6,8 +6,9 @@
 
 use arrayvec::ArrayVec;
 
-use crate::chess::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
-use crate::chess::{Bitboard, Color, Piece, Position, Square, attacks};
+use crate::chess::PieceKind::King;
+use crate::chess::{Bitboard, Color, Piece, Position, Square, attacks_by_piece};
+use crate::cpu::Level;
 
 /// Two colours of six kinds of piece on 64 squares.
 pub const PIECE_FEATURES: usize = 12 * 64;
@@ -38,11 +39,8 @@ impl Board {
 
     #[inline(always)]
     pub fn of(position: &Position) -> Self {
-        let mut pieces = [Bitboard::EMPTY; 12];
-        for piece in Piece::ALL {
-            pieces[piece] = position.pieces(piece.color(), piece.kind());
-        }
-        Self { pieces, mailbox: *position.mailbox(), occupied: position.occupied(), ..Self::EMPTY }
+        let (pieces, mailbox) = (position.by_piece(), *position.mailbox());
+        Self { pieces, mailbox, occupied: position.occupied(), ..Self::EMPTY }
     }
 
     #[inline(always)]
@@ -69,30 +67,20 @@ impl Board {
     /// Until this is called, the board has piece features only.
     #[inline(always)]
     pub fn find_threats(&mut self) {
-        self.find_threats_by(Color::White);
-        self.find_threats_by(Color::Black);
+        Level::best().dispatch(
+            #[inline(always)]
+            |level| self.set_threats(&attacks_by_piece(level, &self.pieces, self.occupied)),
+        );
     }
 
+    /// Like [`Self::find_threats`], where the attacks are known already.
     #[inline(always)]
-    fn find_threats_by(&mut self, color: Color) {
+    pub(super) fn set_threats(&mut self, attacks: &[Bitboard; 12]) {
         let men = self.occupied & !(self.pieces[Piece::WhiteKing] | self.pieces[Piece::BlackKing]);
-        let targets = men | attacks::king(self.king(!color)) & !self.occupied;
-        let pawn = Piece::new(color, Pawn);
-        self.targets[pawn] = attacks::pawns(color, self.pieces[pawn]) & targets;
-        self.targets[Piece::new(color, King)] = attacks::king(self.king(color)) & targets;
-        self.find_targets(Piece::new(color, Knight), targets);
-        self.find_targets(Piece::new(color, Bishop), targets);
-        self.find_targets(Piece::new(color, Rook), targets);
-        self.find_targets(Piece::new(color, Queen), targets);
-    }
-
-    #[inline(always)]
-    fn find_targets(&mut self, piece: Piece, targets: Bitboard) {
-        let mut attacked = Bitboard::EMPTY;
-        for from in self.pieces[piece] {
-            attacked |= attacks::of(piece, from, self.occupied);
+        for piece in Piece::ALL {
+            let flights = attacks[Piece::new(!piece.color(), King)] & !self.occupied;
+            self.targets[piece] = attacks[piece] & (men | flights);
         }
-        self.targets[piece] = attacked & targets;
     }
 
     /// Lists the features that this board has and `other` lacks, given the squares whose men have changed.

@@ -39,17 +39,25 @@ pub struct Rows<'a, W, F> {
     pub start: F,
 }
 
+impl<W, F: Fn(u16) -> usize> Rows<'_, W, F> {
+    #[inline(always)]
+    fn part<const N: usize>(&self, feature: u16, first: usize) -> &[W] {
+        let start = (self.start)(feature) + first;
+        &self.matrix[start..start + N]
+    }
+}
+
 impl<W: Weights, F: Fn(u16) -> usize> Update for Rows<'_, W, F> {
     #[inline(always)]
     fn apply<const N: usize>(&self, level: Level, tile: &mut [I16x32; N], first: usize) {
         for &feature in self.added {
-            let row = &self.matrix[(self.start)(feature) + first..][..N];
+            let row = self.part::<N>(feature, first);
             for index in 0..N {
                 tile[index] = level.add_i16(tile[index], row[index].widened(level));
             }
         }
         for &feature in self.removed {
-            let row = &self.matrix[(self.start)(feature) + first..][..N];
+            let row = self.part::<N>(feature, first);
             for index in 0..N {
                 tile[index] = level.sub_i16(tile[index], row[index].widened(level));
             }
@@ -154,9 +162,35 @@ impl SparseInputs {
         pairwise::<BITS>(theirs, second);
     }
 
-    /// Multiplies by a matrix, and skips the groups of zeros.
+    /// Multiplies by a matrix.
     #[inline(always)]
     pub fn times(&mut self, level: Level, weights: &[I8x64]) -> I32x16 {
+        // Where a group takes one instruction, finding the zeros among few groups costs more than it saves.
+        const FEW_VECTORS: usize = 8;
+        if level.has_dot() && self.vectors.len() <= FEW_VECTORS {
+            self.dense_times(level, weights)
+        } else {
+            self.sparse_times(level, weights)
+        }
+    }
+
+    #[inline(always)]
+    fn dense_times(&self, level: Level, weights: &[I8x64]) -> I32x16 {
+        let inputs = cast_slice::<_, [[u8; Self::GROUP]; 8]>(&self.vectors);
+        let mut sums = [I32x16::ZERO; 8];
+        for (inputs, weights) in inputs.iter().zip(weights.as_chunks::<8>().0) {
+            for index in 0..8 {
+                sums[index] = level.dot(sums[index], inputs[index], weights[index]);
+            }
+        }
+        for index in 1..8 {
+            sums[0] = level.add_i32(sums[0], sums[index]);
+        }
+        sums[0]
+    }
+
+    #[inline(always)]
+    fn sparse_times(&mut self, level: Level, weights: &[I8x64]) -> I32x16 {
         let count = self.find_nonzero(level);
         // Four sums, so that no instruction waits for the one before.
         let inputs = cast_slice::<_, [u8; Self::GROUP]>(&self.vectors);

@@ -11,7 +11,6 @@ mod head;
 pub mod kernels;
 mod network;
 mod shape;
-pub mod simd;
 
 pub use accumulators::Accumulators;
 pub use features::{Board, Delta, PIECE_FEATURES, THREAT_FEATURES, pop_features};
@@ -19,3 +18,5 @@ pub use file::NetworkError;
 pub use head::{Activations, DenseLayers, Head, ScreluHead};
 pub use network::{ACTIVATION_SCALE, CENTIPAWNS_PER_UNIT, Heads, Network};
 pub use shape::{Perspective, Shape};
+
+pub use crate::cpu::simd;

@@ -17,6 +17,9 @@ pub const ACTIVATION_SCALE: i32 = 255;
 /// The network's output is the logit of the expected result; this turns it into centipawns.
 pub const CENTIPAWNS_PER_UNIT: i32 = 160;
 
+/// The vectors in an accumulator of the shipped network.
+const USUAL_ROW: usize = 512 / I16x32::LANES;
+
 pub struct Network {
     pub shape: Shape,
     /// An accumulator on the empty board. Every row of weights is as long.
@@ -88,9 +91,27 @@ impl Network {
         sums: &mut [I16x32],
         base: Option<&[I16x32]>,
         perspective: Perspective,
+        delta: &Delta,
+    ) {
+        // The same call twice: in the first the compiler knows the length, and unrolls the loops.
+        if sums.len() == USUAL_ROW {
+            self.update_rows(level, &mut sums[..USUAL_ROW], base, perspective, delta);
+        } else {
+            self.update_rows(level, sums, base, perspective, delta);
+        }
+    }
+
+    #[inline(always)]
+    fn update_rows(
+        &self,
+        level: Level,
+        sums: &mut [I16x32],
+        base: Option<&[I16x32]>,
+        perspective: Perspective,
         Delta { added, removed }: &Delta,
     ) {
-        let row = self.biases.len();
+        let row = sums.len();
+        debug_assert_eq!(row, self.biases.len());
         let pieces = Rows {
             matrix: &self.pieces,
             added: &added.pieces,

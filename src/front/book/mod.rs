@@ -17,7 +17,7 @@ pub enum Command {
     /// Make a book from games
     Make(make::Arguments),
     /// List a book's moves in a position, or as a tree or PGN
-    Show(show::Arguments),
+    Show(Box<show::Arguments>),
     /// Join books into one
     Merge(merge::Arguments),
     /// Make a book from Bratec's own analysis

@@ -154,12 +154,16 @@ impl MovePicker {
     /// Selection beats sorting, as few moves are ever taken.
     #[inline(always)]
     fn take_best(&mut self) -> Option<Candidate> {
+        Some(self.candidates.swap_remove(self.best_index()?))
+    }
+
+    #[inline(always)]
+    fn best_index(&self) -> Option<usize> {
         // With the index in the low bits, a plain maximum finds it without a branch.
         const INDICES: i32 = MAX_MOVES.next_power_of_two() as i32;
         let keys =
             self.candidates[self.waiting..].iter().zip(0..).map(|(it, index)| it.score * INDICES + index);
-        let index = keys.max()?.rem_euclid(INDICES);
-        Some(self.candidates.swap_remove(self.waiting + index as usize))
+        Some(self.waiting + keys.max()?.rem_euclid(INDICES) as usize)
     }
 
     fn generate_noisy(&mut self, position: &Position, histories: Histories) {
@@ -202,19 +206,9 @@ impl MovePicker {
 
 /// For each kind of piece, the squares on which a cheaper enemy piece attacks it.
 fn attacked_by_lesser(position: &Position) -> [Bitboard; 6] {
-    let (them, occupied) = (!position.side_to_move(), position.occupied());
-    let by = |kind, attacks: fn(_, _) -> Bitboard| {
-        position
-            .pieces(them, kind)
-            .into_iter()
-            .fold(Bitboard::EMPTY, |all, from| all | attacks(from, occupied))
-    };
-    let mut danger = [Bitboard::EMPTY; 6];
-    danger[Knight] = attacks::pawns(them, position.pieces(them, Pawn));
-    danger[Bishop] = danger[Knight];
-    danger[Rook] = danger[Knight] | by(Knight, |from, _| attacks::knight(from)) | by(Bishop, attacks::bishop);
-    danger[Queen] = danger[Rook] | by(Rook, attacks::rook);
-    danger
+    let by = |kind| position.attacked_by(!position.side_to_move(), kind);
+    let by_minors = by(Pawn) | by(Knight) | by(Bishop);
+    [Bitboard::EMPTY, by(Pawn), by(Pawn), by_minors, by_minors | by(Rook), Bitboard::EMPTY]
 }
 
 /// Tells checks from other quiet moves, more quickly than asking of each.
@@ -229,11 +223,10 @@ impl Checks {
     #[inline(always)]
     fn of(position: &Position) -> Self {
         let (us, occupied) = (position.side_to_move(), position.occupied());
-        let (king, ours) = (position.king(!us), position.by_color(us));
+        let king = position.king(!us);
         let (bishop, rook) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
-        let sliders = attacks::diagonals(king) & position.diagonal_sliders()
-            | attacks::orthogonals(king) & position.orthogonal_sliders();
-        let lines = (sliders & ours)
+        let lines = position
+            .snipers(us, king)
             .into_iter()
             .fold(Bitboard::EMPTY, |all, from| all | attacks::between(king, from));
         let squares =

@@ -109,7 +109,7 @@ impl Worker<'_> {
             return Ok(score);
         }
 
-        let entry = self.probe(position);
+        let entry = self.arrive(position);
         if !K::IS_PV
             && excluded.is_none()
             && let Some(score) = self.tt_cutoff(position, &entry, window.beta, depth)

@@ -21,7 +21,7 @@ impl Worker<'_> {
         if let Some(score) = self.settle_by_rule::<K>(position, &mut window) {
             return Ok(score);
         }
-        let entry = self.probe(position);
+        let entry = self.arrive(position);
         if !K::IS_PV
             && let Some(score) = entry.settled(window.beta)
         {

@@ -26,6 +26,8 @@ pub struct Frame {
     pub killer: Option<Move>,
     /// How many positions at this ply were refuted since their grandparent was entered.
     pub cutoff_count: u32,
+    /// Whether the TT knew of no search from here.
+    pub is_new: bool,
     /// How far back a repetition may lie: none counts across a null move.
     plies_since_null_move: usize,
 }

@@ -7,7 +7,7 @@
 use super::node::Node;
 use super::progress::CurrentMove;
 use super::worker::Worker;
-use crate::chess::{Bitboard, Color, PieceKind, Position, attacks, see_value};
+use crate::chess::{Bitboard, Color, PieceKind, Position, attacks};
 use crate::search::{Selectivity, parameters as p};
 
 impl Worker<'_> {
@@ -117,7 +117,7 @@ impl Worker<'_> {
 
     fn has_invested(&self, position: &Position) -> bool {
         let (root, attacker) = (self.job.request.game.position(), self.attacker());
-        material_lead(root, attacker) - material_lead(position, attacker) >= p::tactical_investment()
+        root.material_balance(attacker) - position.material_balance(attacker) >= p::tactical_investment()
     }
 }
 
@@ -137,11 +137,6 @@ fn has_pawn_wall(position: &Position) -> bool {
     let [white, black] = Color::ALL.map(|color| position.pieces(color, PieceKind::Pawn));
     let rams = (white.forward(Color::White) & black).count();
     rams >= 3 && white.count().min(black.count()) <= rams + 1
-}
-
-fn material_lead(position: &Position, color: Color) -> i32 {
-    let count = |color, kind| position.pieces(color, kind).count() as i32;
-    PieceKind::ALL.into_iter().map(|kind| see_value(kind) * (count(color, kind) - count(!color, kind))).sum()
 }
 
 /// The squares at most two king moves from the king.

@@ -120,8 +120,7 @@ impl<'a> Worker<'a> {
         self.tt.prefetch(position.likely_key_after(mv));
         self.count_node();
         self.stack.push(position, Some(mv));
-        let mut next = *position;
-        next.play(mv);
+        let next = position.after(mv);
         debug_assert!(
             !is_sampled(&next) || Setup::from(&next).into_position().is_ok_and(|it| it.keys() == next.keys())
         );
@@ -166,6 +165,21 @@ impl<'a> Worker<'a> {
         self.batch = nodes_left.min(POLL_INTERVAL);
     }
 
+    /// Probes the TT for a position that has just been reached. Its entry takes long to come from memory, and
+    /// below a new position it is seldom there, so the evaluation is begun meanwhile.
+    #[inline(always)]
+    pub fn arrive(&mut self, position: &Position) -> Entry {
+        if !position.in_check() {
+            self.histories.corrections().prefetch(position, self.stack.previous_moves(0));
+            if self.stack.back(1).is_new {
+                self.stack.evaluator.prepare(position);
+            }
+        }
+        let entry = self.probe(position);
+        self.stack.frame_mut().is_new = entry.result.is_none();
+        entry
+    }
+
     #[inline(always)]
     pub fn probe(&self, position: &Position) -> Entry {
         if !self.is_selective() {
@@ -190,7 +204,6 @@ impl<'a> Worker<'a> {
     #[inline(always)]
     pub fn static_eval(&mut self, position: &Position, entry: &Entry) -> StaticEval {
         let previous_moves = self.stack.previous_moves(0);
-        self.histories.corrections().prefetch(position, previous_moves);
         let raw =
             entry.evaluation.unwrap_or_else(|| Score::estimate(self.stack.evaluator.evaluate(position)));
         let (mut evaluation, mut correction) = (raw, 0);

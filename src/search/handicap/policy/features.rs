@@ -204,11 +204,11 @@ impl<'a> Features<'a> {
             inputs.add((kind, pawns(us, file), pawns(!us, file), mv.from().file() == to.file()));
         }
 
-        let is_passed = |side: Color, square| !pawns(!side, passed_pawn_span(side, square));
+        let is_passed = |side: Color, square| !pawns(!side, Bitboard::of(square).passed_pawn_span(side));
         let rank = UpTo::<7>(self.situation.seen(to).rank().into());
         inputs.add_each((kind == Pawn).then(|| (is_passed(us, to), rank, is_late)));
         for side in [us, !us] {
-            let passers = position.pieces(side, Pawn).into_iter().filter(|&pawn| is_passed(side, pawn));
+            let passers = position.passed_pawns(side).into_iter();
             let foremost = passers.max_by_key(|pawn| pawn.relative_to(side).rank());
             inputs.add_each(foremost.map(|pawn| {
                 let stops = (attacks::of(piece, to, next.occupied()) & Bitboard::file(pawn.file())).any();
@@ -253,10 +253,4 @@ fn centrality(square: Square) -> UpTo<3> {
 
 fn cheapest(position: &Position, men: Bitboard) -> Option<PieceKind> {
     PieceKind::ALL.into_iter().find(|&kind| (men & position.by_kind(kind)).any())
-}
-
-/// Where an enemy pawn could stop a pawn of this side.
-fn passed_pawn_span(side: Color, square: Square) -> Bitboard {
-    let next = Bitboard::of(square).forward(side);
-    (0..5).fold(next | next.east() | next.west(), |span, _| span | span.forward(side))
 }

@@ -2,6 +2,8 @@
 
 #![allow(unsafe_code)]
 
+pub mod simd;
+
 use std::fmt;
 
 /// An instruction set that this processor is known to have: only detection makes one.

@@ -1,8 +1,6 @@
 //! Vectors of one cache line, and their few operations in each instruction set. All sets give the same
 //! results, except in [`Level::mul_add`]. Use them inside [`Level::dispatch`], where the choice is free.
 
-#![allow(unsafe_code)]
-
 #[cfg(target_arch = "aarch64")]
 use std::arch::aarch64::*;
 #[cfg(target_arch = "x86_64")]
@@ -10,7 +8,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable, cast};
 
-use crate::cpu::{InstructionSet, Level};
+use super::{InstructionSet, Level};
 
 macro_rules! vectors {
     ($($name:ident: [$lane:ty; $lanes:literal], $align:literal;)*) => {$(
@@ -31,6 +29,7 @@ vectors! {
     U8x64: [u8; 64], 64;
     I16x32: [i16; 32], 64;
     I32x16: [i32; 16], 64;
+    U64x8: [u64; 8], 64;
     F32x16: [f32; 16], 64;
 }
 
@@ -74,6 +73,10 @@ impl Level {
         min_i16(I16x32): _mm512_min_epi16, _mm256_min_epi16, vminq_s16, i16::min;
         max_i16(I16x32): _mm512_max_epi16, _mm256_max_epi16, vmaxq_s16, i16::max;
         add_i32(I32x16): _mm512_add_epi32, _mm256_add_epi32, vaddq_s32, i32::wrapping_add;
+        and(U64x8): _mm512_and_si512, _mm256_and_si256, vandq_u64, std::ops::BitAnd::bitand;
+        or(U64x8): _mm512_or_si512, _mm256_or_si256, vorrq_u64, std::ops::BitOr::bitor;
+        shift_left(U64x8): _mm512_sllv_epi64, _mm256_sllv_epi64, vshlq_u64, std::ops::Shl::shl;
+        shift_right(U64x8): _mm512_srlv_epi64, _mm256_srlv_epi64, shift_right_neon, std::ops::Shr::shr;
         add(F32x16): _mm512_add_ps, _mm256_add_ps, vaddq_f32, std::ops::Add::add;
         mul(F32x16): _mm512_mul_ps, _mm256_mul_ps, vmulq_f32, std::ops::Mul::mul;
     }
@@ -84,6 +87,16 @@ impl Level {
         match self.instruction_set() {
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx512 | InstructionSet::Avx512Vnni => true,
+            _ => false,
+        }
+    }
+
+    /// Whether [`Self::dot`] is one instruction.
+    #[inline(always)]
+    pub fn has_dot(self) -> bool {
+        match self.instruction_set() {
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512Vnni => true,
             _ => false,
         }
     }
@@ -201,4 +214,11 @@ fn dot_avx2(inputs: __m256i, weights: __m256i) -> __m256i {
 fn dot_neon(sums: int32x4_t, inputs: int8x16_t, weights: int8x16_t) -> int32x4_t {
     let low = vmull_s8(vget_low_s8(inputs), vget_low_s8(weights));
     vpadalq_s16(sums, vpaddq_s16(low, vmull_high_s8(inputs, weights)))
+}
+
+#[cfg(target_arch = "aarch64")]
+#[target_feature(enable = "neon")]
+#[inline]
+fn shift_right_neon(lanes: uint64x2_t, bits: int64x2_t) -> uint64x2_t {
+    vshlq_u64(lanes, vnegq_s64(bits))
 }

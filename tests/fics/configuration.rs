@@ -26,6 +26,25 @@ fn the_manuals_sample_reads_as_editors_save_it() {
 }
 
 #[test]
+fn the_manuals_sparring_bot_has_options_that_the_engine_takes() {
+    let sample =
+        include_str!("../../docs/fics.md").split("```toml").nth(2).unwrap().split("```").next().unwrap();
+    let (config, mut engine) = (sample.parse::<Config>().unwrap(), bratec::Engine::new().unwrap());
+    assert_eq!(config.options["UCI_Elo"].0, "1400");
+    config.options.iter().for_each(|(name, value)| engine.set_option(name, &value.0).unwrap());
+}
+
+#[test]
+fn a_greeting_cannot_hold_a_second_command() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_bratec"));
+    let refused = command
+        .args(["fics", "--host", "127.0.0.1", "--port", "0", "--greeting", "hi\nresign"])
+        .assert()
+        .code(2);
+    assert!(String::from_utf8_lossy(&refused.get_output().stderr).contains("the greeting must be one line"));
+}
+
+#[test]
 fn a_file_of_version_1_keeps_its_meaning() {
     let config: Config = include_str!("version-1.toml").parse().unwrap();
     assert_eq!((config.port, config.seeks.len(), config.play.margin_ms), (5001, 2, 900));

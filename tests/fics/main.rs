@@ -1,5 +1,6 @@
 //! `bratec fics`: the protocol and the decisions without I/O, and the command against a server on loopback.
 
+mod chat;
 #[path = "../common/mod.rs"]
 mod common;
 mod configuration;

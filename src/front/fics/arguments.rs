@@ -10,6 +10,8 @@ use crate::front::arguments::parse_option_assignment;
 use crate::front::files::Decoding;
 use crate::notation::excerpt;
 
+const MAX_GREETING: usize = 200;
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The server's name or address
@@ -27,6 +29,12 @@ pub struct Arguments {
     /// Advertise a game, such as "5 0" or "3 2 rated"; may be repeated
     #[arg(long = "seek", value_name = "TERMS")]
     seeks: Vec<Seek>,
+    /// Say this to the opponent at the start of each game; {opponent} stands for their name
+    #[arg(long, value_name = "TEXT")]
+    greeting: Option<String>,
+    /// The registered player whose tells the bot obeys
+    #[arg(long, value_name = "NAME")]
+    owner: Option<String>,
     /// Log out after so many finished games
     #[arg(long, value_name = "N")]
     games: Option<NonZeroU32>,
@@ -67,6 +75,8 @@ impl Arguments {
             password_file: self.password_file.clone().or(file.password_file),
             via: self.via.clone().or(file.via),
             seeks: if self.seeks.is_empty() { file.seeks } else { self.seeks.clone() },
+            greeting: self.greeting.clone().or(file.greeting),
+            owner: self.owner.clone().or(file.owner),
             games: self.games.or(file.games),
             pgn: self.pgn.clone().or(file.pgn),
             engine: self.engine.clone().or(file.engine),
@@ -89,9 +99,17 @@ fn check(config: &Config) -> anyhow::Result<()> {
     // One colon brings a port or a scheme; an IPv6 address has several.
     let is_host = host.matches(':').count() != 1 && !host.contains(|c: char| c <= ' ' || c == '/');
     ensure!(is_host, "'{}' is not a host's name or address; the port goes in --port", excerpt(host));
+    // A line break would start another command, and servers drop what is not ASCII.
+    let is_sayable =
+        |text: &str| text.len() <= MAX_GREETING && text.chars().all(|it| matches!(it, ' '..='~'));
+    ensure!(
+        config.greeting.as_deref().is_none_or(is_sayable),
+        "the greeting must be one line of at most {MAX_GREETING} ASCII characters"
+    );
     ensure!(config.port != 0, "the port cannot be 0");
+    let owner = config.owner.iter().map(|name| ("owner", name));
     let blocked = config.challenges.block.iter().map(|name| ("block", name));
-    for (key, name) in config.user.iter().map(|name| ("user", name)).chain(blocked) {
+    for (key, name) in config.user.iter().map(|name| ("user", name)).chain(owner).chain(blocked) {
         let is_name = (3..=17).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphabetic());
         ensure!(is_name, "{key}: '{}' is not a player's name, which has 3 to 17 letters", excerpt(name));
     }

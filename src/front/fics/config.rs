@@ -33,6 +33,8 @@ pub struct Config {
     #[serde(alias = "seek")]
     pub seeks: Vec<Seek>,
     pub rematch: bool,
+    pub greeting: Option<String>,
+    pub owner: Option<String>,
     pub games: Option<NonZeroU32>,
     pub pgn: Option<PathBuf>,
     pub engine: Option<PathBuf>,
@@ -96,6 +98,8 @@ impl Default for Config {
             keepalive_seconds: const { NonZeroU32::new(60).unwrap() },
             seeks: Vec::new(),
             rematch: false,
+            greeting: None,
+            owner: None,
             games: None,
             pgn: None,
             engine: None,

@@ -31,6 +31,8 @@ pub struct Lobby {
     /// Whose challenges to a new game we have accepted since the last game began.
     accepted: Vec<String>,
     streak: Option<Streak>,
+    /// Whether the owner has called for a pause.
+    is_paused: bool,
 }
 
 impl Lobby {
@@ -38,8 +40,24 @@ impl Lobby {
         *self = Self {
             seeks: Seeks::due_at(now + DIALECT_TIMEOUT),
             streak: self.streak.take(),
+            is_paused: self.is_paused,
             ..Self::default()
         };
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
+    pub fn pause(&mut self, context: &mut Context) {
+        self.is_paused = true;
+        self.seeks.withdraw(context);
+    }
+
+    pub fn resume(&mut self, now: Instant) {
+        if std::mem::take(&mut self.is_paused) {
+            self.seeks = Seeks::due_at(now);
+        }
     }
 
     pub fn learn_dialect(&mut self, dialect: Dialect, now: Instant) {
@@ -55,7 +73,9 @@ impl Lobby {
 
     /// Looks for a game. Called only while we have none.
     pub fn tick(&mut self, context: &mut Context) {
-        if self.adjourned.ask(context) {
+        if self.is_paused {
+            return;
+        } else if self.adjourned.ask(context) {
             self.seeks.postpone(context.now + RESUME_TIMEOUT);
         }
         self.seeks.tick(self.dialect, context);
@@ -102,7 +122,9 @@ impl Lobby {
         let rules = &context.config.challenges;
         let rating_fits =
             challenge.rating.map_or(rules.without_rating, |rating| rules.rating.contains(rating));
-        if challenge.is_unreadable {
+        if self.is_paused {
+            Some("the owner has paused the bot")
+        } else if challenge.is_unreadable {
             Some("its terms cannot be read")
         } else if challenge.is_variant {
             Some("it is not ordinary chess")
@@ -148,7 +170,7 @@ impl Lobby {
         self.streak = Some(Streak { opponent: opponent.into(), games, until: context.now + STREAK_LIFE });
         let is_welcome =
             !self.has_had_enough_of(opponent, context) && !context.config.challenges.block(opponent);
-        if context.config.rematch && is_welcome {
+        if context.config.rematch && is_welcome && !self.is_paused {
             context.log(format!("Offering {opponent} a rematch"));
             context.send(format!("match {opponent} {terms}"));
         }

@@ -6,6 +6,7 @@ mod clocks;
 mod connection;
 mod engine;
 mod lobby;
+mod owner;
 mod play;
 mod policy;
 mod record;
@@ -185,7 +186,10 @@ impl State {
                 play.answer(offer, context);
             }
             (Message::End(ending), _) => self.finish(&ending, context),
-            (Message::Chat(line), _) => context.log(line),
+            (Message::Chat(line), _) => {
+                context.log(line.clone());
+                self.heed(&line, context);
+            }
             (Message::Other(line), _) => {
                 self.connection.note_unknown(&line);
                 self.lobby.seeks.note_unknown(&line);

@@ -64,6 +64,12 @@ impl Play {
         };
         let ([white, black], number) = (&play.announcement.pairing.names, play.announcement.pairing.number);
         context.log(format!("Game {number}: {white} against {black}, {}", play.terms()));
+        if let Some(greeting) = &context.config.greeting
+            && !greeting.trim().is_empty()
+            && play.position().fullmove_number() == 1
+        {
+            context.send(format!("say {}", greeting.replace("{opponent}", play.opponent())));
+        }
         engine.new_game();
         play.think(engine, context);
         play

@@ -34,6 +34,12 @@ impl Seeks {
         Self { due: Some(time), ..Self::default() }
     }
 
+    pub fn withdraw(&mut self, context: &mut Context) {
+        if std::mem::take(self).are_posted {
+            context.send("unseek");
+        }
+    }
+
     /// Holds back seeks that are not yet posted.
     pub fn postpone(&mut self, until: Instant) {
         if !self.are_posted {

@@ -160,6 +160,25 @@ impl Login {
     }
 }
 
+/// Chat that was meant for us alone.
+pub struct Tell {
+    pub name: String,
+    /// As far as the server shows it.
+    pub is_from_guest: bool,
+    pub text: String,
+}
+
+impl Tell {
+    pub fn parse(chat: &str) -> Option<Self> {
+        let tell = groups!(r"([A-Za-z]{1,20})((?:\([^()]*\)|\[\d+\])*) tells you:(.*)", chat)?;
+        Some(Self {
+            name: tell[1].into(),
+            is_from_guest: tell[2].contains("(U)"),
+            text: tell[3].trim().into(),
+        })
+    }
+}
+
 impl GameStart {
     pub fn is_chess(&self) -> bool {
         is_played_as_chess(&self.kind)

@@ -13,7 +13,7 @@ pub use board::Board;
 pub use challenge::{Challenge, Terms};
 pub use lines::MAX_LINE_BYTES;
 use lines::{Frame, Framer};
-pub use message::{Dialect, GameEnd, GameStart, Login, Message, Offer, Pairing};
+pub use message::{Dialect, GameEnd, GameStart, Login, Message, Offer, Pairing, Tell};
 pub use refusal::Refusal;
 
 /// The groups of a pattern that covers the whole of a line. `NAME` stands for a player's name, which is a

@@ -98,7 +98,7 @@ impl Content {
     }
 }
 
-fn is_named_pgn(path: &Path) -> bool {
+pub fn is_named_pgn(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"))
 }
 
@@ -147,7 +147,7 @@ pub fn prepare_append(path: &Path, content: Content) -> anyhow::Result<Appending
     let is_foreign = !is_own && !tail.is_empty();
     ensure!(!is_foreign || !tail.contains(&0), "it is not text in UTF-8");
     file.rewind()?;
-    let encoding = encoding::detect(file)?;
+    let encoding = encoding::Choice::new(&encoding::read_head(file)?, None).encoding;
     let backup = (is_foreign && !is_named_pgn(path)).then(|| storage::back_up(path)).transpose()?;
     Ok(Appending { backup, encoding })
 }

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, ErrorKind, Read};
 use std::sync::Arc;
 
 pub use bratec_io::encoding::Encoding;
-use bratec_io::encoding::{self, Decoder};
+use bratec_io::encoding::{self, Choice};
 use bratec_io::terminal::is_direction_control;
 
 /// A line that is still going after this many bytes is no text, and may be endless.
@@ -60,9 +60,12 @@ impl Warnings {
 /// vanish, and control characters become blanks.
 pub struct Lines<'a> {
     /// `None` after the end or a failure.
-    source: Option<Decoder<'a>>,
+    source: Option<Box<dyn BufRead + Send + 'a>>,
+    /// Why the source could not be opened, until that is reported.
+    failure: Option<io::Error>,
     /// `None` once the encoding has been doubted.
-    warnings: Option<Warnings>,
+    choice: Option<Choice>,
+    warnings: Warnings,
     max_bytes: usize,
     number: u64,
     bytes: Vec<u8>,
@@ -74,9 +77,16 @@ pub struct Lines<'a> {
 impl<'a> Lines<'a> {
     pub fn new(source: impl Into<Source<'a>>, max_bytes: usize) -> Self {
         let Source { bytes, encoding, warnings } = source.into();
+        let (source, choice, failure) =
+            match encoding::reader(Unpacked { bytes, is_checked: false }, encoding) {
+                Ok((source, choice)) => (Some(source), Some(choice), None),
+                Err(failure) => (None, None, Some(failure)),
+            };
         Self {
-            source: Some(Decoder::new(Unpacked { bytes, is_checked: false }, encoding)),
-            warnings: Some(warnings),
+            source,
+            failure,
+            choice,
+            warnings,
             max_bytes,
             number: 0,
             bytes: Vec::new(),
@@ -86,7 +96,9 @@ impl<'a> Lines<'a> {
     }
 
     fn next_line(&mut self) -> Result<Option<String>, TextError> {
-        if std::mem::take(&mut self.inside_long_line) {
+        if let Some(failure) = self.failure.take() {
+            return Err(failure.into());
+        } else if std::mem::take(&mut self.inside_long_line) {
             self.skip_rest_of_line()?;
         }
         match self.read_bytes()? {
@@ -101,10 +113,9 @@ impl<'a> Lines<'a> {
         if is_plain(&self.bytes) {
             return text.to_owned();
         }
-        if let Some(doubt) = self.source.as_ref().and_then(|source| source.doubt(text))
-            && let Some(warnings) = self.warnings.take()
-        {
-            warnings.report(self.number + 1, &doubt);
+        if let Some(doubt) = self.choice.and_then(|choice| choice.doubt(text)) {
+            self.choice = None;
+            self.warnings.report(self.number + 1, &doubt);
         }
         visible(text)
     }
@@ -162,7 +173,7 @@ impl Iterator for Lines<'_> {
 
 /// One line by itself, as a protocol sends it. Control characters become blanks.
 pub fn decode(bytes: &[u8]) -> String {
-    str::from_utf8(bytes).map_or_else(|_| visible(&encoding::decode(bytes, None).0), visible)
+    visible(&encoding::decode(bytes, None).0)
 }
 
 fn is_plain(bytes: &[u8]) -> bool {

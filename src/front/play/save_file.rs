@@ -92,7 +92,7 @@ impl Sheet {
 
     fn ending_in(path: &Path, game: &PgnGame, named: Option<&'static Encoding>) -> Option<Self> {
         let whole = path.is_file().then(|| std::fs::read(path).ok())??;
-        let encoding = named.or_else(|| encoding::detect(&whole[..]).ok())?;
+        let encoding = encoding::Choice::new(&whole, named).encoding;
         let text = [format!("{GAP}{game}"), game.to_string()]
             .into_iter()
             .map(|text| encoding.encode(&text).0.into_owned())

@@ -1,4 +1,4 @@
-//! `Save Hash` and `Load Hash`.
+//! `Save Hash`, `Load Hash` and `Autosave Hash`.
 
 use std::collections::HashSet;
 use std::fs;
@@ -121,4 +121,44 @@ fn saving_overwrites_neither_other_files_nor_analysis_with_nothing() {
     assert_eq!(fs::read(&path).unwrap(), b"1. e4 *");
     assert!(press(&mut engine, "Save Hash", &folder.path().join("no/folder")).starts_with("cannot save"));
     assert!(press(&mut engine, "Save Hash", Path::new("")).ends_with("set HashFile first"));
+}
+
+fn autosaving(path: &Path) -> Engine {
+    let mut engine = Engine::new().unwrap();
+    engine.set_option("Autosave Hash", "true").unwrap();
+    engine.set_option("HashFile", path.to_str().unwrap()).unwrap();
+    engine
+}
+
+#[test]
+fn an_autosave_adds_to_the_file_and_loses_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, ending) =
+        (folder.path().join("my.hash"), Game::new("4k3/7p/8/8/8/8/P7/4K3 w".parse().unwrap()));
+    let nodes_in_ending = |engine: &mut Engine| {
+        engine.analyse(&ending, &Limits::depth(8), Duration::MAX).unwrap().lines[0].nodes
+    };
+    let [mut first, mut second] = [(); 2].map(|()| autosaving(&path));
+    analyse(&mut first, 8);
+    first.set_option("Hash", "2").unwrap();
+    first.set_option("Clear Hash", "").unwrap();
+    analyse(&mut first, 2);
+    drop(first);
+    assert!(nodes_in_ending(&mut second) > 0);
+    second.new_game();
+    second.set_option("HashFile", "").unwrap();
+    drop(second);
+    let mut third = autosaving(&path);
+    assert_eq!((analyse(&mut third, 8).nodes, nodes_in_ending(&mut third)), (0, 0));
+}
+
+#[test]
+fn an_autosave_leaves_a_file_that_it_cannot_read_and_names_a_bad_path_at_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, cut) = (folder.path().join("my.hash"), &SAMPLE[..SAMPLE.len() - 1]);
+    fs::write(&path, cut).unwrap();
+    analyse(&mut autosaving(&path), 3);
+    assert_eq!(fs::read(&path).unwrap(), cut);
+    let said = autosaving(&folder.path().join("no/folder")).events().recv().unwrap();
+    assert!(matches!(&said, Event::Notice(text) if text.starts_with("cannot save")), "{said:?}");
 }

@@ -99,6 +99,29 @@ fn openbench_gets_its_openings() {
 }
 
 #[test]
+fn openings_follow_the_games_of_a_pgn_book() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("book.pgn"), "1. e4 d5 2. exd5 Qxd5 3. Nc3 Qa5 4. d4 c6 *").unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_bratec"));
+    let output =
+        command.current_dir(&folder).args(["genfens 3 seed 1 book book.pgn", "quit"]).unwrap().stdout;
+    let fens = String::from_utf8(output).unwrap();
+    assert_eq!(fens.lines().filter(|fen| fen.ends_with(" 6")).count(), 3, "{fens}");
+}
+
+#[test]
+fn analysis_is_kept_for_a_gui_that_has_no_buttons_and_quits_at_every_stop() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = format!("setoption name HashFile value {}\n", folder.path().join("my.hash").display());
+    let autosave = "setoption name Autosave Hash value true\n";
+    let first = dialogue(format!("{autosave}{file}go depth 8\nucinewgame\n"));
+    assert!(first.last().unwrap().starts_with("info string saved"), "{first:?}");
+    let again =
+        dialogue(format!("{file}{autosave}setoption name Hash value 2\nucinewgame\ngo depth 8\nquit\n"));
+    assert!(starting(&again, "info depth ")[0].starts_with("8 "), "{again:?}");
+}
+
+#[test]
 fn piped_searches_finish_in_turn_and_an_endless_one_stops_at_the_end_of_input() {
     let lines = dialogue("go depth 9\nposition startpos moves e2e4\ngo depth 8\ngo infinite\n");
     let answers: Vec<_> = (0..lines.len()).filter(|&index| lines[index].starts_with("bestmove")).collect();
@@ -137,7 +160,12 @@ fn bad_input_is_named_and_play_goes_on() {
 
 #[test]
 fn after_a_refused_position_there_is_no_move_until_a_good_one() {
-    for bad in ["fen 8/8/8/8/8/8/8/8 w - - 0 1", "startpos e2e4"] {
+    for bad in [
+        "fen 8/8/8/8/8/8/8/8 w - - 0 1",
+        "startpos e2e4",
+        "startpos moves e2e4 e7e4 g1f3",
+        "startpos moves z9",
+    ] {
         let good = "position fen 7k/8/6K1/8/8/8/8/R7 w\ngo depth 2\n";
         let lines = dialogue(format!("{good}position {bad}\ngo depth 2\nucinewgame\ngo wtime 9000\n{good}"));
         assert_eq!(starting(&lines, "bestmove "), ["a1a8", "0000", "0000", "a1a8"]);

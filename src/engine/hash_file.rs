@@ -5,34 +5,109 @@ use std::path::{Path, PathBuf};
 use super::Engine;
 use super::option::{Applied, EngineOption};
 use crate::search::{Event, HashFileError, Origin, Pool, TranspositionTable};
+use crate::storage;
 
-pub fn options() -> [EngineOption; 3] {
+/// A verb, its past tense and its preposition, for the notice of how it went.
+type Words = [&'static str; 3];
+const SAVE: Words = ["save", "saved", "to"];
+const LOAD: Words = ["load", "loaded", "from"];
+
+#[derive(Default)]
+pub struct HashFile {
+    path: Option<PathBuf>,
+    /// The file that `Load Hash` was last pressed for.
+    loaded: Option<PathBuf>,
+    autosaves: bool,
+    /// Whether a search has run since the last autosave.
+    pub has_news: bool,
+}
+
+impl HashFile {
+    fn autosaved(&self) -> Option<&Path> {
+        self.path.as_deref().filter(|_| self.autosaves)
+    }
+}
+
+pub fn options() -> [EngineOption; 4] {
     [
-        EngineOption::text("HashFile", |engine, path| {
-            engine.config.hash_file = (!path.is_empty()).then(|| PathBuf::from(path));
-            Ok(())
+        EngineOption::text("HashFile", set_path),
+        EngineOption::check("Autosave Hash", false, |engine, on| {
+            if std::mem::replace(&mut engine.hash_file.autosaves, on) != on {
+                autoload(engine);
+            }
         }),
         EngineOption::button("Save Hash", |engine| {
-            transfer(engine, ["save", "saved", "to"], TranspositionTable::save)
+            transfer(engine, SAVE, TranspositionTable::save);
+            Ok(())
         }),
         EngineOption::button("Load Hash", |engine| {
-            engine.config.loaded_hash_file = engine.config.hash_file.clone();
-            transfer(engine, ["load", "loaded", "from"], TranspositionTable::load)
+            engine.hash_file.loaded = engine.hash_file.path.clone();
+            transfer(engine, LOAD, TranspositionTable::load);
+            Ok(())
         }),
     ]
 }
 
-/// Clears the transposition table and the histories, unless a hash file has just been loaded: GUIs announce a new game before any analysis.
-pub fn start_new_game(pool: &mut Pool) {
-    if pool.tt().origin() != Origin::FreshFile {
-        pool.clear();
+/// GUIs send all their options again when one changes, so the same path changes nothing.
+fn set_path(engine: &mut Engine, path: &str) -> Applied {
+    let path = (!path.is_empty()).then(|| PathBuf::from(path));
+    if path != engine.hash_file.path {
+        if engine.hash_file.autosaved().is_some() {
+            engine.autosave();
+            engine.enqueue(Pool::clear);
+        }
+        engine.hash_file.path = path;
+        autoload(engine);
+    }
+    Ok(())
+}
+
+impl Engine {
+    /// Does what `Autosave Hash` asks for, if anything was searched. Dropping the engine does it too.
+    #[doc(hidden)]
+    pub fn autosave(&mut self) {
+        if self.hash_file.autosaved().is_some() && std::mem::take(&mut self.hash_file.has_news) {
+            // Nobody chose this moment, so the file must not lose what the table has forgotten or never had.
+            transfer(self, SAVE, |tt, path| {
+                path.exists().then(|| tt.merge(path)).transpose()?;
+                tt.save(path)
+            });
+        }
     }
 }
 
-/// Makes a change that empties the transposition table. A file that was loaded but not yet taken up is loaded again,
-/// since GUIs set their options in any order.
-pub fn keeping_file(engine: &Engine, change: impl FnOnce(&mut Pool) + Send + 'static) {
-    let (path, events) = (engine.config.loaded_hash_file.clone(), engine.event_sender.clone());
+/// A file that cannot be written is named now, since nobody may listen at the end.
+fn autoload(engine: &Engine) {
+    let Some(path) = engine.hash_file.autosaved() else { return };
+    if let Err(error) = storage::check_writable(path) {
+        let _ = engine.event_sender.send(notice(SAVE, path, Err(error.into())));
+    }
+    if path.exists() {
+        transfer(engine, LOAD, TranspositionTable::merge);
+    }
+}
+
+/// Clears the transposition table and the histories, unless the table is to be saved or has just been loaded:
+/// GUIs announce a new game before any analysis.
+pub fn start_new_game(engine: &Engine) {
+    if engine.hash_file.autosaved().is_none() {
+        engine.enqueue(|pool| {
+            if pool.tt().origin() != Origin::FreshFile {
+                pool.clear();
+            }
+        });
+    }
+}
+
+/// Makes a change that empties the transposition table. A file that is autosaved, or was loaded but not yet
+/// taken up, is loaded again, since GUIs set their options in any order.
+pub fn keeping_file(engine: &mut Engine, change: impl FnOnce(&mut Pool) + Send + 'static) {
+    if engine.hash_file.autosaved().is_some() {
+        engine.autosave();
+        engine.enqueue(change);
+        return autoload(engine);
+    }
+    let (path, events) = (engine.hash_file.loaded.clone(), engine.event_sender.clone());
     engine.enqueue(move |pool| {
         let was_fresh = pool.tt().origin() == Origin::FreshFile;
         change(pool);
@@ -45,17 +120,21 @@ pub fn keeping_file(engine: &Engine, change: impl FnOnce(&mut Pool) + Send + 'st
 /// The work waits for any running search, so its outcome comes as a notice.
 fn transfer(
     engine: &Engine,
-    [verb, done, direction]: [&'static str; 3],
+    words: Words,
     action: fn(&TranspositionTable, &Path) -> Result<usize, HashFileError>,
-) -> Applied {
-    let (path, events) = (engine.config.hash_file.clone(), engine.event_sender.clone());
+) {
+    let (path, events) = (engine.hash_file.path.clone(), engine.event_sender.clone());
     engine.enqueue(move |pool| {
-        let text = match path.map(|path| (action(pool.tt(), &path), path.display().to_string())) {
-            None => format!("cannot {verb} the hash: set HashFile first"),
-            Some((Ok(entries), path)) => format!("{done} {entries} hash entries {direction} {path}"),
-            Some((Err(error), path)) => format!("cannot {verb} the hash {direction} {path}: {error}"),
-        };
-        let _ = events.send(Event::Notice(text));
+        let _ = events.send(match path {
+            Some(path) => notice(words, &path, action(pool.tt(), &path)),
+            None => Event::Notice(format!("cannot {} the hash: set HashFile first", words[0])),
+        });
     });
-    Ok(())
+}
+
+fn notice([verb, done, direction]: Words, path: &Path, outcome: Result<usize, HashFileError>) -> Event {
+    Event::Notice(match outcome {
+        Ok(entries) => format!("{done} {entries} hash entries {direction} {}", path.display()),
+        Err(error) => format!("cannot {verb} the hash {direction} {}: {error}", path.display()),
+    })
 }

@@ -1,10 +1,10 @@
 //! The one door to the engine: options, new game, go, stop, and a stream of events.
 
 mod hash_file;
-mod opening;
 mod opponent;
 mod option;
 mod options;
+mod own_book;
 mod searcher;
 mod tablebases;
 
@@ -49,7 +49,8 @@ type Task = Box<dyn FnOnce(&mut Pool) + Send>;
 /// ```
 pub struct Engine {
     config: Config,
-    opening: opening::Opening,
+    own_book: own_book::OwnBook,
+    hash_file: hash_file::HashFile,
     tasks: Option<Sender<Task>>,
     leader: Option<JoinHandle<()>>,
     /// The searches asked for, oldest first. Each dies just before its answer is sent.
@@ -78,7 +79,8 @@ impl Engine {
         let (event_sender, events) = channel::unbounded();
         Ok(Self {
             config,
-            opening: Default::default(),
+            own_book: Default::default(),
+            hash_file: Default::default(),
             tasks: Some(tasks),
             leader: Some(leader),
             searches: VecDeque::new(),
@@ -99,10 +101,10 @@ impl Engine {
     }
 
     /// Forgets all that earlier searches have learned, so that one thread repeats its searches exactly.
-    /// Only a hash file that was loaded, and that no search has taken up, stays.
+    /// Only saved analysis stays: under `Autosave Hash`, or from a loaded file that no search has taken up.
     pub fn new_game(&mut self) {
         self.stop_endless_searches();
-        self.enqueue(hash_file::start_new_game);
+        hash_file::start_new_game(self);
     }
 
     /// Starts a search of the game's last position. If another is running, this one waits its turn; one
@@ -110,6 +112,7 @@ impl Engine {
     pub fn go(&mut self, game: &Game, limits: &Limits) {
         self.stop_endless_searches();
         let limits = &self.consult_book(game.position(), limits);
+        self.hash_file.has_news = true;
         let must_wait = self.unanswered().next().is_some();
         let control = self.new_control(limits);
         let events = self.event_sender.clone();
@@ -221,6 +224,7 @@ impl Engine {
 impl Drop for Engine {
     fn drop(&mut self) {
         self.stop();
+        self.autosave();
         self.tasks = None;
         // If the thread has panicked, it has said so already.
         let _ = self.leader.take().map(JoinHandle::join);

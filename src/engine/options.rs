@@ -1,6 +1,6 @@
 //! The engine's options, and the state that they set. `docs/uci.md` explains each.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -18,8 +18,6 @@ pub(super) struct Config {
     /// All but the network, which [`Self::search_settings`] adds.
     pub settings: Settings,
     pub hash_megabytes: usize,
-    pub hash_file: Option<PathBuf>,
-    pub loaded_hash_file: Option<PathBuf>,
     pub castling_style: CastlingStyle,
     /// Whether the user is analysing rather than playing.
     pub analyses: bool,
@@ -35,8 +33,6 @@ impl Default for Config {
         Self {
             settings: Settings::default(),
             hash_megabytes: 16,
-            hash_file: None,
-            loaded_hash_file: None,
             castling_style: CastlingStyle::Standard,
             analyses: false,
             shows_wdl: false,
@@ -94,7 +90,7 @@ pub(super) static OPTIONS: Lazy<Vec<EngineOption>> = Lazy::new(|| {
     ];
     options
         .into_iter()
-        .chain(super::opening::options())
+        .chain(super::own_book::options())
         .chain(hash_file::options())
         .chain(super::opponent::options())
         .chain(super::tablebases::options())

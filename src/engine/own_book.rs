@@ -13,7 +13,7 @@ const SHIPPED: &[u8] = include_bytes!("../../books/bratec.bin");
 /// Takes about a millisecond.
 const SCORING_DEPTH: u32 = 5;
 
-pub(super) struct Opening {
+pub(super) struct OwnBook {
     is_on: bool,
     /// `None` once it has failed.
     book: Option<Book>,
@@ -24,7 +24,7 @@ pub(super) struct Opening {
     rng: fastrand::Rng,
 }
 
-impl Default for Opening {
+impl Default for OwnBook {
     fn default() -> Self {
         Self {
             is_on: false,
@@ -39,11 +39,13 @@ impl Default for Opening {
 
 pub(super) fn options() -> [EngineOption; 4] {
     [
-        EngineOption::check("OwnBook", false, |engine, on| engine.opening.is_on = on),
+        EngineOption::check("OwnBook", false, |engine, on| engine.own_book.is_on = on),
         EngineOption::text("BookFile", set_book),
-        EngineOption::spin("BookDepth", 0, 0..=1000, |engine, moves| engine.opening.last_move = moves as u32),
+        EngineOption::spin("BookDepth", 0, 0..=1000, |engine, moves| {
+            engine.own_book.last_move = moves as u32
+        }),
         EngineOption::check("BookBestMove", false, |engine, on| {
-            engine.opening.choice = if on { Choice::Heaviest } else { Choice::Weighted };
+            engine.own_book.choice = if on { Choice::Heaviest } else { Choice::Weighted };
         }),
     ]
 }
@@ -56,8 +58,8 @@ fn set_book(engine: &mut Engine, path: &str) -> Applied {
     if let Some(warning) = book.warning() {
         let _ = engine.event_sender.send(Event::Notice(format!("{name}: {warning}")));
     }
-    engine.opening.book = Some(book);
-    engine.opening.name = name;
+    engine.own_book.book = Some(book);
+    engine.own_book.name = name;
     Ok(())
 }
 
@@ -74,22 +76,24 @@ impl Engine {
 
     /// The book's move, if this search is a move in a game and the book has one.
     fn book_move(&mut self, position: &Position, limits: &Limits) -> Option<Move> {
-        let opening = &mut self.opening;
+        let own_book = &mut self.own_book;
         let plays = (limits.is_bounded() || limits.ponder) && !limits.infinite && limits.mate.is_none();
-        let is_early = opening.last_move == 0 || position.fullmove_number() <= opening.last_move;
-        let book =
-            opening.book.as_ref().filter(|_| opening.is_on && plays && is_early && !self.config.analyses)?;
+        let is_early = own_book.last_move == 0 || position.fullmove_number() <= own_book.last_move;
+        let book = own_book
+            .book
+            .as_ref()
+            .filter(|_| own_book.is_on && plays && is_early && !self.config.analyses)?;
         match book.moves(position) {
             Ok(mut moves) => {
                 moves.retain(|known| {
                     limits.search_moves.is_empty() || limits.search_moves.contains(&known.mv)
                 });
-                opening.choice.pick(&moves, &mut opening.rng)
+                own_book.choice.pick(&moves, &mut own_book.rng)
             }
             Err(error) => {
-                opening.book = None;
+                own_book.book = None;
                 let _ =
-                    self.event_sender.send(Event::Notice(format!("{} is left out: {error}", opening.name)));
+                    self.event_sender.send(Event::Notice(format!("{} is left out: {error}", own_book.name)));
                 None
             }
         }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, bail, ensure};
 use fastrand::Rng;
 
-use super::{Outcome, files};
+use super::{Outcome, files, games};
 use crate::chess::{Game, Position};
 use crate::client::Searcher;
 use crate::engine::Engine;
@@ -24,7 +24,7 @@ const TRIES: u32 = 50;
 pub struct Arguments {
     /// How many positions to print
     count: u64,
-    /// `seed S` and `book FILE`, where FILE is EPD or `None`; other words are ignored
+    /// `seed S` and `book FILE`, where FILE is EPD, PGN or `None`; other words are ignored
     #[arg(allow_hyphen_values = true)]
     words: Vec<String>,
 }
@@ -34,6 +34,7 @@ pub fn generate_openings(arguments: &Arguments) -> Outcome {
     let seed =
         value_of("seed").map_or(Ok(0), |seed| seed.parse()).context("the seed is not a whole number")?;
     let (starts, plies) = match value_of("book").filter(|name| *name != "None") {
+        Some(name) if files::is_named_pgn(Path::new(name)) => (ends_of_games(Path::new(name))?, 2..4),
         Some(name) => (read_book(Path::new(name))?, 2..4),
         None => (vec![Position::default()], 8..10),
     };
@@ -61,6 +62,16 @@ pub fn read_book(path: &Path) -> anyhow::Result<Vec<Position>> {
         }
     }
     ensure!(!positions.is_empty(), "{} has no positions in EPD or FEN", path.display());
+    Ok(positions)
+}
+
+/// In a PGN book, each game is one opening.
+fn ends_of_games(path: &Path) -> anyhow::Result<Vec<Position>> {
+    let mut positions = Vec::new();
+    games::read_each(path, files::Decoding::default(), |game| {
+        positions
+            .push(game.main_line.plies.iter().fold(game.start, |position, ply| ply.played_in(&position)));
+    })?;
     Ok(positions)
 }
 

@@ -50,6 +50,7 @@ pub fn run() -> super::Outcome {
     while !session.unanswered.is_empty() {
         session.show(&events.recv()?)?;
     }
+    session.engine.autosave();
     session.catch_up()?;
     Ok(ExitCode::SUCCESS)
 }
@@ -136,7 +137,7 @@ impl Session {
         events.iter().try_for_each(|event| self.show(event))
     }
 
-    /// A bad FEN leaves no position; a bad move leaves the position before it.
+    /// A bad FEN or move leaves no position.
     fn set_position(&mut self, fen: Option<&str>, moves: &str) -> io::Result<()> {
         let start = match (fen, self.engine.castling_style()) {
             (None, _) => Ok(Position::default()),
@@ -156,9 +157,7 @@ impl Session {
             }
             match position.parse_uci_move(text) {
                 Ok(mv) => game.play(mv),
-                Err(error) => {
-                    return self.console.complain(format_args!("{error}; the position is {position}"));
-                }
+                Err(error) => return self.refuse_position(format_args!("{error}, in {position}")),
             }
         }
         Ok(())

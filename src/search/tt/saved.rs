@@ -112,6 +112,15 @@ impl TranspositionTable {
     /// Replaces the contents by the file's, and returns the number of entries in it. After an error the
     /// table is as it was, or empty if the file changed while it was read.
     pub fn load(&self, path: &Path) -> Result<usize, HashFileError> {
+        self.read(path, false)
+    }
+
+    /// Like [`Self::load`], but analysis that is in the table stays where it is the deeper.
+    pub fn merge(&self, path: &Path) -> Result<usize, HashFileError> {
+        self.read(path, !matches!(self.origin(), Origin::Contempt(_)))
+    }
+
+    fn read(&self, path: &Path, keeps_contents: bool) -> Result<usize, HashFileError> {
         if !fs::metadata(path)?.is_file() {
             return Err(HashFileError::Foreign);
         }
@@ -126,7 +135,9 @@ impl TranspositionTable {
         }
         let (buckets, records) = parse(body).ok_or(HashFileError::Damaged)?;
 
-        self.clear(1);
+        if !keeps_contents {
+            self.clear(1);
+        }
         records.iter().filter_map(Record::from_bytes).for_each(|record| self.restore(&record, buckets));
         if !file.is_intact() {
             self.clear(1);

@@ -36,8 +36,8 @@ impl Audit<'_> {
         let refuted: FxHashSet<_> = refutations.iter().map(|it| (key(it.game.position()), it.mv)).collect();
         let (mut predictor, mut gaps) = (Predictor::new(opponents)?, Vec::new());
         let mut reach = vec![0.0; self.tree.nodes.len()];
-        self.sources.iter().for_each(|source| reach[source.nodes[0]] = 1.0);
-        let nodes = self.sources.iter().flat_map(|it| it.nodes.iter().map(|&index| (index, it.chapter)));
+        self.subtrees.iter().for_each(|subtree| reach[subtree.nodes[0]] = 1.0);
+        let nodes = self.subtrees.iter().flat_map(|it| it.nodes.iter().map(|&index| (index, it.chapter)));
         for (index, chapter) in nodes {
             let node = &self.tree.nodes[index];
             if interrupt.is_raised() {

@@ -4,7 +4,7 @@ mod disagreements;
 mod gaps;
 mod refutations;
 mod replies;
-mod sources;
+mod subtrees;
 
 use std::io;
 
@@ -12,7 +12,7 @@ pub use disagreements::{Disagreement, MoveOrder};
 pub use gaps::Gap;
 pub use refutations::Refutation;
 pub use replies::{Count, Opponents, Tally};
-use sources::Source;
+use subtrees::Subtree;
 
 use crate::book::{Extent, Repertoire, Tree, Unlisted};
 use crate::chess::Color;
@@ -37,7 +37,7 @@ pub struct Audit<'a> {
     /// The side that the repertoire is for.
     color: Color,
     tree: Tree,
-    sources: Vec<Source>,
+    subtrees: Vec<Subtree>,
 }
 
 impl<'a> Audit<'a> {
@@ -45,7 +45,7 @@ impl<'a> Audit<'a> {
     pub fn new(repertoire: &'a Repertoire, color: Color, positions: usize) -> Result<Self, AuditError> {
         let extent = Extent { plies: MAX_PLIES, positions, unlisted: Unlisted::Of(!color) };
         let tree = Tree::grow(repertoire, &repertoire.starts(), extent)?;
-        let audit = Self { repertoire, color, sources: sources::find(&tree, repertoire), tree };
+        let audit = Self { repertoire, color, subtrees: subtrees::find(&tree, repertoire), tree };
         if audit.own_move_count() == 0 { Err(AuditError::NoMove(color)) } else { Ok(audit) }
     }
 
@@ -60,7 +60,7 @@ impl<'a> Audit<'a> {
 
     /// The games of the repertoire, by index, that start from a position which no other line leads to.
     pub fn unconnected_chapters(&self) -> Vec<usize> {
-        let mut chapters: Vec<_> = self.sources.iter().filter_map(|source| source.chapter).collect();
+        let mut chapters: Vec<_> = self.subtrees.iter().filter_map(|subtree| subtree.chapter).collect();
         chapters.sort_unstable();
         chapters
     }

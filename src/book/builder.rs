@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Candidate, Entry, Selection, is_condemned, key};
+use super::{Entry, Selection, WeightedMove, is_condemned, key};
 use crate::chess::{Color, Position};
 use crate::notation::pgn::{GameResult, PgnError, PgnGame, Scanner, Transcript, Variation};
 use crate::notation::text::Source;
@@ -117,7 +117,7 @@ impl Builder {
                 Weighting::Games => record.games.into(),
                 Weighting::Uniform => 1,
             };
-            (key, Candidate { code, weight, learn: 0 })
+            (key, WeightedMove { code, weight, learn: 0 })
         });
         weighed.filter(|(_, candidate)| candidate.weight > 0).collect()
     }

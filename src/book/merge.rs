@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use super::writer::write_position;
-use super::{Book, BookError, Candidate, Entry};
+use super::{Book, BookError, Entry, WeightedMove};
 
 /// What becomes of a position that several books have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub fn merge(books: &[Book], overlap: Overlap, out: &mut impl Write) -> Result<u
             let is_wanted = key != 0 && (overlap == Overlap::AddWeights || moves.is_empty());
             while let Some(Entry { code, weight, learn, .. }) = cursor.next_with(key)? {
                 if is_wanted {
-                    moves.entry(code).or_insert(Candidate { code, weight: 0, learn }).weight +=
+                    moves.entry(code).or_insert(WeightedMove { code, weight: 0, learn }).weight +=
                         u64::from(weight);
                 }
             }

@@ -18,7 +18,7 @@ pub use merge::{MergeError, Overlap, merge};
 pub use reader::{Book, BookMove, Choice};
 pub use repertoire::{Repertoire, is_condemned};
 pub use tree::{Edge, Extent, Node, Tree, Unlisted};
-pub use writer::{Candidate, Selection};
+pub use writer::{Selection, WeightedMove};
 
 /// Why a file cannot serve as a book.
 #[derive(Debug, thiserror::Error)]

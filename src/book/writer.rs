@@ -9,7 +9,7 @@ use super::Entry;
 
 /// A move on its way into a book, with a weight of any size.
 #[derive(Clone, Copy, Debug)]
-pub struct Candidate {
+pub struct WeightedMove {
     pub code: u16,
     pub weight: u64,
     pub learn: u32,
@@ -17,22 +17,22 @@ pub struct Candidate {
 
 /// Writes the entries of one position, heaviest first. Positions must come in the order of their keys.
 /// Weights too large for the format shrink in proportion, but never to zero.
-pub(super) fn write_position(out: &mut impl Write, key: u64, moves: &mut [Candidate]) -> io::Result<()> {
+pub(super) fn write_position(out: &mut impl Write, key: u64, moves: &mut [WeightedMove]) -> io::Result<()> {
     moves.sort_unstable_by_key(|candidate| (Reverse(candidate.weight), candidate.code));
     let ceiling = u64::from(u16::MAX);
     let heaviest = moves.first().map_or(0, |first| first.weight).max(ceiling);
-    moves.iter().try_for_each(|&Candidate { code, weight, learn }| {
+    moves.iter().try_for_each(|&WeightedMove { code, weight, learn }| {
         let weight = (weight * ceiling).div_ceil(heaviest) as u16;
         out.write_all(&Entry { key, code, weight, learn }.to_bytes())
     })
 }
 
 /// The contents of a book, ready to be written.
-pub struct Selection(Vec<(u64, Candidate)>);
+pub struct Selection(Vec<(u64, WeightedMove)>);
 
-impl FromIterator<(u64, Candidate)> for Selection {
+impl FromIterator<(u64, WeightedMove)> for Selection {
     /// Takes moves with their positions' keys, in any order.
-    fn from_iter<I: IntoIterator<Item = (u64, Candidate)>>(moves: I) -> Self {
+    fn from_iter<I: IntoIterator<Item = (u64, WeightedMove)>>(moves: I) -> Self {
         let mut moves: Vec<_> = moves.into_iter().collect();
         moves.par_sort_unstable_by_key(|&(key, _)| key);
         Self(moves)

@@ -7,7 +7,7 @@ const DEFAULT_ELO: u32 = 1500;
 const FULL_SKILL: u32 = 20;
 const ELO_PER_SKILL: u32 = 110;
 
-pub struct Opponent {
+pub struct OpponentOptions {
     limits_strength: bool,
     elo: u32,
     skill: u32,
@@ -16,13 +16,13 @@ pub struct Opponent {
     contempt: i32,
 }
 
-impl Default for Opponent {
+impl Default for OpponentOptions {
     fn default() -> Self {
         Self { limits_strength: false, elo: DEFAULT_ELO, skill: FULL_SKILL, seed: 0, contempt: 0 }
     }
 }
 
-impl Opponent {
+impl OpponentOptions {
     /// Adds the handicap and the contempt, where the search is for a move in a game.
     pub fn shape(&self, settings: Settings, limits: &Limits, analyses: bool) -> Settings {
         if analyses || limits.is_endless() || limits.mate.is_some() {

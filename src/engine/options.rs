@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use once_cell::sync::Lazy;
 
-use super::opponent::Opponent;
+use super::opponent::OpponentOptions;
 use super::option::{Applied, EngineOption};
 use super::{Engine, WORKING_BYTES, hash_file};
 use crate::eval::nnue::Network;
@@ -22,7 +22,7 @@ pub(super) struct Config {
     /// Whether the user is analysing rather than playing.
     pub analyses: bool,
     pub shows_wdl: bool,
-    pub opponent: Opponent,
+    pub opponent: OpponentOptions,
     uses_network: bool,
     /// The network from `EvalFile`.
     own_network: Option<Arc<Network>>,
@@ -36,7 +36,7 @@ impl Default for Config {
             castling_style: CastlingStyle::Standard,
             analyses: false,
             shows_wdl: false,
-            opponent: Opponent::default(),
+            opponent: OpponentOptions::default(),
             uses_network: true,
             own_network: None,
         }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use indicatif::ProgressIterator;
 
-use crate::book::{self, Candidate, Entry, Selection};
+use crate::book::{self, Entry, Selection, WeightedMove};
 use crate::chess::{Game, Move};
 use crate::client::Searcher;
 use crate::engine::start_searcher;
@@ -62,7 +62,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         let total: f64 = losses.iter().map(|&(_, loss)| expectation(loss)).sum();
         for (mv, loss) in losses {
             if let Ok(weight @ 1..) = u64::try_from(PLAYED_MARGIN - loss) {
-                moves.push((key, Candidate { code: Entry::code_of(mv), weight, learn: 0 }));
+                moves.push((key, WeightedMove { code: Entry::code_of(mv), weight, learn: 0 }));
             }
             let mut next = game.clone();
             next.play(mv);

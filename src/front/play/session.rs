@@ -33,11 +33,11 @@ pub struct Session {
     pub viewpoint: Color,
 }
 
-/// What Bratec says with its move.
+/// Whether Bratec has offered a draw with its move.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Offer {
-    Draw,
-    Nothing,
+enum DrawOffer {
+    Made,
+    NotMade,
 }
 
 /// How the player's turn ends.
@@ -61,7 +61,7 @@ impl Session {
         loop {
             let is_bratecs_turn =
                 !self.sheet.is_over() && self.sheet.game.position().side_to_move() != self.player;
-            let offer = if is_bratecs_turn { self.let_bratec_move()? } else { Offer::Nothing };
+            let offer = if is_bratecs_turn { self.let_bratec_move()? } else { DrawOffer::NotMade };
             self.show_board()?;
             match self.sheet.game.outcome() {
                 Some(outcome) => say(format_args!("{outcome}: {}", self.sheet.pgn.result))?,
@@ -77,7 +77,7 @@ impl Session {
         }
     }
 
-    fn let_bratec_move(&mut self) -> anyhow::Result<Offer> {
+    fn let_bratec_move(&mut self) -> anyhow::Result<DrawOffer> {
         let (position, started) = (*self.sheet.game.position(), Instant::now());
         let clock = self
             .time_left(!self.player)
@@ -88,12 +88,12 @@ impl Session {
         say(format_args!("Bratec plays {} {}{source}", move_number(&position), position.san(mv)))?;
         self.make(mv, started.elapsed());
         let offers_draw = !self.sheet.is_over() && self.opponent.offers_draw(&self.sheet.game)?;
-        Ok(if offers_draw { Offer::Draw } else { Offer::Nothing })
+        Ok(if offers_draw { DrawOffer::Made } else { DrawOffer::NotMade })
     }
 
     /// Talks to the player until the board changes or the game ends.
-    fn take_turn(&mut self, offer: Offer) -> anyhow::Result<TurnEnd> {
-        if offer == Offer::Draw {
+    fn take_turn(&mut self, offer: DrawOffer) -> anyhow::Result<TurnEnd> {
+        if offer == DrawOffer::Made {
             say("Bratec offers a draw. Type draw to accept, or play on.")?;
         }
         // The player's clock runs only while Bratec waits.
@@ -116,7 +116,7 @@ impl Session {
                 Ok(Input::Undo) if self.undo() => return Ok(TurnEnd::BoardChanged),
                 Ok(Input::Undo) => say("There is no move of yours to take back.")?,
                 Ok(Input::Draw)
-                    if offer == Offer::Draw || self.opponent.accepts_draw(&self.sheet.game)? =>
+                    if offer == DrawOffer::Made || self.opponent.accepts_draw(&self.sheet.game)? =>
                 {
                     return self.end("Draw by agreement", GameResult::Draw);
                 }

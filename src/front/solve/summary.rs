@@ -30,14 +30,14 @@ pub struct Summary<'a> {
     pub hashfull: f64,
     pub points: Option<u64>,
     pub max_points: Option<u64>,
-    pub themes: Vec<Theme<'a>>,
+    pub themes: Vec<ThemePoints<'a>>,
     pub rating: Option<i32>,
     pub rating_scale: Option<Scale>,
     pub rating_is_estimate: bool,
 }
 
 #[derive(Serialize)]
-pub struct Theme<'a> {
+pub struct ThemePoints<'a> {
     pub name: &'a str,
     pub points: u64,
     pub max_points: u64,
@@ -90,13 +90,13 @@ impl<'a> Summary<'a> {
 }
 
 /// A theme is an id without its running number: `Undermine.001` belongs to `Undermine`.
-fn themes<'a>(attempts: &[&'a Attempt]) -> Vec<Theme<'a>> {
+fn themes<'a>(attempts: &[&'a Attempt]) -> Vec<ThemePoints<'a>> {
     let (mut themes, mut indices) = (Vec::new(), HashMap::new());
     for attempt in attempts {
         let Some((points, max_points)) = attempt.points.zip(attempt.max_points) else { continue };
         let name = attempt.id.trim_end_matches(char::is_numeric).trim_end_matches(['.', ':', ' ', '-', '_']);
         let index = *indices.entry(name).or_insert_with(|| {
-            themes.push(Theme { name, points: 0, max_points: 0 });
+            themes.push(ThemePoints { name, points: 0, max_points: 0 });
             themes.len() - 1
         });
         themes[index].points += u64::from(points);

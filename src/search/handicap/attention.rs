@@ -1,6 +1,6 @@
 //! Which moves come to a player's mind, and how much each appeals. Both are drawn from the policy.
 
-use super::level::Level;
+use super::level::SkillLevel;
 use super::policy::{Policy, Situation};
 use crate::chess::{Game, Move};
 
@@ -9,14 +9,14 @@ const REPETITION: f64 = 0.1;
 
 /// A move at the root, before any search.
 #[derive(Clone, Copy)]
-pub struct Candidate {
+pub struct Noticed {
     pub mv: Move,
     /// Its probability, with noise.
     pub appeal: f64,
 }
 
 /// Those of the allowed moves that are noticed, the most appealing first. There is at least one.
-pub fn notice(game: &Game, allowed: &[Move], level: &Level, rng: &mut fastrand::Rng) -> Vec<Candidate> {
+pub fn notice(game: &Game, allowed: &[Move], level: &SkillLevel, rng: &mut fastrand::Rng) -> Vec<Noticed> {
     let mut exponential = || -rng.f64().max(f64::MIN_POSITIVE).ln();
     let mut moves = Vec::new();
     for (mv, prior) in Policy::shipped().priors(&Situation::of(game), level.elo) {
@@ -27,7 +27,7 @@ pub fn notice(game: &Game, allowed: &[Move], level: &Level, rng: &mut fastrand::
         let appeal = prior / exponential().powf(level.temperature);
         let is_noticed =
             exponential() < prior * level.samples || (level.is_schooled() && next.is_checkmate());
-        moves.extend(allowed.contains(&mv).then_some((Candidate { mv, appeal }, is_noticed)));
+        moves.extend(allowed.contains(&mv).then_some((Noticed { mv, appeal }, is_noticed)));
     }
     moves.sort_by(|a, b| b.0.appeal.total_cmp(&a.0.appeal));
     moves[0].1 = true;

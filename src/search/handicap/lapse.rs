@@ -2,8 +2,8 @@
 //! that only followed the policy would err too little, and one that sampled it would seldom play their move.
 //! Instead it falls for natural moves that fail, and most of all where no move stands out.
 
-use super::attention::Candidate;
-use super::level::Level;
+use super::attention::Noticed;
+use super::level::SkillLevel;
 use super::root::Scored;
 use crate::chess::Move;
 use crate::search::Score;
@@ -17,7 +17,7 @@ const FULL_GIFT: i32 = 60;
 const MATE_AS_GIFT: i32 = 1_000;
 
 /// The moves that a lapse chooses among.
-pub fn natural_moves(noticed: &[Candidate], sound: Move) -> Vec<Move> {
+pub fn natural_moves(noticed: &[Noticed], sound: Move) -> Vec<Move> {
     let greatest = noticed.iter().map(|it| it.appeal).fold(0.0, f64::max);
     noticed
         .iter()
@@ -28,7 +28,12 @@ pub fn natural_moves(noticed: &[Candidate], sound: Move) -> Vec<Move> {
 
 /// The most tempting of some moves, of which the first is the best. What a move loses is an omission as far
 /// as the position's static evaluation, and a gift below that.
-pub fn most_tempting(moves: &[Scored], noticed: &[Candidate], static_eval: Score, level: &Level) -> Scored {
+pub fn most_tempting(
+    moves: &[Scored],
+    noticed: &[Noticed],
+    static_eval: Score,
+    level: &SkillLevel,
+) -> Scored {
     let (best, standing) = (moves[0].score, static_eval.min(moves[0].score));
     let part = |centipawns: i32, full: i32| f64::from(centipawns.clamp(0, full)) / f64::from(full);
     let lure = |it: &Scored| {
@@ -53,13 +58,13 @@ mod tests {
         let moves = Position::default().legal_moves();
         // The index of the move that is chosen: the best, or one with this appeal and score.
         let chosen = |elo, best: i32, (appeal, score)| {
-            let noticed = [(0, 0.4), (1, appeal)].map(|(at, appeal)| Candidate { mv: moves[at], appeal });
+            let noticed = [(0, 0.4), (1, appeal)].map(|(at, appeal)| Noticed { mv: moves[at], appeal });
             let scored = [(0, best), (1, score)].map(|(at, it)| Scored {
                 mv: moves[at],
                 score: Score::estimate(it),
                 depth: 1,
             });
-            usize::from(most_tempting(&scored, &noticed, Score::DRAW, &Level::of(elo)).mv == moves[1])
+            usize::from(most_tempting(&scored, &noticed, Score::DRAW, &SkillLevel::of(elo)).mv == moves[1])
         };
         assert_eq!([1000, 1600].map(|elo| chosen(elo, 0, (0.35, -900))), [1, 0]);
         assert_eq!([1000, 1600].map(|elo| chosen(elo, 0, (0.05, -200))), [0, 0]);

@@ -15,7 +15,7 @@ const TECHNIQUE: RangeInclusive<u32> = 1000..=1600;
 /// Over these the network takes over from the classical evaluation.
 const NETWORK: RangeInclusive<u32> = 1800..=2400;
 
-/// The fields of [`Level`] from `nodes` to `greatest_gift`, at every 200 Elo. `docs/playing.md` says how they
+/// The fields of [`SkillLevel`] from `nodes` to `greatest_gift`, at every 200 Elo. `docs/playing.md` says how they
 /// are measured.
 #[rustfmt::skip]
 const LEVELS: [[f64; 8]; 12] = [
@@ -34,7 +34,7 @@ const LEVELS: [[f64; 8]; 12] = [
 ];
 
 #[derive(Clone, Copy, Debug)]
-pub struct Level {
+pub struct SkillLevel {
     /// The rating whose habits the policy follows.
     pub elo: u32,
     /// The positions searched for one move, beyond the first iteration.
@@ -54,7 +54,7 @@ pub struct Level {
     pub greatest_gift: i32,
 }
 
-impl Level {
+impl SkillLevel {
     pub fn of(elo: u32) -> Self {
         let height = elo.clamp(*ELO_RANGE.start(), *ELO_RANGE.end()) - ELO_RANGE.start();
         let (below, above) = (height / ELO_PER_LEVEL, height.div_ceil(ELO_PER_LEVEL));

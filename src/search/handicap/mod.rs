@@ -3,7 +3,7 @@
 //! the main search, which so pays nothing for it. `docs/playing.md` gives the calibration.
 
 mod attention;
-mod judgement;
+mod blend;
 mod lapse;
 mod level;
 pub mod policy;
@@ -11,7 +11,7 @@ mod root;
 mod tree;
 
 pub use level::ELO_RANGE;
-use level::Level;
+use level::SkillLevel;
 use policy::Situation;
 use tree::LimitedSearch;
 
@@ -33,7 +33,7 @@ pub(super) fn answer(request: &Request) -> Option<Event> {
     let Request { game, limits, settings, .. } = request;
     let Handicap { elo, seed } = settings.handicap?;
     let mut moves = Some(request.allowed_moves()).filter(|moves| !moves.is_empty())?;
-    let level = Level::of(elo).in_situation(&Situation::of(game));
+    let level = SkillLevel::of(elo).in_situation(&Situation::of(game));
 
     // The clock counts only when it would run out.
     let limit_check = LimitCheck::new(&request.control, TimeLimits::new(limits, settings).hard, limits.nodes);

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::attention::{self, Candidate};
+use super::attention::{self, Noticed};
 use super::lapse;
 use super::tree::LimitedSearch;
 use crate::chess::Move;
@@ -33,7 +33,7 @@ impl LimitedSearch<'_> {
         }
         let natural = lapse::natural_moves(&noticed, sound.mv);
         let scored = self.best_of(&natural, natural.len(), sound.depth);
-        lapse::most_tempting(&scored, &noticed, self.judgement.evaluate(position), &self.level)
+        lapse::most_tempting(&scored, &noticed, self.evaluator.evaluate(position), &self.level)
     }
 
     /// The `count` best of these moves by their scores alone, the best first. Each may take the level's nodes.
@@ -65,7 +65,7 @@ impl LimitedSearch<'_> {
     }
 
     /// The best sum of a move's score and a bonus for its appeal, from as deep a search as the nodes allow.
-    fn deepen(&mut self, noticed: &mut [Candidate], last_depth: i32) -> Scored {
+    fn deepen(&mut self, noticed: &mut [Noticed], last_depth: i32) -> Scored {
         let mut choice = self.at_a_glance(noticed[0].mv);
         for depth in 1..=last_depth {
             self.begin_iteration(depth, 1);
@@ -78,14 +78,14 @@ impl LimitedSearch<'_> {
     }
 
     /// One iteration, which brings the best move to the front. A better move found before an abort is kept.
-    fn search_root(&mut self, noticed: &mut [Candidate], depth: i32, choice: &mut Scored) -> Searched<()> {
+    fn search_root(&mut self, noticed: &mut [Noticed], depth: i32, choice: &mut Scored) -> Searched<()> {
         // No appeal outweighs a mate.
         let shifted = |score: Score, by| {
             if score.is_decisive() { score } else { Score::estimate(score.centipawns() + by) }
         };
         let mut best_sum = -Score::INFINITE;
         for index in 0..noticed.len() {
-            let Candidate { mv, appeal } = noticed[index];
+            let Noticed { mv, appeal } = noticed[index];
             let bonus = (self.level.tolerance * appeal.ln()).round() as i32;
             let window = Window { alpha: shifted(best_sum, -bonus), beta: Score::INFINITE };
             let score = self.search_move(self.game.position(), mv, window, depth, index)?;
@@ -99,9 +99,9 @@ impl LimitedSearch<'_> {
 
     /// For when there is no time to search a move.
     fn at_a_glance(&mut self, mv: Move) -> Scored {
-        self.judgement.push(self.game.position());
-        let score = -self.judgement.evaluate(&self.game.position().after(mv));
-        self.judgement.pop();
+        self.evaluator.push(self.game.position());
+        let score = -self.evaluator.evaluate(&self.game.position().after(mv));
+        self.evaluator.pop();
         Scored { mv, score, depth: 1 }
     }
 }

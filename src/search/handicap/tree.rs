@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::judgement::Judgement;
-use super::level::Level;
+use super::blend::BlendedEvaluator;
+use super::level::SkillLevel;
 use crate::chess::{Game, Move, MoveClass, MoveList, Position, see_value};
 use crate::search::time::limit_check::LimitCheck;
 use crate::search::tree::node::Window;
@@ -31,8 +31,8 @@ struct Entry {
 pub struct LimitedSearch<'a> {
     pub game: &'a Game,
     pub limit_check: LimitCheck<'a>,
-    pub level: Level,
-    pub judgement: Judgement,
+    pub level: SkillLevel,
+    pub evaluator: BlendedEvaluator,
     contempt: i32,
     grace: u32,
     /// The node count at which the level has seen enough.
@@ -47,13 +47,13 @@ pub struct LimitedSearch<'a> {
 }
 
 impl<'a> LimitedSearch<'a> {
-    pub fn new(game: &'a Game, level: Level, contempt: i32, limit_check: LimitCheck<'a>) -> Self {
+    pub fn new(game: &'a Game, level: SkillLevel, contempt: i32, limit_check: LimitCheck<'a>) -> Self {
         Self {
             game,
             limit_check,
             level,
             contempt,
-            judgement: Judgement::new(level.network_share()),
+            evaluator: BlendedEvaluator::new(level.network_share()),
             grace: GRACE_NODES,
             last_node: u64::MAX,
             keys: game.repeatable_keys().to_vec(),
@@ -126,9 +126,9 @@ impl<'a> LimitedSearch<'a> {
         }
         self.keys.push(from.key());
         self.line.push(mv);
-        self.judgement.push(from);
+        self.evaluator.push(from);
         let score = self.search(to, window.flipped(), depth.max(0));
-        self.judgement.pop();
+        self.evaluator.pop();
         self.line.pop();
         self.keys.pop();
         Ok(-score?)
@@ -151,7 +151,7 @@ impl<'a> LimitedSearch<'a> {
             return Ok(score.delayed(ply as i32));
         }
 
-        let static_eval = (!position.in_check()).then(|| self.judgement.evaluate(position));
+        let static_eval = (!position.in_check()).then(|| self.evaluator.evaluate(position));
         if let Some(static_eval) = static_eval
             && self.is_pruned(position, static_eval, window, depth)?
         {

@@ -44,13 +44,13 @@ pub enum HashFileError {
 
 /// An entry with what is known of its key. It leaves out the static evaluation, so that a file serves
 /// any evaluator.
-struct Record {
+struct SavedEntry {
     bucket: u64,
     low_key: u64,
     entry: Entry,
 }
 
-impl Record {
+impl SavedEntry {
     /// None for an entry that is quicker to work out again than to load.
     fn to_bytes(&self) -> Option<[u8; RECORD_BYTES]> {
         let Entry { mv, result, depth, tt_pv, .. } = self.entry;
@@ -138,7 +138,7 @@ impl TranspositionTable {
         if !keeps_contents {
             self.clear(1);
         }
-        records.iter().filter_map(Record::from_bytes).for_each(|record| self.restore(&record, buckets));
+        records.iter().filter_map(SavedEntry::from_bytes).for_each(|record| self.restore(&record, buckets));
         if !file.is_intact() {
             self.clear(1);
             return Err(HashFileError::Damaged);
@@ -147,20 +147,20 @@ impl TranspositionTable {
         Ok(records.len())
     }
 
-    fn records(&self) -> impl Iterator<Item = Record> {
+    fn records(&self) -> impl Iterator<Item = SavedEntry> {
         self.buckets.iter().zip(0..).flat_map(|(bucket, index)| {
             let checks = bucket.checks.load(Relaxed);
             (0..SLOTS).map(move |slot| {
                 // Mixing the check with the entry a second time gives the key's bits back.
                 let packed = bucket.entry(slot);
                 let low_key = packed.check(checks >> (slot * CHECK_BITS));
-                Record { bucket: index, low_key, entry: packed.unpack(0) }
+                SavedEntry { bucket: index, low_key, entry: packed.unpack(0) }
             })
         })
     }
 
     /// Enters a record from a table of `saved_buckets`. Where there is no room, the deepest entries stay.
-    fn restore(&self, record: &Record, saved_buckets: u64) {
+    fn restore(&self, record: &SavedEntry, saved_buckets: u64) {
         let packed = Packed::new(record.entry, 0, self.age.load(Relaxed));
         let scaled = |bucket: u64| u128::from(bucket) * self.buckets.len() as u128;
         let first = scaled(record.bucket) / u128::from(saved_buckets);
@@ -185,7 +185,7 @@ impl Bucket {
 fn parse(body: &[u8]) -> Option<(u64, &[[u8; RECORD_BYTES]])> {
     let (buckets, records) = body.split_first_chunk()?;
     let (buckets, (records, rest)) = (u64::from_le_bytes(*buckets), records.as_chunks());
-    let fits = |bytes| Record::from_bytes(bytes).is_some_and(|record| record.bucket < buckets);
+    let fits = |bytes| SavedEntry::from_bytes(bytes).is_some_and(|record| record.bucket < buckets);
     (buckets >= FEWEST_BUCKETS && rest.is_empty() && records.iter().all(fits)).then_some((buckets, records))
 }
 

@@ -33,13 +33,13 @@ pub struct Counted {
 }
 
 /// The games in which one person had one side.
-struct Selection {
+struct GamesOf {
     person: Player,
     side: Color,
     tally: Tally,
 }
 
-impl Selection {
+impl GamesOf {
     fn new(name: &str, side: Color) -> Self {
         Self { person: Player::new(name), side, tally: Tally::default() }
     }
@@ -66,8 +66,8 @@ impl Selection {
 impl Arguments {
     pub fn count(&self, audit: &Audit, color: Color, decoding: Decoding) -> anyhow::Result<Option<Counted>> {
         let count = |path| match (&self.player, &self.opponent) {
-            (Some(name), _) => count_named(path, decoding, audit, Selection::new(name, color)),
-            (_, Some(name)) => count_named(path, decoding, audit, Selection::new(name, !color)),
+            (Some(name), _) => count_named(path, decoding, audit, GamesOf::new(name, color)),
+            (_, Some(name)) => count_named(path, decoding, audit, GamesOf::new(name, !color)),
             _ => count_unnamed(path, decoding, audit, color),
         };
         self.games.as_deref().map(count).transpose()
@@ -78,7 +78,7 @@ fn count_named(
     path: &Path,
     decoding: Decoding,
     audit: &Audit,
-    mut named: Selection,
+    mut named: GamesOf,
 ) -> anyhow::Result<Counted> {
     let mut is_found = false;
     let skipped = games::read_each(path, decoding, |game| {
@@ -96,7 +96,7 @@ fn count_unnamed(path: &Path, decoding: Decoding, audit: &Audit, color: Color) -
     let skipped = games::read_each(path, decoding, |game| {
         if all.games() == 0 {
             let names = ["White", "Black"].into_iter().filter_map(|tag| game.tags.known(tag));
-            regulars.extend(names.map(|name| Selection::new(name, color)));
+            regulars.extend(names.map(|name| GamesOf::new(name, color)));
         }
         regulars.retain_mut(|regular| regular.offer(audit, &game));
         audit.count(&mut all, &game);

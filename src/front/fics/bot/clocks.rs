@@ -15,7 +15,7 @@ const SUDDEN_DEATH_PERCENT: u32 = 60;
 /// A move on this clock costs less than the lag, and a move on an empty one is too poor to give mate.
 const LEAST_CLOCK: Duration = Duration::from_millis(200);
 
-pub struct Clocks {
+pub struct ServerClocks {
     board: Board,
     received: Instant,
     is_timed: bool,
@@ -23,7 +23,7 @@ pub struct Clocks {
     lag: Duration,
 }
 
-impl Clocks {
+impl ServerClocks {
     pub fn new(board: Board, kind: &str, now: Instant) -> Self {
         let is_timed = kind != "untimed" && !(board.base + board.increment).is_zero();
         Self { board, received: now, is_timed, lag: Duration::ZERO }

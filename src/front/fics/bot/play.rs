@@ -3,10 +3,10 @@
 use std::mem;
 use std::time::{Duration, Instant};
 
-use super::clocks::Clocks;
+use super::clocks::ServerClocks;
 use super::connection::ConnectionError;
 use super::engine::{EngineState, SearchResult};
-use super::record::{Change, Evaluation, Record};
+use super::record::{Change, EngineScore, GameRecord};
 use super::{Action, Context, policy, scoresheet};
 use crate::chess::{Color, Move, Outcome, Position};
 use crate::front::fics::protocol::{Board, GameStart, Offer, Terms};
@@ -22,11 +22,11 @@ const WHISPERED_PLIES: usize = 8;
 
 /// What we have done about the present position. Only a new position or a refusal resets it, so a board
 /// that comes twice is answered once.
-enum Turn {
+enum TurnState {
     Waiting,
     Pondering(Move),
     Thinking,
-    Sent { mv: Move, at: Instant, evaluation: Option<Evaluation>, ponder_move: Option<Move> },
+    Sent { mv: Move, at: Instant, evaluation: Option<EngineScore>, ponder_move: Option<Move> },
 }
 
 pub struct Play {
@@ -34,9 +34,9 @@ pub struct Play {
     /// Whether the server forfeits whoever loses the link, rather than adjourning.
     pub disconnection_forfeits: bool,
     ratings: [Option<u32>; 2],
-    record: Record,
-    clocks: Clocks,
-    turn: Turn,
+    record: GameRecord,
+    clocks: ServerClocks,
+    turn: TurnState,
     /// The moves that the server has refused in this position.
     refused: Vec<Move>,
     last_change: Instant,
@@ -53,11 +53,11 @@ impl Play {
     ) -> Self {
         let mut play = Self {
             record: start_record(&board, context),
-            clocks: Clocks::new(board, &announcement.kind, context.now),
+            clocks: ServerClocks::new(board, &announcement.kind, context.now),
             announcement,
             disconnection_forfeits: false,
             ratings,
-            turn: Turn::Waiting,
+            turn: TurnState::Waiting,
             refused: Vec::new(),
             last_change: context.now,
             last_complaint: None,
@@ -110,14 +110,14 @@ impl Play {
         self.refused.clear();
         (self.last_change, self.last_complaint) = (context.now, None);
         self.claim_draw(context);
-        match mem::replace(&mut self.turn, Turn::Waiting) {
-            Turn::Sent { mv, at, evaluation, ponder_move } if change == Change::Played(mv) => {
+        match mem::replace(&mut self.turn, TurnState::Waiting) {
+            TurnState::Sent { mv, at, evaluation, ponder_move } if change == Change::Played(mv) => {
                 self.clocks.note_lag(context.now - at);
                 self.record.annotate_last_move(evaluation);
                 self.ponder(ponder_move, engine, context);
             }
-            Turn::Pondering(reply) if change == Change::Played(reply) && engine.ponder_hit(context) => {
-                self.turn = Turn::Thinking;
+            TurnState::Pondering(reply) if change == Change::Played(reply) && engine.ponder_hit(context) => {
+                self.turn = TurnState::Thinking;
             }
             _ => self.think(engine, context),
         }
@@ -133,7 +133,7 @@ impl Play {
 
     /// Starts the search anew, unless our move is on its way.
     pub fn think_again(&mut self, engine: &mut EngineState, context: &mut Context) {
-        if !matches!(self.turn, Turn::Sent { .. }) {
+        if !matches!(self.turn, TurnState::Sent { .. }) {
             self.think(engine, context);
         }
     }
@@ -142,11 +142,11 @@ impl Play {
         let candidates = self.candidates();
         // The board after mate or stalemate still says that it is our move.
         if self.position().side_to_move() != self.color() || candidates.is_empty() {
-            self.turn = Turn::Waiting;
+            self.turn = TurnState::Waiting;
             return engine.abandon(context);
         }
         let search_moves = if self.refused.is_empty() { Vec::new() } else { candidates };
-        self.turn = Turn::Thinking;
+        self.turn = TurnState::Thinking;
         engine.search(
             self.record.game().clone(),
             Limits { search_moves, ..self.clocks.limits(context.config) },
@@ -164,7 +164,7 @@ impl Play {
         let mut game = self.record.game().clone();
         game.play(reply);
         if game.outcome().is_none() {
-            self.turn = Turn::Pondering(reply);
+            self.turn = TurnState::Pondering(reply);
             engine.search(game, Limits { ponder: true, ..self.clocks.limits(context.config) }, context);
         }
     }
@@ -177,22 +177,23 @@ impl Play {
         if answer.best != Some(mv) {
             context.log("The engine gave no legal move");
         }
-        let evaluation = answer.line.as_ref().map(|line| Evaluation { score: line.score, depth: line.depth });
+        let evaluation =
+            answer.line.as_ref().map(|line| EngineScore { score: line.score, depth: line.depth });
         if evaluation.is_some_and(|latest| policy::resigns(latest.score, &self.record, &context.config.play))
         {
             context.log("Resigning");
-            self.turn = Turn::Waiting;
+            self.turn = TurnState::Waiting;
             return context.send("resign");
         }
         context.send(spell(mv));
         if let Some(line) = answer.line.filter(|_| context.config.play.whisper) {
             context.send(format!("whisper {}", describe(&line, *self.position())));
         }
-        self.turn = Turn::Sent { mv, at: context.now, evaluation, ponder_move: answer.ponder_move };
+        self.turn = TurnState::Sent { mv, at: context.now, evaluation, ponder_move: answer.ponder_move };
     }
 
     pub fn try_another_move(&mut self, engine: &mut EngineState, context: &mut Context) {
-        let Turn::Sent { mv, .. } = self.turn else { return };
+        let TurnState::Sent { mv, .. } = self.turn else { return };
         context.log(format!("The server refused {}", spell(mv)));
         self.refused.push(mv);
         self.think(engine, context);
@@ -273,11 +274,11 @@ impl Play {
 }
 
 /// A record from this board on. If the game began earlier, the server is asked for its moves.
-fn start_record(board: &Board, context: &mut Context) -> Record {
+fn start_record(board: &Board, context: &mut Context) -> GameRecord {
     if board.position.fullmove_number() > 1 || board.position.side_to_move() == Color::Black {
         context.send("moves");
     }
-    Record::new(board.position)
+    GameRecord::new(board.position)
 }
 
 /// As in UCI, but servers want `e7e8=q`.

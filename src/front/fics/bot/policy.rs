@@ -1,13 +1,13 @@
 //! When to agree to an offer, and when to give up.
 
-use super::record::Record;
+use super::record::GameRecord;
 use crate::front::fics::config::{OfferPolicy, PlayStyle};
 use crate::front::fics::protocol::Offer;
 use crate::search::Score;
 
 /// The command that accepts the offer, if we do. Where it can, it names what it agrees to, since the offer
 /// may have been swapped for another meanwhile.
-pub fn consent(offer: Offer, opponent: &str, record: &Record, policy: &OfferPolicy) -> Option<String> {
+pub fn consent(offer: Offer, opponent: &str, record: &GameRecord, policy: &OfferPolicy) -> Option<String> {
     let position = record.game().position();
     match offer {
         Offer::Draw => {
@@ -23,7 +23,7 @@ pub fn consent(offer: Offer, opponent: &str, record: &Record, policy: &OfferPoli
     }
 }
 
-pub fn resigns(latest: Score, record: &Record, style: &PlayStyle) -> bool {
+pub fn resigns(latest: Score, record: &GameRecord, style: &PlayStyle) -> bool {
     let is_hopeless = |score: &Score| style.resign_below.is_some_and(|limit| score.centipawns() < limit);
     let hopeless_moves = [latest].into_iter().chain(record.scores()).take_while(is_hopeless).count();
     hopeless_moves >= style.resign_moves.get() as usize

@@ -8,7 +8,7 @@ use crate::notation::pgn::{Eval, PgnGame};
 use crate::search::Score;
 
 #[derive(Clone, Copy)]
-pub struct Evaluation {
+pub struct EngineScore {
     /// For the side that moved.
     pub score: Score,
     pub depth: u32,
@@ -17,7 +17,7 @@ pub struct Evaluation {
 #[derive(Clone, Copy, Default)]
 struct Note {
     clock: Option<Duration>,
-    evaluation: Option<Evaluation>,
+    evaluation: Option<EngineScore>,
 }
 
 /// How a board relates to the one before.
@@ -30,13 +30,13 @@ pub enum Change {
     Unrelated,
 }
 
-pub struct Record {
+pub struct GameRecord {
     game: Game,
     /// One for each move.
     notes: Vec<Note>,
 }
 
-impl Record {
+impl GameRecord {
     pub fn new(start: Position) -> Self {
         Self { game: Game::new(start), notes: Vec::new() }
     }
@@ -86,7 +86,7 @@ impl Record {
         missed > 0
     }
 
-    pub fn annotate_last_move(&mut self, evaluation: Option<Evaluation>) {
+    pub fn annotate_last_move(&mut self, evaluation: Option<EngineScore>) {
         if let Some(note) = self.notes.last_mut() {
             note.evaluation = evaluation;
         }
@@ -104,7 +104,7 @@ impl Record {
             if let Some(left) = note.clock {
                 ply.set_clock(Duration::from_secs(left.as_secs()));
             }
-            if let Some(Evaluation { score, depth }) = note.evaluation {
+            if let Some(EngineScore { score, depth }) = note.evaluation {
                 let score = if our_color == Color::White { score } else { -score };
                 let eval = score.mate_in_moves().map_or(Eval::Centipawns(score.centipawns()), Eval::Mate);
                 ply.set_eval(eval, Some(depth));

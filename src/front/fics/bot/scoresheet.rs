@@ -1,6 +1,6 @@
 //! What a saved game holds besides its moves.
 
-use super::clocks::Clocks;
+use super::clocks::ServerClocks;
 use crate::chess::Color;
 use crate::front::fics::protocol::GameStart;
 use crate::notation::pgn::{GameResult, PgnGame, Tags, TimeControl};
@@ -10,7 +10,7 @@ pub fn write_heading(
     site: &str,
     game: &GameStart,
     ratings: [Option<u32>; 2],
-    clocks: &Clocks,
+    clocks: &ServerClocks,
 ) {
     tags.set("Event", format!("{} {} game", if game.is_rated { "Rated" } else { "Unrated" }, game.kind));
     tags.set("Site", site);

@@ -7,9 +7,9 @@ use crate::eval::nnue::Network;
 use crate::search::Score;
 
 /// Evaluators, each with its share.
-pub struct Judgement(Vec<(Evaluator, f64)>);
+pub struct BlendedEvaluator(Vec<(Evaluator, f64)>);
 
-impl Judgement {
+impl BlendedEvaluator {
     pub fn new(network_share: f64) -> Self {
         // The built-in network, so that a rating keeps its meaning whatever other is loaded.
         let shares = [(None, 1.0 - network_share), (Some(Network::shipped()), network_share)];

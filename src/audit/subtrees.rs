@@ -4,16 +4,16 @@ use rustc_hash::FxHashMap;
 
 use crate::book::{Repertoire, Tree};
 
-pub struct Source {
+pub struct Subtree {
     /// None for the initial position.
     pub chapter: Option<usize>,
-    /// The nodes that it leads to and no earlier source does. The source's own is the first, and each
-    /// comes after all that lead to it, unless they repeat a position.
+    /// Its root, and the nodes from there on that no earlier subtree has. Each comes after all that lead to
+    /// it, unless they repeat a position.
     pub nodes: Vec<usize>,
 }
 
 /// The initial position comes first.
-pub fn find(tree: &Tree, repertoire: &Repertoire) -> Vec<Source> {
+pub fn find(tree: &Tree, repertoire: &Repertoire) -> Vec<Subtree> {
     let has_lines = |&index: &usize| tree.nodes[index].is_start() && !tree.nodes[index].edges.is_empty();
     // A start became a node of its own because no earlier start leads to it, but a later one still may.
     let mut is_seen = vec![false; tree.nodes.len()];
@@ -25,11 +25,11 @@ pub fn find(tree: &Tree, repertoire: &Repertoire) -> Vec<Source> {
     let chapters: FxHashMap<_, _> =
         chapters.filter_map(|(chapter, game)| Some((tree.find(&game.start)?, chapter))).collect();
     is_seen.fill(false);
-    let source = |root| Source {
+    let subtree = |root| Subtree {
         chapter: chapters.get(&root).copied().filter(|_| root > 0),
         nodes: visit(tree, root, &mut is_seen),
     };
-    roots.into_iter().rev().map(source).filter(|source| !source.nodes.is_empty()).collect()
+    roots.into_iter().rev().map(subtree).filter(|subtree| !subtree.nodes.is_empty()).collect()
 }
 
 /// The unseen nodes from `root` on, in reverse postorder.

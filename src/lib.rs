@@ -1,7 +1,20 @@
-//! Bratec, a multi-threaded UCI chess engine. Start at [`Engine`].
+//! Bratec, a multi-threaded UCI chess engine, as a library.
+//!
+//! | To | Start at |
+//! | --- | --- |
+//! | Play moves by the rules | [`Position`] and [`Game`] |
+//! | Search for the best move | [`Engine`] |
+//! | Say why a move is bad | [`coach`] |
+//! | Read and write games | [`pgn`] |
+//! | Read test suites | [`epd`] |
+//! | Look a position up in an opening book | [`book`] |
+//! | Look an ending up in the tablebases | [`tablebase`] |
+//!
+//! The default features build the program `bratec`. A library needs none of them, so depend on this crate
+//! with `default-features = false`.
 
 mod audit;
-mod book;
+pub mod book;
 mod chess;
 mod client;
 pub mod coach;
@@ -13,13 +26,15 @@ mod front;
 mod memory;
 mod notation;
 mod search;
-mod tablebase;
+pub mod tablebase;
 
-use bratec_io::{process, storage, terminal};
+#[cfg(feature = "cli")]
+use bratec_io::process;
+use bratec_io::{storage, terminal};
 pub use chess::{Color, Game, Move, Outcome, Piece, PieceKind, Position, SetupError, Square};
 pub use engine::{Engine, EngineOption, OptionError, OptionKind};
 pub use notation::fen::FenError;
-pub use notation::{CastlingStyle, MoveError};
+pub use notation::{CastlingStyle, MoveError, epd, pgn, text};
 pub use search::{Bound, Clock, Event, Limits, Line, Score};
 
 /// What the binary, the trainer, the benchmarks and the tests need beyond the public API.
@@ -41,12 +56,11 @@ pub mod internals {
         eval,
         memory,
         notation,
-        process,
         search,
         storage,
         tablebase,
         terminal,
     }
     #[cfg(feature = "cli")]
-    expose! { front, }
+    expose! { front, process, }
 }

@@ -14,14 +14,14 @@ const BUFFER_BYTES: usize = 64 << 10;
 
 /// The flag of every command that reads text files.
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "arguments", derive(clap::Args))]
+#[cfg_attr(feature = "program", derive(clap::Args))]
 pub struct EncodingFlag {
     /// The encoding of the files read, such as windows-1250 [default: detected]
-    #[cfg_attr(feature = "arguments", arg(long, value_name = "NAME", value_parser = parse_label))]
+    #[cfg_attr(feature = "program", arg(long, value_name = "NAME", value_parser = parse_label))]
     pub encoding: Option<&'static Encoding>,
 }
 
-#[cfg(feature = "arguments")]
+#[cfg(feature = "program")]
 fn parse_label(label: &str) -> Result<&'static Encoding, &'static str> {
     // Python's spellings, such as latin-1 and utf_8, are as well known as the web's.
     [label.replace('_', "-"), label.replace(['-', '_'], "")]
@@ -91,7 +91,7 @@ pub fn decode(bytes: &[u8], given: Option<&'static Encoding>) -> (String, Option
     (text.replace('\0', ""), choice.doubt(&text))
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "program"))]
 mod tests {
     use super::*;
 

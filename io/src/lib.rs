@@ -3,6 +3,7 @@
 
 mod backup;
 pub mod encoding;
+#[cfg(feature = "program")]
 pub mod process;
 mod stamp;
 pub mod storage;

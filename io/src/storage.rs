@@ -128,6 +128,7 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
 }
 
 /// Makes a write past `ulimit -f` fail with an error, where it would kill the process without a word.
+#[cfg(feature = "program")]
 pub fn survive_size_limits() {
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());

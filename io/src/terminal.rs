@@ -1,6 +1,6 @@
 //! Keeping users' text from steering a terminal.
 
-#[cfg(feature = "arguments")]
+#[cfg(feature = "program")]
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -30,13 +30,13 @@ pub fn warn(message: impl Display) {
 }
 
 /// The command line. Windows leaves it to each program to expand `*.pgn`.
-#[cfg(feature = "arguments")]
+#[cfg(feature = "program")]
 pub fn arguments() -> impl Iterator<Item = OsString> {
     wild::args_os()
 }
 
 /// Parses a command line, or exits. A complaint quotes the argument at fault, which may be any file's name.
-#[cfg(feature = "arguments")]
+#[cfg(feature = "program")]
 pub fn parse_arguments<T: clap::Parser>(arguments: impl IntoIterator<Item = OsString>) -> T {
     let arguments = Vec::from_iter(arguments);
     T::try_parse_from(&arguments).unwrap_or_else(|error| {

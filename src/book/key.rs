@@ -8,7 +8,7 @@ const CASTLING: usize = 768;
 const EN_PASSANT: usize = 772;
 const WHITE_TO_MOVE: usize = 780;
 
-/// The Polyglot key of a position.
+/// The Polyglot key of a position, under which a book files it.
 pub fn key(position: &Position) -> u64 {
     let pieces = position.placement().map(|(square, piece)| {
         let kind = 2 * piece.kind() as usize + usize::from(piece.color() == Color::White);

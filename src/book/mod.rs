@@ -1,4 +1,16 @@
-//! Opening books in the Polyglot format, and repertoires.
+//! Opening books in the Polyglot format.
+//!
+//! ```
+//! use bratec::Position;
+//! use bratec::book::Book;
+//!
+//! let (book, position) = (Book::open("books/bratec.bin")?, Position::default());
+//! let moves: Vec<_> = book.moves(&position)?.iter().map(|known| position.san(known.mv)).collect();
+//! assert!(moves.iter().any(|san| san == "e4" || san == "d4"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! To let an [`Engine`](crate::Engine) play from a book, set its options `OwnBook` and `BookFile`.
 
 mod builder;
 mod entry;
@@ -11,17 +23,26 @@ mod writer;
 
 use std::io;
 
+#[doc(hidden)]
 pub use builder::{Builder, Filter, Weighting};
+#[doc(hidden)]
 pub use entry::Entry;
 pub use key::key;
+#[doc(hidden)]
 pub use merge::{MergeError, Overlap, merge};
-pub use reader::{Book, BookMove, Choice};
+#[doc(hidden)]
+pub use reader::Choice;
+pub use reader::{Book, BookMove};
+#[doc(hidden)]
 pub use repertoire::{Repertoire, is_condemned};
+#[doc(hidden)]
 pub use tree::{Edge, Extent, Node, Tree, Unlisted};
+#[doc(hidden)]
 pub use writer::{Selection, WeightedMove};
 
 /// Why a file cannot serve as a book.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum BookError {
     #[error(transparent)]
     Unreadable(#[from] io::Error),

@@ -16,6 +16,7 @@ const SAMPLES: u64 = 64;
 /// More than any book has for its average position.
 const MANY_MOVES: u64 = 32;
 
+/// A Polyglot book. A large one stays on disk, so any size opens at once.
 pub struct Book {
     storage: Storage,
     entry_count: u64,
@@ -28,9 +29,12 @@ enum Storage {
     Disk(Mutex<File>),
 }
 
+/// A move that a book has for a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BookMove {
+    /// The move, which is legal.
     pub mv: Move,
+    /// How often it is to be played, compared with the other moves. 0 means never.
     pub weight: u32,
 }
 
@@ -44,7 +48,9 @@ pub enum Choice {
 }
 
 impl Book {
-    pub fn open(path: &Path) -> Result<Self, BookError> {
+    /// Opens a file, and checks that it is a book.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, BookError> {
+        let path = path.as_ref();
         // Opening a pipe could wait for ever.
         let metadata = fs::metadata(path)?;
         match metadata.len() {
@@ -54,6 +60,7 @@ impl Book {
         }
     }
 
+    /// The same for the contents of a file.
     pub fn from_bytes(bytes: impl Into<Cow<'static, [u8]>>) -> Result<Self, BookError> {
         let bytes = bytes.into();
         let size = bytes.len() as u64;
@@ -107,6 +114,7 @@ impl Book {
     }
 
     /// Every entry, in the order of the file.
+    #[doc(hidden)]
     pub fn entries(&self) -> impl Iterator<Item = io::Result<Entry>> {
         const BLOCK: u64 = 4096;
         (0..self.entry_count).step_by(BLOCK as usize).flat_map(|first| {

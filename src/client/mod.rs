@@ -1,13 +1,17 @@
 //! Drives another UCI engine as a child process, behind the same interface as Bratec's own engine.
 
+#[cfg(feature = "cli")]
 mod option;
+#[cfg(feature = "cli")]
 mod process;
 mod progress;
+#[cfg(feature = "cli")]
 mod protocol;
 
 use std::time::{Duration, Instant};
 
 use crossbeam::channel::{Receiver, RecvTimeoutError};
+#[cfg(feature = "cli")]
 pub use process::Client;
 pub use progress::Progress;
 

@@ -17,6 +17,7 @@ use std::thread::{self, JoinHandle};
 use crossbeam::channel::{self, Receiver, Sender};
 pub use option::{EngineOption, OptionError, OptionKind, option_text};
 use options::Config;
+#[cfg(feature = "cli")]
 pub use searcher::start_searcher;
 
 use crate::chess::Game;

@@ -1,19 +1,18 @@
 //! Lets front ends drive Bratec's own engine and another program alike.
 
-use std::path::Path;
-
 use crossbeam::channel::Receiver;
 
 use super::{Engine, option};
 use crate::chess::Game;
-use crate::client::{Client, ClientError, Searcher};
+use crate::client::{ClientError, Searcher};
 use crate::search::{Event, Limits};
 
 /// Starts the UCI program at `path`, or without one an engine in this process.
-pub fn start_searcher(path: Option<&Path>) -> Result<Box<dyn Searcher>, ClientError> {
+#[cfg(feature = "cli")]
+pub fn start_searcher(path: Option<&std::path::Path>) -> Result<Box<dyn Searcher>, ClientError> {
     let not_started = |cause| ClientError::Start { program: Engine::NAME.into(), cause };
     Ok(match path {
-        Some(path) => Box::new(Client::start(path)?),
+        Some(path) => Box::new(crate::client::Client::start(path)?),
         None => Box::new(Engine::new().map_err(not_started)?),
     })
 }

@@ -1,4 +1,17 @@
-//! Lines of text from files as people save them.
+//! Text from files as people save them, for the readers of [`pgn`](crate::pgn) and [`epd`](crate::epd).
+//!
+//! ```
+//! use bratec::text::{Encoding, Source, Warnings};
+//!
+//! let source = Source {
+//!     encoding: Encoding::for_label(b"windows-1250"),
+//!     warnings: Warnings::to(|line, message| eprintln!("{line}: {message}")),
+//!     ..Source::from(&b"[White \"Dvo\xf8\xe1k\"] 1. e4 *"[..])
+//! };
+//! let game = bratec::pgn::read(source).next().unwrap()?;
+//! assert_eq!(game.tags.get("White"), Some("Dvořák"));
+//! # Ok::<(), bratec::pgn::PgnError>(())
+//! ```
 
 use std::io::{self, BufRead, ErrorKind, Read};
 use std::sync::Arc;
@@ -14,7 +27,9 @@ const HOPELESS_LINE_BYTES: usize = 256 << 20;
 const ARCHIVE_SIGNATURES: [&[u8]; 6] =
     [b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zX", b"7z\xbc\xaf", b"BZh9"];
 
+/// Why a line cannot be read.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum TextError {
     #[error("the line is longer than the limit of {0} bytes")]
     LineTooLong(usize),
@@ -27,6 +42,7 @@ pub enum TextError {
 /// go unheard.
 pub struct Source<'a> {
     pub bytes: Box<dyn Read + Send + 'a>,
+    /// `None` to detect it. A byte order mark outranks it.
     pub encoding: Option<&'static Encoding>,
     pub warnings: Warnings,
 }
@@ -58,6 +74,7 @@ impl Warnings {
 
 /// The lines of a text with their numbers, from 1. LF, CRLF and CR all end a line; invisible characters
 /// vanish, and control characters become blanks.
+#[doc(hidden)]
 pub struct Lines<'a> {
     /// `None` after the end or a failure.
     source: Option<Box<dyn BufRead + Send + 'a>>,
@@ -172,6 +189,7 @@ impl Iterator for Lines<'_> {
 }
 
 /// One line by itself, as a protocol sends it. Control characters become blanks.
+#[doc(hidden)]
 pub fn decode(bytes: &[u8]) -> String {
     visible(&encoding::decode(bytes, None).0)
 }

@@ -1,27 +1,52 @@
-//! Tablebases: the one hook that the search calls, with a Syzygy and a Gaviota reader behind it.
+//! Endgame tablebases in the Syzygy and Gaviota formats.
+//!
+//! ```no_run
+//! use bratec::tablebase::{Tablebases, Wdl};
+//!
+//! let mut tables = Tablebases::default();
+//! for message in tables.set_syzygy_path("/path/to/syzygy") {
+//!     eprintln!("{message}");
+//! }
+//! let position = "8/8/8/8/8/4k3/8/R3K3 w - - 0 1".parse()?;
+//! assert_eq!(tables.wdl(&position), Some(Wdl::Win));
+//! if let Some(mv) = tables.best_move(&bratec::Game::new(position)) {
+//!     println!("{} wins", position.san(mv));
+//! }
+//! # Ok::<(), bratec::FenError>(())
+//! ```
 //!
 //! No file is trusted. One that proves damaged is named once and from then on counts as missing, and a
-//! missing table makes an answer `None`.
-//!
-//! Neither format has a specification; the facts come from their authors' programs and python-chess. Both
-//! store the stronger side as White, and neither stores castling or en passant rights.
+//! missing table makes an answer `None`. To let an [`Engine`](crate::Engine) use tables, set its options
+//! `SyzygyPath` and `GaviotaTbPath`.
+
+// Neither format has a specification; the facts come from their authors' programs and python-chess. Both
+// store the stronger side as White, and neither stores castling or en passant rights.
 
 mod bytes;
+#[doc(hidden)]
 pub mod folders;
+#[doc(hidden)]
 pub mod gaviota;
+#[doc(hidden)]
 pub mod inventory;
 mod material;
 mod registry;
 mod root;
 mod symmetry;
+#[doc(hidden)]
 pub mod syzygy;
 
 use std::sync::Arc;
 
+#[doc(inline)]
 pub use gaviota::Dtm;
+#[doc(hidden)]
 pub use material::Material;
+#[doc(hidden)]
 pub use registry::TableError;
+#[doc(hidden)]
 pub use root::{RankedMove, Ranking};
+#[doc(inline)]
 pub use syzygy::Wdl;
 
 use crate::chess::Position;
@@ -31,6 +56,7 @@ use syzygy::Syzygy;
 
 /// What best play leads to, for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum ProbeResult {
     Win,
     Loss,
@@ -77,11 +103,15 @@ impl Default for Tablebases {
 }
 
 impl Tablebases {
+    /// The most men that any table has, kings included.
     pub const MAX_MEN: u32 = syzygy::MAX_MEN as u32;
+    #[doc(hidden)]
     pub const DEFAULT_PROBE_DEPTH: i32 = 1;
+    #[doc(hidden)]
     pub const DEFAULT_CACHE_MEGABYTES: usize = 32;
 
-    /// Replaces the Syzygy tables. Returns lines for the user: what is left out, and last what was found.
+    /// Replaces the Syzygy tables by those in some folders, which are parted as in `PATH`.
+    /// Returns lines for the user: what is left out, and last what was found.
     pub fn set_syzygy_path(&mut self, folders: &str) -> Vec<String> {
         let mut lines = Vec::new();
         let syzygy = Syzygy::new(find_tables(folders, &Format::SYZYGY, &mut lines), syzygy::VERIFIED_BYTES);
@@ -108,12 +138,14 @@ impl Tablebases {
     }
 
     /// Syzygy tables of more men are not used.
+    #[doc(hidden)]
     pub fn set_syzygy_probe_limit(&mut self, men: u32) {
         self.probe_limit = men;
         self.update_max_men();
     }
 
     /// The largest tables in use are not probed with less depth left.
+    #[doc(hidden)]
     pub fn set_syzygy_probe_depth(&mut self, depth: i32) {
         self.probe_depth = depth;
     }
@@ -123,10 +155,12 @@ impl Tablebases {
         self.fifty_move_rule = applies;
     }
 
+    /// Whether the rule applies, as it does by default.
     pub fn fifty_move_rule(&self) -> bool {
         self.fifty_move_rule
     }
 
+    /// Sets the memory for unpacked blocks of Gaviota tables; 32 MB by default.
     pub fn set_gaviota_cache(&mut self, megabytes: usize) {
         self.cache_megabytes = megabytes;
         if let Some(gaviota) = &mut self.gaviota {
@@ -144,6 +178,7 @@ impl Tablebases {
     /// The result of a node of the tree with `depth` left. Only positions just after a capture or pawn
     /// move get one: a search enters the tables that way, and their results assume a fresh clock.
     #[inline]
+    #[doc(hidden)]
     pub fn probe(&self, position: &Position, depth: i32) -> Option<ProbeResult> {
         if self.max_men == 0 || position.halfmove_clock() != 0 {
             return None;

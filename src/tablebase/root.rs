@@ -44,6 +44,7 @@ pub struct Ranking {
 
 impl Tablebases {
     /// Ranks legal moves of the game's position; `None` if no table holds that position.
+    #[doc(hidden)]
     pub fn rank_root_moves(&self, game: &Game, moves: &[Move]) -> Option<Ranking> {
         let position = game.position();
         let material = Material::of(position);
@@ -68,7 +69,16 @@ impl Tablebases {
         Some(Ranking { moves, guarantees_progress })
     }
 
+    /// A move that keeps the best result and makes progress, with the fifty-move rule and repetitions in
+    /// mind. `None` if the game is over, or the tables that are there cannot vouch for a move.
+    pub fn best_move(&self, game: &Game) -> Option<Move> {
+        let ranking = self.rank_root_moves(game, &game.position().legal_moves())?;
+        let best = ranking.moves.iter().filter(|it| it.result.is_some()).max_by_key(|it| it.rank)?;
+        ranking.guarantees_progress.then_some(best.mv)
+    }
+
     /// The Syzygy distance of a move, counted like [`Self::dtz`] from before it.
+    #[doc(hidden)]
     pub fn dtz_of_move(&self, position: &Position, mv: Move) -> Option<u16> {
         let next = position.after(mv);
         self.syzygy_for(&next)?.dtz_of_move(&next, self.wdl(&next)?)

@@ -184,3 +184,13 @@ fn threads_get_the_same_results_from_both_formats() {
         }
     });
 }
+
+#[test]
+fn the_best_move_mates_and_there_is_none_without_a_table() {
+    let (tablebases, mut game) = (solved::tablebases(), game("8/8/8/8/8/4k3/8/R3K3 w - - 0 1", ""));
+    while let Some(mv) = tablebases.best_move(&game) {
+        game.play(mv);
+    }
+    assert_eq!(game.outcome(), Some(Outcome::Checkmate(bratec::Color::White)));
+    assert_eq!(tablebases.best_move(&Game::default()), None);
+}

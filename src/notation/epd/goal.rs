@@ -8,6 +8,7 @@ use super::operations::{Operation, Token, bare_move, spells_move};
 use crate::chess::{Move, Position};
 use crate::notation::{MoveError, excerpt};
 
+/// What a test position asks for.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Goal {
     /// `bm`: one of these is to be played.

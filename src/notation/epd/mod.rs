@@ -1,4 +1,15 @@
 //! Extended Position Description: test positions, one a line, in the many spellings that circulate.
+//!
+//! ```
+//! use bratec::epd;
+//!
+//! for (_line, record) in epd::read("7k/8/6K1/8/8/8/8/R7 w - - bm Ra8#; id \"back rank\";".as_bytes()) {
+//!     let record = record?;
+//!     assert_eq!(record.id.as_deref(), Some("back rank"));
+//!     assert_eq!(record.position.san(record.goal.best[0]), "Ra8#");
+//! }
+//! # Ok::<(), epd::EpdError>(())
+//! ```
 
 mod goal;
 mod operations;
@@ -12,12 +23,14 @@ use super::text::{Lines, Source, TextError};
 use super::{MoveError, pasted};
 use crate::chess::Position;
 
+/// A longer line is an error.
 pub const MAX_LINE_BYTES: usize = 64 << 10;
 
 /// A test position.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
     pub position: Position,
+    /// Its name, from `id`.
     pub id: Option<String>,
     pub goal: Goal,
     /// The line as the file has it.
@@ -26,6 +39,7 @@ pub struct Record {
 
 /// Why a line was skipped.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum EpdError {
     #[error(transparent)]
     Text(#[from] TextError),

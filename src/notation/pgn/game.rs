@@ -11,6 +11,7 @@ use crate::notation::pasted::is_dash;
 pub struct PgnGame {
     /// `Result`, `FEN`, `SetUp` and `Variant` need not be set: the writer takes them from the fields.
     pub tags: Tags,
+    /// The position before the first move.
     pub start: Position,
     pub main_line: Variation,
     pub result: GameResult,
@@ -48,6 +49,7 @@ impl Nag {
     pub const DUBIOUS: Self = Self(6);
 }
 
+/// How a game has ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum GameResult {
     Win(Color),
@@ -61,6 +63,13 @@ impl PgnGame {
     /// A game without moves, with the seven tags that PGN demands still unknown.
     pub fn new(start: Position) -> Self {
         Self { tags: Tags::roster(), start, main_line: Variation::default(), result: GameResult::Unknown }
+    }
+
+    /// The main line as a game for the [`Engine`](crate::Engine), up to its first null move.
+    pub fn to_game(&self) -> Game {
+        let mut game = Game::new(self.start);
+        self.main_line.plies.iter().map_while(|ply| ply.mv).for_each(|mv| game.play(mv));
+        game
     }
 
     /// Each ply of the main line, with the position before it.

@@ -1,20 +1,27 @@
-//! Portable Game Notation.
+//! Games in Portable Game Notation, also as people and other programs really write it.
 //!
-//! [`read`] streams games from a file, and a [`PgnGame`] is written by its `Display`. Reading has two
-//! steps: a [`Scanner`] cuts the text into one [`Transcript`] a game, which is then parsed by itself. So
-//! a bad game never harms the next, and games can be parsed in parallel. What is guessed on the way goes to
-//! the warnings of the [`Source`].
+//! [`read`] streams the games of a file or any other reader, and a [`PgnGame`] is written by its `Display`.
+//! A bad game never harms the next. The encoding is detected; a [`Source`] can name it, and hears what is
+//! guessed on the way.
 //!
 //! ```
-//! use bratec::internals::notation::pgn;
+//! use bratec::pgn;
 //!
-//! for game in pgn::read("1. e4 e5 (1... c5 {sharp}) 2. Nf3 *".as_bytes()) {
+//! for game in pgn::read("[White \"Réti\"] 1. e4 e5 (1... c5 {sharp}) 2. Nf3 *".as_bytes()) {
 //!     let mut game = game?;
+//!     assert_eq!(game.tags.get("White"), Some("Réti"));
+//!     let moves: Vec<_> = game.walk().filter_map(|(position, ply)| Some(position.san(ply.mv?))).collect();
+//!     assert_eq!(moves, ["e4", "e5", "Nf3"]);
+//!     assert_eq!(game.to_game().position().fullmove_number(), 2);
+//!
 //!     game.main_line.plies[0].set_eval(pgn::Eval::Centipawns(30), None);
 //!     assert!(game.to_string().contains("1. e4 {[%eval 0.30]} 1... e5 (1... c5 {sharp}) 2. Nf3 *"));
 //! }
 //! # Ok::<(), pgn::PgnError>(())
 //! ```
+
+// Reading has two steps: a `Scanner` cuts the text into one `Transcript` a game, which is then parsed by
+// itself. So games can be parsed in parallel.
 
 mod clocks;
 mod comments;
@@ -33,9 +40,11 @@ pub use clocks::Clocks;
 pub use comments::Eval;
 pub use game::{GameResult, Nag, PgnGame, Ply, Variation};
 pub use player::PlayerName;
+#[doc(hidden)]
 pub use scanner::Scanner;
 pub use tags::Tags;
 pub use time_control::TimeControl;
+#[doc(hidden)]
 pub use transcript::Transcript;
 
 use super::MoveError;
@@ -57,7 +66,9 @@ pub fn read<'a>(source: impl Into<Source<'a>>) -> impl Iterator<Item = Result<Pg
 /// Why a game was skipped. It displays as `line: cause`, to follow the file's name and a colon.
 #[derive(Debug, thiserror::Error)]
 #[error("{line}: {cause}")]
+#[non_exhaustive]
 pub struct PgnError {
+    /// Counted from 1.
     pub line: u64,
     pub cause: Cause,
 }
@@ -69,7 +80,9 @@ impl PgnError {
     }
 }
 
+/// What is wrong with a game.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Cause {
     #[error(transparent)]
     Text(#[from] TextError),

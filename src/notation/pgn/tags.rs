@@ -22,6 +22,7 @@ impl Tags {
         Self(unknown.map(|(name, value)| (name.into(), value.into())).into())
     }
 
+    /// A tag's value.
     pub fn get(&self, name: &str) -> Option<&str> {
         self.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     }
@@ -45,6 +46,7 @@ impl Tags {
         self.set("Date", timestamp[.."yyyy-mm-dd".len()].replace('-', "."));
     }
 
+    /// Each name with its value.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }

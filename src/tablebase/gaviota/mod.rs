@@ -27,6 +27,7 @@ pub enum Dtm {
 
 impl Dtm {
     /// The same line as the opponent saw it one ply earlier.
+    #[doc(hidden)]
     pub fn before_move(self) -> Self {
         match self {
             Self::MateIn(plies) => Self::MatedIn(plies + 1),

@@ -38,6 +38,7 @@ impl Wdl {
     const WORST_FIRST: [Self; 5] = [Self::Loss, Self::BlessedLoss, Self::Draw, Self::CursedWin, Self::Win];
 
     /// The distance of a capture or pawn move with this result. Spoilt results count from 100.
+    #[doc(hidden)]
     pub fn zeroing_distance(self) -> u16 {
         match self {
             Self::Draw => 0,

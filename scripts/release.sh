@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Makes target/bratec-VERSION-TARGET.tar.gz, or .zip for Windows: the engine, the Go and Gomoku programs, the
-# licence, the manual and shell completions.
+# licences, the manual and shell completions. It needs Python 3.
 #
 # Usage: scripts/release.sh [TARGET]    a Rust target triple, by default this machine's
 set -euo pipefail
@@ -29,7 +29,9 @@ fi
 
 name=$("$native" --version | tr ' ' -)-$target
 mkdir -p "$stage/$name/completions"
-cp -R "$engine" "$built"/{bratec-go,pbrain-bratec}"$(suffix "$target")" LICENSE README.md docs "$stage/$name"
+cp -R "$engine" "$built"/{bratec-go,pbrain-bratec}"$(suffix "$target")" LICENSE README.md CHANGELOG.md docs "$stage/$name"
+"$(command -v python3 || echo python)" scripts/licences.py "$target" bratec bratec-go bratec-gomoku \
+  >"$stage/$name/LICENSE-THIRD-PARTY"
 "$native" manual "$stage/$name/man"
 for script in bash:bratec.bash zsh:_bratec fish:bratec.fish powershell:_bratec.ps1; do
   "$native" completions "${script%:*}" >"$stage/$name/completions/${script#*:}"

@@ -43,6 +43,38 @@ jobs:
             target/bratec-*.tar.gz
             target/bratec-*.zip
 
+  wheel:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, ubuntu-24.04-arm, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.x"
+      - run: rustup update stable && rustup default stable
+      - run: python scripts/licences.py "$(rustc --print host-tuple)" bratec >LICENSE-THIRD-PARTY
+      # On Linux it builds in a manylinux container, so that the wheel suits older systems.
+      - uses: PyO3/maturin-action@v1
+        with:
+          args: --release --out target/wheels
+          manylinux: 2_28
+          rust-toolchain: stable
+      - name: Play a move through python-chess
+        run: |
+          pip install chess target/wheels/*.whl
+          python - <<'END'
+          import chess, chess.engine
+          with chess.engine.SimpleEngine.popen_uci("bratec") as engine:
+              print(engine.play(chess.Board(), chess.engine.Limit(depth=10)).move)
+          END
+      - uses: actions/upload-artifact@v7
+        with:
+          name: wheel-${{ matrix.os }}
+          path: target/wheels/*.whl
+
   android:
     strategy:
       fail-fast: false
@@ -55,8 +87,9 @@ jobs:
       - uses: actions/checkout@v6
       - run: rustup update stable && rustup default stable && rustup target add ${{ matrix.target }}
       - run: |
+          tools=$ANDROID_NDK_HOME/toolchains/llvm/prebuilt/linux-x86_64/bin
           variable=CARGO_TARGET_$(echo "${{ matrix.target }}" | tr 'a-z-' 'A-Z_')_LINKER
-          export "$variable=$ANDROID_NDK_HOME/toolchains/llvm/prebuilt/linux-x86_64/bin/${{ matrix.linker }}"
+          export "$variable=$tools/${{ matrix.linker }}" TARGET_CC="$tools/${{ matrix.linker }}" TARGET_AR="$tools/llvm-ar"
           scripts/release.sh ${{ matrix.target }}
       - uses: actions/upload-artifact@v7
         with:

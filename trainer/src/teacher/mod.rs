@@ -23,6 +23,9 @@ use head::Head;
 const SUMS: usize = 1024;
 const ROW: usize = SUMS / I16x32::LANES;
 const BUCKETS: usize = 8;
+const CACHE_LINE: usize = 64;
+/// So many cache lines of a row are fetched ahead: all of a pair's, and half of a piece's.
+const PREFETCHED_LINES: usize = 16;
 
 /// The teacher's units in a pawn. The search's margins depend on this scale, so it is fitted to keep the
 /// scores of the shipped network as large as they are.
@@ -66,7 +69,9 @@ impl<W: kernels::Weights + bytemuck::Pod> Weights<W> {
     fn list(&self, list: &mut ArrayVec<u16, MAX_PAIRS>, rows: impl Iterator<Item = u16>) {
         list.clear();
         for row in rows {
-            prefetch(&self.rows[usize::from(row) * ROW]);
+            for line in 0..PREFETCHED_LINES {
+                prefetch(&self.rows[usize::from(row) * ROW + line * CACHE_LINE / size_of::<W>()]);
+            }
             prefetch(&self.plain[usize::from(row)]);
             list.push(row);
         }

@@ -17,10 +17,19 @@ fn printed(folder: &Path, arguments: &str) -> String {
 
 fn held_out_losses(report: &str) -> Vec<f64> {
     report
-        .split("held-out loss ")
+        .split(", held-out loss ")
         .skip(1)
         .map(|rest| rest.split(',').next().unwrap().parse().unwrap())
         .collect()
+}
+
+fn starting_loss(report: &str) -> f64 {
+    report
+        .lines()
+        .find_map(|line| line.strip_prefix("the held-out loss starts at "))
+        .unwrap()
+        .parse()
+        .unwrap()
 }
 
 fn assert_knows_a_queens_worth(network: &Path) {
@@ -42,8 +51,7 @@ fn a_tiny_run_learns_and_the_engine_plays_with_its_network() {
         "train data --output net --width 32 --output-buckets 1 --batch 128 --rate 0.01 --checkpoints 3";
     let report = printed(folder, &format!("{train} --positions 90000"));
     assert!(fs::read_to_string(folder.join("net.svg")).unwrap().contains("<polyline"));
-    let before =
-        held_out_losses(&printed(folder, "train data --output untrained --width 32 --positions 1"))[0];
+    let before = starting_loss(&report);
     assert!(held_out_losses(&report)[2] < before / 2.0, "{before}, then {report}");
 
     assert_knows_a_queens_worth(&folder.join("net"));
@@ -133,7 +141,8 @@ fn files_of_format_version_1_still_open() {
         fs::read("tests/formats/v1.nnue").unwrap()
     );
     let report = String::from_utf8_lossy(&assert.get_output().stdout);
-    assert!(report.starts_with("125 positions from 2 games to learn from, 22 held out\n100"), "{report}");
+    assert!(report.starts_with("125 positions from 2 games to learn from, "), "{report}");
+    assert_eq!(held_out_losses(&report).len(), 1, "the checkpoint has 1,000 positions behind it: {report}");
 }
 
 /// A file of the teacher's shape that counts material, through the plain sums by piece and square.
@@ -176,22 +185,56 @@ fn a_stream_teaches_a_network_and_goes_on_from_its_checkpoint() {
 }
 
 #[test]
-fn files_of_format_version_2_still_open() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::copy("tests/formats/v1.data", folder.path().join("data")).unwrap();
-    // Even the smallest are large, but they are mostly zeros.
-    for name in ["v2.nnue", "v2.nnue.checkpoint"] {
-        let packed = fs::read(format!("tests/formats/{name}.lzma")).unwrap();
-        let mut reader = lzma_rust2::LzmaReader::new_mem_limit(&packed[..], u32::MAX, None).unwrap();
-        std::io::copy(&mut reader, &mut fs::File::create(folder.path().join(name)).unwrap()).unwrap();
+fn networks_of_format_2_and_checkpoints_of_formats_2_and_3_still_open() {
+    for version in [2, 3] {
+        let folder = tempfile::tempdir().unwrap();
+        fs::copy("tests/formats/v1.data", folder.path().join("data")).unwrap();
+        // Even the smallest are large, but they are mostly zeros.
+        for (sample, name) in [("v2.nnue", "net"), (&format!("v{version}.nnue.checkpoint"), "net.checkpoint")]
+        {
+            let packed = fs::read(format!("tests/formats/{sample}.lzma")).unwrap();
+            let mut reader = lzma_rust2::LzmaReader::new_mem_limit(&packed[..], u32::MAX, None).unwrap();
+            std::io::copy(&mut reader, &mut fs::File::create(folder.path().join(name)).unwrap()).unwrap();
+        }
+        let evaluate = || {
+            let network = Network::load(&folder.path().join("net")).unwrap();
+            network.evaluate_afresh(Level::best(), &bratec::Position::default(), None)
+        };
+        assert_eq!(evaluate(), -57);
+        let resume =
+            "train data --output net --output-buckets 1 --positions 100 --rate 0 --final-rate 0 --resume";
+        assert_eq!(held_out_losses(&printed(folder.path(), resume)).len(), 1);
+        assert_eq!(evaluate(), -57);
     }
-    let evaluate = || {
-        let network = Network::load(&folder.path().join("v2.nnue")).unwrap();
-        network.evaluate_afresh(Level::best(), &bratec::Position::default(), None)
-    };
-    assert_eq!(evaluate(), -57);
-    let resume =
-        "train data --output v2.nnue --output-buckets 1 --positions 3 --rate 0 --final-rate 0 --resume";
-    assert_eq!(held_out_losses(&printed(folder.path(), resume)).len(), 1);
-    assert_eq!(evaluate(), -57);
+}
+
+#[test]
+fn a_timed_run_is_judged_on_labelled_games_and_remembers_its_time() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    write_materialist_teacher(&folder.join("teacher"));
+    let moves = "1. e4 d5 2. exd5 Qxd5 3. Nc3 Qxg2 4. Bxg2 Nf6 5. d4 e6 6. Nf3 Be7 7. O-O O-O *\n\n";
+    fs::write(folder.join("games.pgn"), moves.repeat(10)).unwrap();
+    let labelled = printed(folder, "label games.pgn --teacher teacher --output frozen");
+    let count = labelled.split(' ').nth(2).unwrap();
+
+    let train =
+        "train frozen --validation frozen --output net --width 32 --batch 64 --checkpoints 1 --resume";
+    let report = printed(folder, &format!("{train} --seconds 1"));
+    assert!(report.starts_with(&format!("{count} positions from 10 games to learn from, {count} held out")));
+    let end = held_out_losses(&report)[0];
+    assert!(end < starting_loss(&report) / 2.0, "{report}");
+
+    let again = printed(folder, &format!("{train} --seconds 1"));
+    assert!(held_out_losses(&again).is_empty() && (starting_loss(&again) - end).abs() < 1e-9, "{again}");
+
+    fs::write(folder.join("empty"), "").unwrap();
+    for (files, cause) in [
+        ("frozen --validation empty --output net", "empty holds no positions"),
+        ("empty --validation frozen --output net", "the data holds no positions"),
+        ("empty --validation frozen --output frozen", "it is also an input"),
+    ] {
+        let refusal = trainer(folder, &format!("train {files} --seconds 1")).failure();
+        assert!(String::from_utf8_lossy(&refusal.get_output().stderr).contains(cause), "{files}");
+    }
 }

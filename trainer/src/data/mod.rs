@@ -19,6 +19,15 @@ pub const MAX_FAMILY: usize = 12;
 /// Positions a move or an exchange apart, which are learned from together.
 pub type Family = ArrayVec<Sample, MAX_FAMILY>;
 
+/// A stored game's families. The file does not mark them, but each one's members stand together.
+pub fn families(mut game: &[Sample]) -> impl Iterator<Item = &[Sample]> {
+    std::iter::from_fn(move || {
+        let first = game.first()?;
+        let size = game.iter().take(MAX_FAMILY).take_while(|it| it.resembles(first)).count();
+        game.split_off(..size)
+    })
+}
+
 pub fn count_positions(families: &[Family]) -> usize {
     families.iter().map(Family::len).sum()
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use bratec::internals::eval::nnue::Shape;
 
+use super::schedule::{Length, Schedule};
 use crate::generate::Sources;
 
 #[derive(clap::Args)]
@@ -18,8 +19,14 @@ pub struct Arguments {
     #[arg(long)]
     pub output: PathBuf,
     /// How many positions to learn from; data files are repeated as needed
-    #[arg(long)]
-    pub positions: u64,
+    #[arg(long, required_unless_present = "seconds")]
+    positions: Option<u64>,
+    /// Learn for so many seconds of CPU time instead, summed over all threads
+    #[arg(long, conflicts_with = "positions")]
+    seconds: Option<u64>,
+    /// Measure the held-out loss on this data file, such as `label` writes [default: on games of the run's own]
+    #[arg(long, value_name = "FILE")]
+    pub validation: Option<PathBuf>,
     /// Pairwise products for each side's perspective, a multiple of 32 [default: that of --from, or 256]
     #[arg(long)]
     pub width: Option<usize>,
@@ -43,13 +50,13 @@ pub struct Arguments {
     pub batch: u32,
     /// The learning rate at the start
     #[arg(long, default_value_t = 0.002)]
-    pub rate: f32,
+    rate: f32,
     /// The learning rate at the end
     #[arg(long, default_value_t = 0.00001)]
-    pub final_rate: f32,
-    /// The rate holds until so many positions are left, and then falls [default: all of them]
-    #[arg(long, value_name = "POSITIONS", value_parser = clap::value_parser!(u64).range(1..))]
-    pub fall: Option<u64>,
+    final_rate: f32,
+    /// The rate holds until so many positions, or seconds, are left, and then falls [default: all of them]
+    #[arg(long, value_name = "LENGTH", value_parser = clap::value_parser!(u64).range(1..))]
+    fall: Option<u64>,
     /// The share of the target that comes from the game's result instead of the score
     #[arg(long, default_value_t = 0.0)]
     pub result_weight: f32,
@@ -97,6 +104,11 @@ impl KingBuckets {
 }
 
 impl Arguments {
+    pub(super) fn schedule(&self) -> Schedule {
+        let length = self.seconds.map_or(Length::Positions(self.positions.unwrap_or(0)), Length::Seconds);
+        Schedule { first: self.rate, last: self.final_rate, length, fall: self.fall }
+    }
+
     /// The shape asked for; what is left open follows that of the network to start from.
     pub fn shape(&self, start: Option<Shape>) -> anyhow::Result<Shape> {
         let king_buckets = KingBuckets::One.map();

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use bratec::internals::eval::nnue::Shape;
@@ -12,7 +13,7 @@ use super::model::Model;
 use super::optimiser::Optimiser;
 
 const MAGIC: &[u8; 8] = b"BRATECCP";
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 
 /// The losses at one point of the run.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,11 +34,13 @@ pub struct Checkpoint {
     pub model: Model,
     pub optimiser: Optimiser,
     pub losses: Vec<LossRecord>,
+    /// Spent on learning and on the games for it, by all threads. Loading, measuring and saving are left out.
+    pub cpu_time: Duration,
 }
 
 impl Checkpoint {
     pub fn new(model: Model) -> Self {
-        Self { optimiser: Optimiser::new(model.shape), model, losses: Vec::new() }
+        Self { optimiser: Optimiser::new(model.shape), model, losses: Vec::new(), cpu_time: Duration::ZERO }
     }
 
     /// The positions learned from so far.
@@ -47,8 +50,9 @@ impl Checkpoint {
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let Shape { width, king_buckets, output_buckets, has_threats } = self.model.shape;
+        let (steps, microseconds) = (self.optimiser.steps, self.cpu_time.as_micros() as u64);
         let header =
-            [VERSION, width as u64, output_buckets as u64, self.optimiser.steps, self.losses.len() as u64];
+            [VERSION, width as u64, output_buckets as u64, steps, self.losses.len() as u64, microseconds];
         let losses = self
             .losses
             .iter()
@@ -78,6 +82,7 @@ impl Checkpoint {
         let mut number = || take(&mut rest).map(u64::from_le_bytes);
         let (width, output_buckets, steps, count) =
             (number()? as usize, number()? as usize, number()?, number()?);
+        let cpu_time = Duration::from_micros(if version > 2 { number()? } else { 0 });
         let mut losses = Vec::new();
         for _ in 0..count {
             let (positions, training_loss, held_out_loss) =
@@ -103,7 +108,7 @@ impl Checkpoint {
             let bytes = rest.split_off(..size_of_val(list)).context("it is cut short")?;
             cast_slice_mut(list).copy_from_slice(bytes);
         }
-        Ok(Self { model, optimiser, losses })
+        Ok(Self { model, optimiser, losses, cpu_time })
     }
 }
 

@@ -11,13 +11,13 @@ mod learner;
 mod model;
 mod optimiser;
 mod pass;
+mod schedule;
 mod stream;
 #[cfg(test)]
 mod tests;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use anyhow::{Context, ensure};
 pub use arguments::Arguments;
@@ -25,46 +25,66 @@ use bratec::internals::eval::nnue::Network;
 use bratec::internals::front::files::{self, Content, check_outputs};
 use bratec::internals::storage::write_atomically;
 use checkpoint::{Checkpoint, LossRecord};
-use epochs::{Epochs, Pair};
+use cpu_time::ProcessTime;
+use epochs::Epochs;
 use learner::Learner;
 use model::Model;
-use optimiser::Schedule;
 use pass::Loss;
+use schedule::Progress;
 use stream::Stream;
 
-use crate::data::{DataFile, Family, count_positions};
+use crate::data::{DataFile, Family, Record, count_positions, families};
 use crate::generate::Openings;
 use crate::progress;
 
+const MOST_HELD_OUT_FAMILIES: usize = 100_000;
+
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let sources = &arguments.sources;
-    let inputs: Vec<_> =
-        arguments.data.iter().chain(&sources.teacher).chain(&sources.book).cloned().collect();
-    check_outputs([(&arguments.output, Content::Network)], &inputs)?;
+    let inputs =
+        arguments.data.iter().chain(&arguments.validation).chain(&sources.teacher).chain(&sources.book);
+    check_outputs([(&arguments.output, Content::Network)], &Vec::from_iter(inputs.cloned()))?;
     ensure!((0.0..=1.0).contains(&arguments.pardon), "--pardon must be from 0 to 1");
     let (state, batch) = (starting_state(arguments)?, arguments.batch as usize);
+    let validation = arguments.validation.as_deref().map(read_validation).transpose()?;
 
     if let Some(player) = sources.teacher()? {
         // Every start and every restart has other weights, and so gets other games.
         let seed =
             arguments.seed ^ u64::from(crc32fast::hash(bytemuck::cast_slice(&state.model.biases))) << 32;
         let mut stream = Stream::new(&player, Openings::load(&sources.book)?, arguments.buffer, seed);
-        let held_out = stream.held_out();
+        let held_out = validation.unwrap_or_else(|| stream.held_out());
         println!("fresh positions to learn from, {} held out", count_positions(&held_out));
         return train(arguments, state, || stream.take(batch), &held_out);
     }
 
     let files = arguments.data.iter().map(|path| DataFile::open(path)).collect::<Result<Vec<_>, _>>()?;
-    let (training, held_out) = epochs::hold_out(files.iter().flat_map(DataFile::records).collect())?;
-    let available: usize = training.iter().map(|game| game.len()).sum();
+    let mut records =
+        Vec::from_iter(files.iter().flat_map(DataFile::records).filter(|it| !it.samples.is_empty()));
+    let held_out = match validation {
+        Some(families) => families,
+        None => families_of(&epochs::hold_out(&mut records)?).take(MOST_HELD_OUT_FAMILIES).collect(),
+    };
+    let games = Vec::from_iter(records.iter().map(|record| record.samples));
+    let available: usize = games.iter().map(|game| game.len()).sum();
+    ensure!(available > 0, "the data holds no positions");
     println!(
         "{available} positions from {} games to learn from, {} held out",
-        training.len(),
-        2 * held_out.len()
+        games.len(),
+        count_positions(&held_out)
     );
-    let mut epochs = Epochs::new(training, arguments.buffer, arguments.seed, state.positions());
-    let families = |pairs: &[Pair]| pairs.iter().map(|&pair| Family::from_iter(pair)).collect::<Vec<_>>();
-    train(arguments, state, || families(epochs.take(batch.div_ceil(2))), &families(&held_out))
+    let mut epochs = Epochs::new(games, arguments.buffer, arguments.seed, state.positions());
+    train(arguments, state, || epochs.take(batch), &held_out)
+}
+
+fn read_validation(path: &Path) -> anyhow::Result<Vec<Family>> {
+    let families = Vec::from_iter(families_of(&DataFile::open(path)?.records()));
+    ensure!(!families.is_empty(), "{} holds no positions", path.display());
+    Ok(families)
+}
+
+fn families_of(records: &[Record]) -> impl Iterator<Item = Family> {
+    records.iter().flat_map(|record| families(record.samples)).map(|it| it.iter().copied().collect())
 }
 
 fn starting_state(arguments: &Arguments) -> anyhow::Result<Checkpoint> {
@@ -94,28 +114,39 @@ fn train(
     mut next_batch: impl FnMut() -> Vec<Family> + Send,
     held_out: &[Family],
 ) -> anyhow::Result<()> {
-    let (total, mut done) = (arguments.positions, state.positions());
+    let (schedule, mut now) =
+        (arguments.schedule(), Progress { positions: state.positions(), cpu_time: state.cpu_time });
     // A fresh or migrated run backs up what it finds, once.
     let mut owns_files = state.optimiser.steps > 0;
-    let fall = arguments.fall.unwrap_or(total).min(total);
-    let schedule = Schedule { first: arguments.rate, last: arguments.final_rate, positions: total, fall };
     let mut learner =
         Learner::new(state, Loss { result_weight: arguments.result_weight, pardon: arguments.pardon })?;
-    let (bar, mut batch) = (progress::bar(done, total), next_batch());
-    while done < total {
-        let (started, began_at, mut loss) = (Instant::now(), done, 0.0);
-        while done < total.min(began_at + total.div_ceil(arguments.checkpoints)) {
-            let learn = || learner.learn(&batch, schedule.rate(done), arguments.decay);
+    println!("the held-out loss starts at {:.6}", learner.measure(held_out));
+    let total = schedule.total();
+    if schedule.done(now) >= total {
+        return Ok(());
+    }
+    let (bar, mut batch) = (progress::bar(schedule.done(now) as u64, total as u64), next_batch());
+    while schedule.done(now) < total {
+        let (clock, before, mut loss) = (ProcessTime::now(), now, 0.0);
+        let next_checkpoint = total.min(schedule.done(now) + total / arguments.checkpoints as f64);
+        while schedule.done(now) < next_checkpoint {
+            let learn = || learner.learn(&batch, schedule.rate(now), arguments.decay);
             let (error, next) = rayon::join(learn, &mut next_batch);
-            (loss, done) = (loss + error, done + count_positions(&batch) as u64);
-            batch = next;
-            bar.set_position(done);
+            now.positions += count_positions(&batch) as u64;
+            now.cpu_time = before.cpu_time + clock.elapsed();
+            (loss, batch) = (loss + error, next);
+            bar.set_position(schedule.done(now) as u64);
         }
-        let speed = (done - began_at) as f64 / started.elapsed().as_secs_f64();
-        let training_loss = loss / (done - began_at) as f64;
-        let record = LossRecord { positions: done, training_loss, held_out_loss: learner.measure(held_out) };
-        bar.suspend(|| println!("{record}, {speed:.0} positions a second"));
+        let learned = (now.positions - before.positions) as f64;
+        let speed = learned / (now.cpu_time - before.cpu_time).as_secs_f64();
+        let record = LossRecord {
+            positions: now.positions,
+            training_loss: loss / learned,
+            held_out_loss: learner.measure(held_out),
+        };
+        bar.suspend(|| println!("{record}, {speed:.0} positions a CPU second"));
         learner.state.losses.push(record);
+        learner.state.cpu_time = now.cpu_time;
         save(arguments, &learner, owns_files)?;
         owns_files = true;
     }

@@ -1,4 +1,4 @@
-//! AdamW, and the schedule of its learning rate.
+//! AdamW.
 
 use bratec::internals::cpu::Level;
 use bratec::internals::eval::nnue::{Network, Shape};
@@ -12,21 +12,6 @@ const VARIANCE_DECAY: f32 = 0.995;
 const EPSILON: f32 = 1e-6;
 /// The rate rises from zero over so many steps, while the averages are still unreliable.
 const WARM_UP_STEPS: f32 = 100.0;
-
-pub struct Schedule {
-    pub first: f32,
-    pub last: f32,
-    pub positions: u64,
-    /// The rate holds until so many positions are left, and then falls in a straight line.
-    pub fall: u64,
-}
-
-impl Schedule {
-    pub fn rate(&self, done: u64) -> f32 {
-        let left = (self.positions - done).min(self.fall) as f64 / self.fall as f64;
-        self.last + (self.first - self.last) * left as f32
-    }
-}
 
 pub struct Optimiser {
     pub momentum: Model,

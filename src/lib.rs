@@ -26,6 +26,8 @@ mod front;
 mod memory;
 mod notation;
 mod search;
+#[cfg(feature = "study")]
+mod study;
 pub mod tablebase;
 
 #[cfg(feature = "cli")]
@@ -63,4 +65,6 @@ pub mod internals {
     }
     #[cfg(feature = "cli")]
     expose! { front, process, }
+    #[cfg(feature = "study")]
+    expose! { study, }
 }

@@ -36,6 +36,9 @@ enum Command {
     Perft(perft::Arguments),
     /// Mark the errors in games, say why, and write annotated PGN and a web page
     Review(review::Arguments),
+    /// Study your games, mistakes and openings on a live board in the browser
+    #[cfg(feature = "study")]
+    Study(front::study::Arguments),
     /// Play a game in the terminal, against an opponent of any strength
     Play(play::Arguments),
     /// Look a position up in the tablebases, or check their files
@@ -86,6 +89,8 @@ fn run(command: Command) -> Outcome {
         Command::Fics(arguments) => fics::run(&arguments),
         Command::Perft(arguments) => perft::run(&arguments),
         Command::Play(arguments) => play::run(&arguments),
+        #[cfg(feature = "study")]
+        Command::Study(arguments) => front::study::run(&arguments),
         Command::Tables(arguments) => tables::run(&arguments),
         Command::Genfens(arguments) => openbench::generate_openings(&arguments),
         #[cfg(feature = "tune")]

@@ -34,7 +34,7 @@ pub use merge::{MergeError, Overlap, merge};
 pub use reader::Choice;
 pub use reader::{Book, BookMove};
 #[doc(hidden)]
-pub use repertoire::{Repertoire, is_condemned};
+pub use repertoire::{Repertoire, for_each_move, is_condemned};
 #[doc(hidden)]
 pub use tree::{Edge, Extent, Node, Tree, Unlisted};
 #[doc(hidden)]

@@ -102,7 +102,7 @@ fn largest_first(games: &[PgnGame]) -> Vec<&PgnGame> {
 }
 
 /// Visits the moves of all variations, each with the position before it. A null move ends its line.
-fn for_each_move(variation: &Variation, start: Position, visit: &mut impl FnMut(&Position, Move, &Ply)) {
+pub fn for_each_move(variation: &Variation, start: Position, visit: &mut impl FnMut(&Position, Move, &Ply)) {
     for (position, ply) in variation.walk(start) {
         ply.mv.inspect(|&mv| visit(&position, mv, ply));
         ply.variations.iter().for_each(|alternative| for_each_move(alternative, position, visit));

@@ -30,7 +30,9 @@ indexes_arrays!(Piece, 12);
 indexes_arrays!(super::Square, 64);
 
 /// One of the two sides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Side"))]
 pub enum Color {
     White,
     Black,

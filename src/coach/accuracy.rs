@@ -51,6 +51,23 @@ impl Accuracy {
     }
 }
 
+/// The fields of an [`Accuracy`], in the form in which they are stored and added up.
+pub(super) type Sums = (usize, [usize; 3], i64, usize, f64);
+
+impl Accuracy {
+    pub(super) fn sums(&self) -> Sums {
+        (self.moves, self.marks, self.centipawns_lost, self.tested, self.squares)
+    }
+
+    pub(super) fn add_sums(&mut self, (moves, marks, centipawns_lost, tested, squares): Sums) {
+        self.moves += moves;
+        self.marks.iter_mut().zip(marks).for_each(|(count, more)| *count += more);
+        self.centipawns_lost += centipawns_lost;
+        self.tested += tested;
+        self.squares += squares;
+    }
+}
+
 impl Serialize for Accuracy {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_map(None)?;

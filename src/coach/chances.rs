@@ -174,7 +174,8 @@ pub enum Mark {
 impl Mark {
     pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
-    pub(super) fn least_loss(self) -> f64 {
+    /// In points of winning chances.
+    pub fn least_loss(self) -> f64 {
         [6.0, 11.0, 18.0][self as usize]
     }
 

@@ -55,6 +55,8 @@ pub use analyst::{Analyst, AnalystError, Effort, Interrupt};
 pub use assessment::Assessment;
 pub use chances::{Curve, Evaluation, Loss, Mark};
 pub use evidence::{Evidence, Merit};
+#[cfg(feature = "cli")]
+pub(crate) use explain::at_a_glance;
 pub use line::Line;
 pub use opening::{NamedOpening, Phase};
 pub use puzzle::Puzzle;

@@ -1,5 +1,5 @@
 //! The front ends: one module for each command. They do not use each other, and share only `arguments`,
-//! `files`, `games`, `journal`, `messages` and `player`.
+//! `files`, `games`, `journal`, `messages`, `page` and `player`.
 
 pub mod arguments;
 pub mod bench;
@@ -12,11 +12,14 @@ mod journal;
 pub mod mate;
 mod messages;
 pub mod openbench;
+mod page;
 pub mod perft;
 pub mod play;
 mod player;
 pub mod review;
 pub mod solve;
+#[cfg(feature = "study")]
+pub mod study;
 pub mod tables;
 pub mod uci;
 

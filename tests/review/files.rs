@@ -92,7 +92,7 @@ fn the_page_holds_the_users_text_as_data() {
     let (_, data) = page.split_once(r#"data-kind="game" type="application/json">"#).unwrap();
     let game: serde_json::Value = serde_json::from_str(data.split_once('<').unwrap().0).unwrap();
     let tags = &parsed(GAMES)[0].tags;
-    assert_eq!(game["players"][0]["name"], tags.get("White").unwrap());
-    assert_eq!(game["players"][1]["name"], tags.get("Black").unwrap());
-    assert_eq!(game["stops"][1]["comments"][0], "<b>Best by test</b>");
+    assert_eq!(game["heading"]["players"][0], tags.get("White").unwrap());
+    assert_eq!(game["heading"]["players"][1], tags.get("Black").unwrap());
+    assert_eq!(game["line"]["plies"][0]["comments"][0], "<b>Best by test</b>");
 }

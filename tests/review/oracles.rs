@@ -1,4 +1,4 @@
-//! Reviews checked by outside programs: python-chess for the reasons, and browsers for the page.
+//! Reviews checked by python-chess.
 
 use std::fs;
 use std::path::Path;
@@ -7,7 +7,7 @@ use std::process::Command;
 use bratec::internals::notation::pgn::PgnGame;
 
 use crate::common::{random_game, test_data};
-use crate::{GAMES, SEASON, parsed, review, stdout_of};
+use crate::{SEASON, parsed, review, stdout_of};
 
 fn run_script(program: &str, name: &str, files: [&Path; 2]) {
     let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/review").join(name);
@@ -34,14 +34,4 @@ fn python_chess_confirms_every_reason() {
     review.args(["-", "--option", &format!("SyzygyPath={}", tables.display())]);
     fs::write(&file, stdout_of(&mut review, &(games + SEASON))).unwrap();
     run_script("python3", "reasons.py", [file.path(), &tables]);
-}
-
-#[test]
-#[ignore = "needs Chromium, Firefox and puppeteer-core on the NODE_PATH"]
-fn the_page_works_in_browsers() {
-    let folder = tempfile::tempdir().unwrap();
-    let [games, season] = ["games.html", "season.html"].map(|name| folder.path().join(name));
-    stdout_of(review().args(["-", "--html"]).arg(&games), GAMES);
-    stdout_of(review().args(["-", "--player", "Pupil, Paula", "--html"]).arg(&season), SEASON);
-    run_script("node", "browser/main.js", [&games, &season]);
 }

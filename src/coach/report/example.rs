@@ -2,50 +2,66 @@
 
 use serde::Serialize;
 
-use super::Played;
+use crate::coach::review::Review;
 use crate::coach::tags;
 use crate::notation::CastlingStyle;
 
 const MOST_EXAMPLES: usize = 12;
 
+/// One of the player's moves.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Example {
+    /// The number under which its game was added.
     pub game: usize,
     /// Of the player's move, from 1.
     pub ply: usize,
+    /// The other player's name.
     pub opponent: String,
+    /// As much of it as is known.
     pub date: Option<String>,
     /// Before the move.
     pub fen: String,
     /// With its number and sign.
     #[serde(rename = "move")]
     pub mv: String,
+    /// The coach's sentences.
     pub comment: Option<String>,
     /// In points of winning chances.
     pub cost: u32,
 }
 
-impl Example {
-    /// Adds a move to the costliest few, which hold one from a game at most.
-    pub(super) fn offer(examples: &mut Vec<Self>, Played { number, review, side }: Played, ply: usize) {
-        let verdict = &review.verdicts[ply];
-        let cost = verdict.loss.unwrap_or_default().chances.round() as u32;
-        examples.retain(|example| example.game != number || example.cost >= cost);
-        let place = examples.partition_point(|example| example.cost >= cost);
-        if place == MOST_EXAMPLES || examples.iter().any(|example| example.game == number) {
-            return;
+/// A move that is to become an [`Example`]. Its ply counts from 0.
+#[derive(Clone, Copy)]
+pub(super) struct Pick {
+    pub game: usize,
+    pub ply: usize,
+    pub cost: u32,
+}
+
+impl Pick {
+    /// Adds it to the costliest few, which hold one from a game at most.
+    pub fn offer_to(self, picks: &mut Vec<Self>) {
+        picks.retain(|pick| pick.game != self.game || pick.cost >= self.cost);
+        if picks.iter().all(|pick| pick.game != self.game) {
+            picks.insert(picks.partition_point(|pick| pick.cost >= self.cost), self);
+            picks.truncate(MOST_EXAMPLES);
         }
-        let example = Self {
-            game: number,
+    }
+}
+
+impl Example {
+    pub(super) fn new(Pick { game, ply, cost }: Pick, review: &Review) -> Self {
+        let verdict = &review.verdicts[ply];
+        Self {
+            game,
             ply: ply + 1,
-            opponent: tags::player(&review.game, !side),
+            opponent: tags::player(&review.game, !verdict.side()),
             date: tags::date(&review.game).map(String::from),
             fen: verdict.position.fen(CastlingStyle::Standard),
             mv: verdict.to_string(),
             comment: Some(verdict.text.clone()).filter(|text| !text.is_empty()),
             cost,
-        };
-        examples.insert(place, example);
-        examples.truncate(MOST_EXAMPLES);
+        }
     }
 }

@@ -2,31 +2,36 @@
 
 use serde::Serialize;
 
-use super::Played;
+use super::summary::Summary;
 use crate::coach::accuracy::Accuracy;
-use crate::notation::pgn::GameResult;
 
+/// The results and the accuracy of some of a player's games.
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Results {
     /// With those that have no result.
     pub games: usize,
+    /// The games won.
     pub wins: usize,
+    /// The games drawn.
     pub draws: usize,
+    /// The games lost.
     pub losses: usize,
+    /// Of all the player's moves in them.
     #[serde(flatten)]
     pub accuracy: Accuracy,
 }
 
 impl Results {
-    pub(super) fn add(&mut self, Played { review, side, .. }: Played) {
+    pub(super) fn add(&mut self, summary: &Summary) {
         self.games += 1;
-        match review.game.result {
-            GameResult::Win(winner) if winner == side => self.wins += 1,
-            GameResult::Win(_) => self.losses += 1,
-            GameResult::Draw => self.draws += 1,
-            GameResult::Unknown => {}
+        match summary.half_points {
+            Some(0) => self.losses += 1,
+            Some(1) => self.draws += 1,
+            Some(_) => self.wins += 1,
+            None => {}
         }
-        review.moves_of(side).for_each(|(_, verdict)| self.accuracy.add(verdict));
+        summary.phases.into_iter().for_each(|sums| self.accuracy.add_sums(sums));
     }
 
     /// The percentage of the points, if any game has a result.

@@ -5,9 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::{Map, Value};
 
 use super::input;
-use crate::chess::Move;
 use crate::coach::{Evidence, Review};
-use crate::notation::CastlingStyle;
 
 #[derive(Serialize, Deserialize)]
 pub struct Entry {
@@ -42,8 +40,4 @@ fn migrated(mut ply: Map<String, Value>) -> Value {
         [("merit", &finding["merit"][0]), ("better", &finding["merit"][1]), ("sequel", &finding["mate"])];
     ply.extend(moved.into_iter().filter(|(_, it)| !it.is_null()).map(|(name, it)| (name.into(), it.clone())));
     ply.into()
-}
-
-pub fn in_uci(moves: &[Move]) -> String {
-    moves.iter().map(|mv| mv.uci(CastlingStyle::Chess960)).collect::<Vec<_>>().join(" ")
 }

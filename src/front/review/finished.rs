@@ -43,9 +43,12 @@ impl Finished {
         numbers: impl RangeBounds<usize>,
         mut visit: impl FnMut(usize, &Review) -> Result<()>,
     ) -> Result<()> {
-        self.places.range(numbers).try_for_each(|(&number, &place)| {
-            let review = self.journal.record_at::<Entry>(place)?.review();
-            visit(number, &review.context("the journal has changed during the run")?)
-        })
+        self.places.range(numbers).try_for_each(|(&number, _)| visit(number, &self.review(number)?))
+    }
+
+    /// The number must be that of a finished game.
+    pub fn review(&self, number: usize) -> Result<Review> {
+        let review = self.journal.record_at::<Entry>(self.places[&number])?.review();
+        review.context("the journal has changed during the run")
     }
 }

@@ -10,7 +10,6 @@ mod finished;
 mod input;
 mod merge;
 mod outputs;
-mod page;
 mod pool;
 mod report;
 mod settings;

@@ -8,12 +8,13 @@ use serde::Serialize;
 
 use super::finished::Finished;
 use super::settings::Settings;
-use super::{Arguments, page, report};
+use super::{Arguments, report};
 use crate::chess::Color;
-use crate::coach::report::{Played, Report, ReportBuilder};
+use crate::coach::report::{Report, ReportBuilder, Summary};
 use crate::coach::{Effort, Review, tags};
 use crate::front::files::{self, Content};
 use crate::front::messages::{print, warn};
+use crate::front::page;
 use crate::front::player::Player;
 use crate::notation::pgn::PgnGame;
 
@@ -125,12 +126,9 @@ impl<'a> Outputs<'a> {
 
     fn save_page(&self, path: &Path, finished: &Finished, report: Option<&Report>) -> Result<()> {
         files::save(path, Content::Page, |file| {
-            page::begin(file, self.effort)?;
-            if let Some(note) = self.shortfall() {
-                writeln!(file, "<footer role=\"status\"><strong>{note}</strong></footer>")?;
-            }
+            page::begin(file)?;
             self.each_game(finished, |number, review, side| page::add_game(file, number, review, side))?;
-            page::end(file, report)
+            page::end(file, report, self.effort, self.shortfall())
         })
     }
 
@@ -155,7 +153,7 @@ fn report_on(player: &mut Player, finished: &Finished) -> Result<Report> {
     finished.each(.., |number, review| {
         if let Some(side) = player.side_in(&review.game) {
             name.get_or_insert_with(|| tags::player(&review.game, side));
-            builder.add(Played { number, review, side });
+            builder.add(number, &Summary::new(review, side));
         } else {
             player.pass_over(&review.game);
             has_others = true;
@@ -163,5 +161,5 @@ fn report_on(player: &mut Player, finished: &Finished) -> Result<Report> {
         Ok(())
     })?;
     ensure!(name.is_some() || !has_others, player.not_found());
-    Ok(builder.finish(name.as_ref().unwrap_or(&player.name)))
+    builder.finish(name.as_ref().unwrap_or(&player.name), |number| finished.review(number))
 }

@@ -1,0 +1,172 @@
+// A new user's first evening with `bratec study`.
+
+const assert = require("node:assert/strict");
+const { spawn } = require("node:child_process");
+const { once } = require("node:events");
+const { readFileSync } = require("node:fs");
+const { createServer } = require("node:http");
+const { join } = require("node:path");
+
+const FETCHED = '[White "Somebody"]\n[Black "paula"]\n[Date "2024.04.01"]\n\n1. d4 d5 2. c4 e6 0-1';
+
+async function gamesAreAddedAndFiltered(user) {
+  await user.sees("Add your games", "h2");
+  await user.looksAt("welcome");
+  await (await user.page.$("input[type=file]")).uploadFile(join(__dirname, "../../review/season.pgn"));
+  await user.choose("Pupil, Paula");
+  await user.sees("4 games added", "dialog");
+  await user.looksAt("added");
+  await user.choose("Done");
+  await user.sees("4 games", "#count");
+
+  await user.choose("Add games");
+  await user.page.type("[name=account]", "Paula");
+  await user.choose("Fetch");
+  await user.sees("1 game added", "dialog");
+  await user.choose("Done");
+  await user.sees("5 games", "#count");
+  await user.until(async () => !(await user.text("#games")).includes("waiting"), "the reviews do not end");
+  await user.looksAt("games");
+
+  await user.page.select("#filter-side", "white");
+  await user.sees("3 games", "#count");
+  await user.choose("Report");
+  await user.sees("3Games", ".figures");
+  await user.looksAt("served-report");
+  await user.choose("Italian Game as White");
+  await user.sees("1 game", "#count");
+  await user.choose("Rival, Rolf");
+}
+
+async function movesAreJudgedAndKept(user) {
+  await user.press('#moves [data-ply="4"]');
+  const layout = await user.layout();
+  await user.move("f3e5", { dragged: true });
+  await user.sees("3.Nxe5?");
+  await user.sees("Nxe5", "#lines");
+  await user.page.waitForSelector(".arrow.refutation");
+  assert.deepEqual(await user.layout(), layout);
+  await user.looksAt("board");
+  await user.enter("Nxe5", "c6e5");
+  await user.sees("3...Nxe5");
+  await user.choose("Note");
+  await user.page.type("#note", "Never <again>");
+  await user.sees("Saved", "#saved");
+  await user.page.reload();
+  await user.sees("Never <again>");
+  await user.sees("3.Nxe5Nxe5", "#moves .variation");
+  await user.choose("More");
+  await user.choose("Remove 3...Nxe5");
+  await user.choose("Remove");
+  await user.until(async () => /^3\.Nxe5\?*$/.test(await user.text("#moves .variation")), "the move stays");
+  await user.press("#first");
+  await user.choose("Results");
+  await user.sees("1.e4", "#records");
+
+  await user.choose("More");
+  await user.choose("Another board");
+  await user.page.type("[name=fen]", "6k1/5ppp/8/8/8/8/r4PPP/4R1K1 b - - 0 1");
+  await user.choose("Open");
+  await user.sees("Re8#", "#facts");
+}
+
+async function mistakesComeBack(user) {
+  await user.choose("Train", "header");
+  await user.sees("for today", "h2");
+  await user.looksAt("train");
+  await user.choose("Forks");
+  await user.sees("Find a better move than 50.h4");
+  await user.enter("g4", "g2g4");
+  await user.sees("50.g4 is not it");
+  await user.seesPiece("p", [6, 4]);
+  await user.choose("Take back");
+  await user.choose("Solution");
+  await user.sees("It comes back tomorrow");
+  await user.choose("Next");
+  await user.sees("30...Ne6");
+  await user.enter("Nc2", "d4c2");
+  await user.sees("is right");
+  await user.enter("Nxa1", "c2a1");
+  await user.sees("It comes back in");
+  await user.looksAt("exercise");
+  await user.choose("Next");
+  await user.sees("Done for today", "h2");
+}
+
+async function aRepertoireIsDrilledAndAudited(user) {
+  await user.choose("Openings", "header");
+  await user.sees("Add a repertoire", "h2");
+  await user.page.evaluate(
+    (text) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], "Mine.pgn"));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    },
+    readFileSync(join(__dirname, "../repertoire.pgn"), "utf8"),
+  );
+  await user.choose("I play White");
+  await user.choose("Done");
+  await user.sees("You left it, in place of c3", "main");
+  await user.choose("Find the holes");
+  await user.choose("Use 2.");
+  await user.sees("Added", "#holes");
+  await user.looksAt("openings");
+  await user.choose("Drill");
+  await user.sees("What does your repertoire play");
+  await user.enter("e4", "e2e4");
+  await user.sees("1.e4 e5", ".panel");
+  await user.enter("Nc3", "b1c3");
+  await user.sees("not in your repertoire");
+}
+
+async function aGameIsPlayedAndJoinsTheOthers(user) {
+  await user.choose("Play", "header");
+  await user.sees("Suggested: 1200", "main");
+  await user.page.select("[name=clock]", "5+3");
+  await user.looksAt("lobby");
+  await user.choose("Play");
+  await user.sees("Your move");
+  await user.enter("d4", "d2d4");
+  await user.page.waitForSelector('#moves [data-ply="2"]');
+  await user.choose("Take back");
+  await user.sees("No moves yet", "#moves");
+  await user.move("e2e4");
+  await user.page.waitForSelector('#moves [data-ply="2"]');
+  await user.page.reload();
+  await user.choose("Hint");
+  await user.page.waitForSelector(".ring");
+  await user.looksAt("play");
+  await user.choose("Resign");
+  await user.choose("Resign");
+  await user.choose("Go over the game");
+  await user.sees("Pupil, Paula – Bratec, 0-1", "h1");
+  await user.page.waitForSelector("#graph polygon");
+}
+
+module.exports = async function served(user, bratec, folder) {
+  // It stands in for both chess sites.
+  const sites = createServer((_, response) => response.end(JSON.stringify({ createdAt: 1, pgn: FETCHED })));
+  await once(sites.listen(0, "127.0.0.1"), "listening");
+  const mock = `http://127.0.0.1:${sites.address().port}`;
+  const flags = ["--no-open", "--data", folder, "--nodes", "2000", "--lichess-url", mock, "--chess-com-url", mock];
+  const env = { ...process.env, NO_PROXY: "*" };
+  const server = spawn(bratec, ["study", ...flags], { env, stdio: ["ignore", "pipe", "ignore"] });
+  try {
+    await once(server.stdout, "data");
+    await user.page.goto(`file://${folder}/open.html`);
+    await user.page.waitForSelector("#screens a");
+    await gamesAreAddedAndFiltered(user);
+    await movesAreJudgedAndKept(user);
+    await mistakesComeBack(user);
+    await aRepertoireIsDrilledAndAudited(user);
+    await aGameIsPlayedAndJoinsTheOthers(user);
+    await user.page.waitForSelector("#board.live");
+    server.kill();
+    await user.sees("Bratec has stopped", "#lost:not([hidden])");
+    await user.move("h2h4");
+    await user.sees("Not saved", "#saved");
+  } finally {
+    server.kill();
+    sites.close();
+  }
+};

@@ -1,0 +1,223 @@
+// The live board: a game on which either side's pieces can be moved, with the engine and the coach at hand.
+
+import { addressOf, visit } from "../address.js";
+import { inUci, numbered, squareNamed } from "../board/position.js";
+import { actions, askFirst, button, capital, element, faint, fill, latest, link, linkButton, percent } from "../dom.js";
+import { GameScreen } from "../game/game.js";
+import { childOf, follow, labelOf, stopsTo } from "../game/tree.js";
+import { resultsBar, scoreOf, table } from "../report/charts.js";
+import { onReviews } from "./activity.js";
+import { ask, look } from "./api.js";
+import { openBoards } from "./boards.js";
+import { Keeper } from "./keeper.js";
+import { Lines } from "./lines.js";
+import { whoLeft } from "./openings.js";
+
+/** @import { Place } from "../address.js" */
+/** @import { Stop } from "../game/tree.js" */
+/** @import { Opened, Score, Sight, Step } from "../types.js" */
+
+/** @type {(place: Place, signal: AbortSignal) => Promise<GameScreen>} */
+export async function analysisScreen(place, signal) {
+  const origin = { id: Number(place.game) || null, fen: place.fen ?? null };
+  const opened = await ask("game", origin, signal);
+  const { screen } = new Analysis(opened, place, signal);
+  onReviews(signal, async () => {
+    if (opened.kind !== "game" || screen.game.review) return;
+    const { game } = await ask("game", origin, signal);
+    if (game.review) screen.load(game);
+  });
+  return screen;
+}
+
+class Analysis {
+  #lines = new Lines(
+    (step) => this.#move(step),
+    () => this.screen.showAgain(),
+  );
+  #records = element("div", { id: "records", class: "sheet" });
+  #note = element("textarea", {
+    id: "note",
+    maxlength: 20000,
+    placeholder: "Your note on this move",
+    "aria-label": "Your note on this move",
+  });
+  #more = element("div", { class: "sheet" });
+  #opened;
+  #keeper;
+  #begin;
+  /** The position on the board, once the server has named it. */
+  #fen = "";
+
+  /**
+   * @param {Opened} opened
+   * @param {Place} place
+   * @param {AbortSignal} signal
+   */
+  constructor(opened, place, signal) {
+    this.#opened = opened;
+    this.#begin = latest(signal);
+    this.#keeper = new Keeper(Number(place.game) || null, opened.game.fen, (id) => this.screen.rename(id), signal);
+    this.screen = new GameScreen(opened.game, place, {
+      node: this.#lines.node,
+      tabs: { Results: this.#records, Note: element("div", { class: "sheet" }, this.#note), More: this.#more },
+      status: this.#keeper.status,
+      awaitsReview: opened.kind === "game",
+      onMove: (step) => this.#move(step),
+      onShow: () => void this.#look(),
+      remarks: (stop) => this.#remarks(stop),
+    });
+    for (const { path, text } of opened.notes) follow(this.screen.root, path).note = text;
+    this.screen.refresh();
+    this.#note.oninput = () => {
+      this.screen.stop.note = this.#note.value;
+      this.#keeper.saveSoon(this.screen.stop, this.#note.value);
+      this.screen.refresh();
+    };
+  }
+
+  /** @type {(stop: Stop) => import("../dom.js").Child[]} */
+  #remarks({ isMain, depth, parent }) {
+    const { kind, exit, game } = this.#opened;
+    const start =
+      kind === "game"
+        ? "Step through the game, or move a piece to try something else."
+        : "Move a piece of either side to hear what the coach thinks.";
+    const isWaiting = kind === "game" && !(this.screen?.game ?? game).review;
+    return [
+      !parent && faint(start, isWaiting && " Its review is on the way."),
+      !parent && kind === "board" && actions(button({}, openBoards, "A FEN, or a saved board")),
+      isMain && exit?.[1] === depth && element("p", { class: "exit" }, `${exit[0]}: ${whoLeft(exit[2])}`),
+    ];
+  }
+
+  /** @param {Step} step */
+  #move(step) {
+    const { start, steps } = this.screen.branch;
+    let [stop, isNew] = [start, false];
+    for (const next of [...steps, step]) {
+      const known = stop.children.length;
+      const child = childOf(stop, next, this.#opened.kind !== "game" && stop.isMain && known === 0);
+      [isNew, stop] = [stop.children.length > known, child];
+    }
+    if (isNew) this.screen.refresh();
+    this.screen.goTo(stop);
+    if (isNew) this.#keeper.save(stop, "add");
+  }
+
+  async #look() {
+    const [signal, { screen }] = [this.#begin(), this];
+    const { start, steps } = screen.branch;
+    const path = { fen: screen.game.fen, moves: inUci([...stopsTo(start).map(({ step }) => step), ...steps]) };
+    const wants_verdict = !screen.detour && !screen.stop.remark;
+    this.#lines.clear();
+    fill(this.#records, []);
+    Object.assign(this.#note, { value: screen.stop.note ?? "", disabled: screen.detour !== null });
+
+    const placed = ask("position", path, signal).then(({ fen, legal, outcome }) => {
+      [this.#fen, screen.news.legal] = [fen, legal];
+      if (outcome) this.#lines.tell(`${outcome}.`);
+      this.#showMore(outcome === null);
+      screen.drawBoard();
+    });
+    for await (const sight of look(
+      { path, side: screen.stage.bottom, wants_lines: this.#lines.isOn, wants_verdict },
+      signal,
+    )) {
+      await placed;
+      if (!signal.aborted) this.#see(sight);
+    }
+  }
+
+  /** @param {Sight} sight */
+  #see(sight) {
+    const { screen } = this;
+    const { stop, position, news } = screen;
+    if (sight.kind === "lines") {
+      this.#lines.show(position.plies, sight.depth, sight.lines);
+      const best = sight.lines[0][1][0].uci;
+      if (best === news.best) return;
+      news.best = best;
+      screen.drawBoard();
+    } else if (sight.kind === "verdict") {
+      const { remark, standing } = sight.judged;
+      // The review has had the last word on which moves of the game are errors.
+      if (stop.standing && remark.is_error) return;
+      Object.assign(stop, {
+        remark: stop.standing ? { ...remark, sign: "" } : remark,
+        standing: stop.standing ?? standing,
+      });
+      screen.refresh();
+    } else if (sight.kind === "threat") {
+      this.#lines.tell(sight.text, "threat");
+      news.threat = sight.arrows.map(([from, to]) => ({
+        kind: "threat",
+        from: squareNamed(from),
+        to: squareNamed(to),
+      }));
+      screen.drawBoard();
+    } else if (sight.kind === "tablebase") {
+      this.#lines.tell(sight.text);
+    } else {
+      this.#showRecords(sight.records);
+    }
+  }
+
+  /** @param {[Step | null, Score][]} records */
+  #showRecords(records) {
+    const side = this.screen.stage.bottom;
+    if (records.length === 0)
+      return void fill(this.#records, [faint(`You have not had this position as ${capital(side)}.`)]);
+    const rows = records.map(([step, record]) => ({
+      name: step
+        ? button({ class: "move" }, () => this.#move(step), numbered(this.screen.position.plies, step))
+        : "Ended here",
+      cells: [record.games, resultsBar(record), percent(scoreOf(record))],
+    }));
+    const games = link(addressOf("games", { fen: this.#fen, side }), `Your games from here as ${capital(side)}`);
+    fill(this.#records, [element("p", {}, games), table(["Games", "", "Score"], rows)]);
+  }
+
+  /** @param {boolean} canBePlayed */
+  #showMore(canBePlayed) {
+    const [{ stop, detour, stage }, { kind }] = [this.screen, this.#opened];
+    const canGo = stop.parent && !detour && (kind !== "game" || !stop.isMain);
+    const download = () => element("a", { href: `api/export/${this.#keeper.id}`, download: "game.pgn" }).click();
+    const isSaved = kind !== "board" || stop.parent !== null || this.#keeper.id !== null;
+    const removal = "Its review, variations, notes and exercises go with it.";
+    fill(this.#more, [
+      actions(
+        canBePlayed && linkButton(addressOf("play", { fen: this.#fen, side: stage.bottom }), "Play from here"),
+        button({}, openBoards, "Another board"),
+        isSaved && button({}, download, "Download PGN"),
+        canGo && button({}, () => this.#askToRemove(stop), `Remove ${labelOf(stop)}`),
+        isSaved &&
+          kind !== "chapter" &&
+          button(
+            {},
+            () => askFirst(`Remove this ${kind}?`, removal, "Remove", () => this.#removeGame()),
+            `Remove the ${kind}`,
+          ),
+      ),
+      element("input", { value: this.#fen, readonly: true, "aria-label": "The FEN of this position", class: "fen" }),
+    ]);
+  }
+
+  /** @param {Stop} stop */
+  #askToRemove(stop) {
+    const remove = async () => {
+      await this.#keeper.save(stop, "remove");
+      // Another line may take its place, so the game is read again.
+      this.screen.goTo(stop.parent ?? stop);
+      this.screen.origin = { game: "", fen: "" };
+      dispatchEvent(new Event("popstate"));
+    };
+    askFirst(`Remove ${labelOf(stop)}?`, "All the moves and notes after it go too.", "Remove", remove);
+  }
+
+  async #removeGame() {
+    await this.#keeper.flush();
+    await ask("remove_game", this.#keeper.id ?? 0);
+    visit(this.#opened.kind === "game" ? "games" : "board");
+  }
+}

@@ -116,6 +116,8 @@ fn saving_overwrites_neither_other_files_nor_analysis_with_nothing() {
     assert!(press(&mut engine, "Save Hash", &path).ends_with("holds no analysis"));
     assert_eq!(fs::read(&path).unwrap(), SAMPLE);
     analyse(&mut engine, 3);
+    assert!(press(&mut engine, "Save Hash", &path).ends_with("file.bak"));
+    assert_eq!(fs::read(path.with_extension("bak")).unwrap(), SAMPLE);
     fs::write(&path, "1. e4 *").unwrap();
     assert!(press(&mut engine, "Save Hash", &path).ends_with("is not overwritten"));
     assert_eq!(fs::read(&path).unwrap(), b"1. e4 *");

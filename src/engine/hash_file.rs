@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 use super::Engine;
 use super::option::{Applied, EngineOption};
 use crate::search::{Event, HashFileError, Origin, Pool, TranspositionTable};
-use crate::storage;
+use crate::storage::{self, Backup};
 
 /// A verb, its past tense and its preposition, for the notice of how it went.
 type Words = [&'static str; 3];
 const SAVE: Words = ["save", "saved", "to"];
 const LOAD: Words = ["load", "loaded", "from"];
+
+/// The entries in the file, and where a file that was replaced is kept.
+type Transferred = Result<(usize, Option<Backup>), HashFileError>;
 
 #[derive(Default)]
 pub struct HashFile {
@@ -42,7 +45,7 @@ pub fn options() -> [EngineOption; 4] {
         }),
         EngineOption::button("Load Hash", |engine| {
             engine.hash_file.loaded = engine.hash_file.path.clone();
-            transfer(engine, LOAD, TranspositionTable::load);
+            transfer(engine, LOAD, |tt, path| Ok((tt.load(path)?, None)));
             Ok(())
         }),
     ]
@@ -83,7 +86,7 @@ fn autoload(engine: &Engine) {
         let _ = engine.event_sender.send(notice(SAVE, path, Err(error.into())));
     }
     if path.exists() {
-        transfer(engine, LOAD, TranspositionTable::merge);
+        transfer(engine, LOAD, |tt, path| Ok((tt.merge(path)?, None)));
     }
 }
 
@@ -118,11 +121,7 @@ pub fn keeping_file(engine: &mut Engine, change: impl FnOnce(&mut Pool) + Send +
 }
 
 /// The work waits for any running search, so its outcome comes as a notice.
-fn transfer(
-    engine: &Engine,
-    words: Words,
-    action: fn(&TranspositionTable, &Path) -> Result<usize, HashFileError>,
-) {
+fn transfer(engine: &Engine, words: Words, action: fn(&TranspositionTable, &Path) -> Transferred) {
     let (path, events) = (engine.hash_file.path.clone(), engine.event_sender.clone());
     engine.enqueue(move |pool| {
         let _ = events.send(match path {
@@ -132,9 +131,12 @@ fn transfer(
     });
 }
 
-fn notice([verb, done, direction]: Words, path: &Path, outcome: Result<usize, HashFileError>) -> Event {
+fn notice([verb, done, direction]: Words, path: &Path, outcome: Transferred) -> Event {
     Event::Notice(match outcome {
-        Ok(entries) => format!("{done} {entries} hash entries {direction} {}", path.display()),
+        Ok((entries, backup)) => {
+            let backup = backup.map_or(String::new(), |backup| format!("; {backup}"));
+            format!("{done} {entries} hash entries {direction} {}{backup}", path.display())
+        }
         Err(error) => format!("cannot {verb} the hash {direction} {}: {error}", path.display()),
     })
 }

@@ -12,7 +12,7 @@ use super::{Bucket, CHECK_BITS, CHECK_MASK, Entry, Origin, Packed, SLOTS, Transp
 use crate::chess::Move;
 use crate::memory::MappedFile;
 use crate::search::{Bound, MAX_PLY, Score};
-use crate::storage;
+use crate::storage::{self, Backup};
 
 const MAGIC: &[u8; 12] = b"Bratec hash\n";
 const VERSION: u32 = 1;
@@ -81,8 +81,8 @@ impl SavedEntry {
 }
 
 impl TranspositionTable {
-    /// Replaces the file in one step, and returns the number of entries in it.
-    pub fn save(&self, path: &Path) -> Result<usize, HashFileError> {
+    /// Replaces the file in one step. Returns the number of entries in it, and where the old one is kept.
+    pub fn save(&self, path: &Path) -> Result<(usize, Option<Backup>), HashFileError> {
         let mut records = self.records().filter_map(|record| record.to_bytes()).peekable();
         if records.peek().is_none() {
             return Err(HashFileError::Empty);
@@ -92,7 +92,9 @@ impl TranspositionTable {
             return Err(HashFileError::Occupied);
         }
         let mut count = 0;
-        storage::write_atomically(path, |file| {
+        // Saves thin out only the backups of tables of their own size, so a small one never costs a large one's.
+        let job = format!("a hash of {} buckets", self.buckets.len());
+        let backup = storage::write_output(path, &job, |file| {
             const RECORDS_PER_WRITE: usize = 4096;
             let mut checksum = crc32fast::Hasher::new();
             let buckets = self.buckets.len() as u64;
@@ -106,7 +108,7 @@ impl TranspositionTable {
             }
             file.write_all(&checksum.finalize().to_le_bytes())
         })?;
-        Ok(count)
+        Ok((count, backup))
     }
 
     /// Replaces the contents by the file's, and returns the number of entries in it. After an error the
@@ -214,7 +216,7 @@ mod tests {
         };
         let entries: Vec<_> = (0..1000).map(|_| random_entry()).collect();
         entries.iter().for_each(|&(key, entry)| saved.store(key, 0, entry));
-        assert_eq!(saved.save(&path).unwrap(), entries.len());
+        assert_eq!(saved.save(&path).unwrap().0, entries.len());
         for megabytes in [1, 2, 3, 7] {
             let table = TranspositionTable::new(megabytes).unwrap();
             table.load(&path).unwrap();

@@ -25,6 +25,7 @@ mod eval;
 mod front;
 mod memory;
 mod notation;
+mod policy;
 mod search;
 #[cfg(feature = "study")]
 mod study;
@@ -58,6 +59,7 @@ pub mod internals {
         eval,
         memory,
         notation,
+        policy,
         search,
         storage,
         tablebase,

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use bratec::internals::client::{Analysis, Searcher};
-use bratec::{Clock, Color, Engine, Game, Limits, Outcome};
+use bratec::internals::search::handicap;
+use bratec::{Clock, Color, Engine, Event, Game, Limits, Outcome};
 
 fn engine(options: &[(&str, &str)]) -> Engine {
     let mut engine = Engine::new().unwrap();
@@ -13,7 +14,8 @@ fn engine(options: &[(&str, &str)]) -> Engine {
 }
 
 fn rated(elo: u32, seed: u32) -> Engine {
-    engine(&[("UCI_LimitStrength", "true"), ("UCI_Elo", &elo.to_string()), ("Seed", &seed.to_string())])
+    let [elo, seed] = [elo, seed].map(|number| number.to_string());
+    engine(&[("UCI_LimitStrength", "true"), ("UCI_Elo", &elo), ("Seed", &seed), ("Human Pace", "false")])
 }
 
 fn think(engine: &mut Engine, game: &Game, limits: &Limits) -> Analysis {
@@ -32,22 +34,32 @@ fn play(mut game: Game, mut players: [Engine; 2], limits: &Limits, plies: usize)
     game
 }
 
+/// Quicker than engines, which also search for the score of each move.
+fn level_game(levels: [u32; 2], seed: u64, plies: usize) -> Game {
+    let mut game = Game::default();
+    while game.outcome().is_none() && game.moves().len() < plies {
+        game.play(handicap::choose(&game, levels[game.position().side_to_move() as usize], seed).unwrap());
+    }
+    game
+}
+
 #[test]
 fn a_seed_repeats_a_game_on_any_clock_and_threads_and_other_games_vary() {
     let game = |seed, threads, limits| {
         let mut players = [rated(1400, seed), rated(1400, seed)];
         players[0].set_option("Threads", threads).unwrap();
-        play(Game::default(), players, &limits, 16)
+        play(Game::default(), players, &limits, 10)
     };
-    assert_eq!(game(7, "1", minutes(10)), game(7, "3", minutes(120)));
-    let games: HashSet<_> = [0, 0, 1, 2].map(|seed| game(seed, "1", minutes(10)).moves().to_vec()).into();
+    assert_eq!(game(7, "3", minutes(120)), level_game([1400; 2], 7, 10));
+    let games: HashSet<_> =
+        [0, 0, 1, 2].map(|seed| game(seed, "1", Limits::nodes(2000)).moves().to_vec()).into();
     assert_eq!(games.len(), 4);
 }
 
 #[test]
 fn a_higher_rating_wins() {
     for seed in 1..=3 {
-        let game = play(Game::default(), [rated(700, seed), rated(2100, seed)], &minutes(10), 400);
+        let game = level_game([700, 2100], seed, 400);
         assert_eq!(game.outcome(), Some(Outcome::Checkmate(Color::Black)));
     }
 }
@@ -60,13 +72,8 @@ fn game_after(moves: &str) -> Game {
 
 /// In how many of 100 games the level plays one of these moves.
 fn frequency(elo: u32, game: &Game, sans: &[&str]) -> usize {
-    let mut engine = rated(elo, 0);
-    let plays_one = |seed: &u32| {
-        engine.set_option("Seed", &seed.to_string()).unwrap();
-        let answer = think(&mut engine, game, &minutes(10)).best.unwrap();
-        sans.contains(&game.position().san(answer).as_str())
-    };
-    (1..=100).filter(plays_one).count()
+    let answers = (1..=100).map(|seed| game.position().san(handicap::choose(game, elo, seed).unwrap()));
+    answers.filter(|san| sans.contains(&san.as_str())).count()
 }
 
 #[test]
@@ -102,11 +109,46 @@ fn from_1200_up_a_mate_in_one_is_played() {
 }
 
 #[test]
-fn skill_level_limits_the_search_unless_a_rating_is_set() {
-    let nodes = |options| think(&mut engine(options), &Game::default(), &Limits::depth(9)).lines[0].nodes;
-    let (weakest, overruled) =
-        ([("Skill Level", "0")], [("Skill Level", "0"), ("UCI_LimitStrength", "true"), ("UCI_Elo", "1800")]);
-    assert!(nodes(&weakest) < nodes(&overruled) && nodes(&overruled) < nodes(&[]));
+fn a_level_is_announced_once_and_a_rating_overrules_the_skill_level() {
+    let mut engine = engine(&[("Skill Level", "1")]);
+    let mut notices = |option, value| {
+        engine.set_option(option, value).unwrap();
+        engine.go(&Game::default(), &Limits::nodes(1));
+        let events = engine.events().iter().take_while(|event| !matches!(event, Event::BestMove { .. }));
+        events
+            .filter_map(|event| if let Event::Notice(text) = event { Some(text) } else { None })
+            .collect::<String>()
+    };
+    assert!(notices("UCI_Elo", "1800").contains("at 710 Elo"));
+    assert_eq!(notices("Hash", "1"), "");
+    assert!(notices("UCI_LimitStrength", "true").contains("at 1800 Elo"));
+}
+
+#[test]
+fn a_weak_move_comes_with_its_true_score() {
+    // It takes a pawn, and loses the knight to a check.
+    let game = game_after("e4 c5 Nf3 d6 c3 Nf6 Be2");
+    let mut limits = Limits::depth(1);
+    limits.search_moves.push(game.position().parse_move("Nxe4").unwrap());
+    let line = think(&mut rated(600, 1), &game, &limits).lines.remove(0);
+    assert!(line.score.centipawns() < -150, "{line:?}");
+    assert_eq!(game.position().after(line.pv[0]).san(line.pv[1]), "Qa4+");
+}
+
+#[test]
+fn on_a_clock_a_level_takes_its_time_until_it_is_stopped() {
+    let mut engine = rated(1400, 1);
+    engine.set_option("Human Pace", "true").unwrap();
+    let game =
+        Game::new("r1bq1rk1/bpp2pp1/p1np1n1p/4p3/4P3/1BPP1N1P/PP1N1PP1/R1BQR1K1 b - - 1 25".parse().unwrap());
+    engine.go(&game, &minutes(30));
+    engine.events().iter().find(|event| matches!(event, Event::Line(_)));
+    assert!(engine.events().recv_timeout(Duration::from_millis(300)).is_err());
+    engine.stop();
+    assert!(matches!(
+        engine.events().recv_timeout(Duration::from_secs(5)),
+        Ok(Event::BestMove { best: Some(_), .. })
+    ));
 }
 
 #[test]

@@ -54,11 +54,12 @@ fn a_saved_game_goes_on_in_its_file_with_its_side_level_and_clock() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("games.pgn");
     fs::write(&path, "1. d4 d5 1/2-1/2").unwrap();
-    let arguments = ["--color", "black", "--elo", "900", "--clock", "60+30", "--pgn", "games.pgn"];
+    let arguments =
+        ["--color", "black", "--elo", "900", "--clock", "60+30", "--instant", "--pgn", "games.pgn"];
     assert!(play(folder.path(), &arguments, "h6\nquit\n").contains("[you 60:00, Bratec 60:"));
     let before = games(&path).pop().unwrap();
 
-    let shown = play(folder.path(), &["--resume", "games.pgn"], "a6\nresign\n");
+    let shown = play(folder.path(), &["--resume", "games.pgn", "--instant"], "a6\nresign\n");
     assert!(
         shown.contains("You play Black against Bratec at 900 Elo") && shown.contains("[you 60:2"),
         "{shown}"

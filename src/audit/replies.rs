@@ -11,8 +11,8 @@ use crate::client::Searcher;
 use crate::coach::AnalystError;
 use crate::engine::Engine;
 use crate::notation::pgn::PgnGame;
+use crate::policy::{Policy, Situation};
 use crate::search::Limits;
-use crate::search::handicap::policy::{Policy, Situation};
 
 /// So many of the policy's moves are searched, so deep.
 const CANDIDATES: usize = 12;

@@ -119,6 +119,7 @@ impl Engine {
         let events = self.event_sender.clone();
         let settings =
             self.config.opponent.shape(self.config.search_settings(), limits, self.config.analyses);
+        let notice = self.config.opponent.announce(&settings);
         let request = Request {
             game: game.clone(),
             limits: limits.clone(),
@@ -132,6 +133,7 @@ impl Engine {
                 request.control.restart_stopwatch();
             }
             // The engine holds the receiver, and outlives this thread.
+            let _ = notice.map(|text| events.send(Event::Notice(text)));
             let _ = events.send(pool.search(request));
         });
     }

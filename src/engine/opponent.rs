@@ -13,12 +13,23 @@ pub struct OpponentOptions {
     skill: u32,
     /// 0 for a new one at every move.
     seed: u64,
+    takes_time: bool,
     contempt: i32,
+    /// The rating that the user was last told of.
+    announced: Option<u32>,
 }
 
 impl Default for OpponentOptions {
     fn default() -> Self {
-        Self { limits_strength: false, elo: DEFAULT_ELO, skill: FULL_SKILL, seed: 0, contempt: 0 }
+        Self {
+            limits_strength: false,
+            elo: DEFAULT_ELO,
+            skill: FULL_SKILL,
+            seed: 0,
+            takes_time: true,
+            contempt: 0,
+            announced: None,
+        }
     }
 }
 
@@ -32,11 +43,20 @@ impl OpponentOptions {
         let elo = if self.limits_strength { Some(self.elo) } else { by_skill };
         let seed = || if self.seed == 0 { fastrand::u64(..) } else { self.seed };
         let contempt = if settings.lines > 1 { 0 } else { self.contempt };
-        Settings { handicap: elo.map(|elo| Handicap { elo, seed: seed() }), contempt, ..settings }
+        let handicap = elo.map(|elo| Handicap { elo, seed: seed(), takes_time: self.takes_time });
+        Settings { handicap, contempt, ..settings }
+    }
+
+    /// What to say before the first search at a rating, since some GUIs analyse with the options of a game.
+    pub fn announce(&mut self, settings: &Settings) -> Option<String> {
+        let elo = settings.handicap?.elo;
+        let option = if self.limits_strength { "UCI_LimitStrength" } else { "Skill Level" };
+        (self.announced.replace(elo) != Some(elo))
+            .then(|| format!("choosing moves at {elo} Elo and not at full strength, as {option} asks"))
     }
 }
 
-pub fn options() -> [EngineOption; 5] {
+pub fn options() -> [EngineOption; 6] {
     let elo_range = i64::from(*ELO_RANGE.start())..=i64::from(*ELO_RANGE.end());
     [
         EngineOption::check("UCI_LimitStrength", false, |engine, on| {
@@ -48,6 +68,7 @@ pub fn options() -> [EngineOption; 5] {
         EngineOption::spin("Skill Level", FULL_SKILL.into(), 0..=FULL_SKILL.into(), |engine, skill| {
             engine.config.opponent.skill = skill as u32;
         }),
+        EngineOption::check("Human Pace", true, |engine, on| engine.config.opponent.takes_time = on),
         EngineOption::spin("Seed", 0, 0..=i32::MAX.into(), |engine, seed| {
             engine.config.opponent.seed = seed as u64;
         }),

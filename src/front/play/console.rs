@@ -9,7 +9,7 @@ use crossbeam::channel::{self, Receiver, RecvTimeoutError};
 use crate::process;
 
 const MAX_LINE_BYTES: usize = 1 << 16;
-const INTERRUPT_POLL: Duration = Duration::from_millis(50);
+pub const INTERRUPT_POLL: Duration = Duration::from_millis(50);
 
 pub struct Console(Receiver<io::Result<String>>);
 

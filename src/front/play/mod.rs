@@ -46,6 +46,9 @@ pub struct Arguments {
     /// Minutes for the game and seconds added for each move, such as 5+3
     #[arg(long, alias = "tc", value_name = "M+S", value_parser = clock::parse_control)]
     clock: Option<TimeControl>,
+    /// Let Bratec move at once, instead of using its clock as a person does
+    #[arg(long)]
+    instant: bool,
     /// Go on with the last unfinished game of this file
     #[arg(long, alias = "continue", value_name = "FILE", conflicts_with = "fen")]
     resume: Option<PathBuf>,
@@ -99,7 +102,7 @@ pub fn run(arguments: &Arguments) -> super::Outcome {
     let time_control = arguments.clock.or_else(|| earlier_side.and(sheet.pgn.clocks().control()));
     sheet.seat(player, elo, time_control);
 
-    let opponent = Opponent::new(elo, seed, book.map(|(book, _)| book))?;
+    let opponent = Opponent::new(elo, seed, !arguments.instant, book.map(|(book, _)| book))?;
     let console = Console::open()?;
     let mut session = Session {
         sheet,
@@ -141,6 +144,7 @@ fn resume_command(path: &Path, arguments: &Arguments) -> String {
     let flags = [
         Some(format!("--resume {}", for_shell(path))),
         arguments.book.as_ref().map(|book| format!("--book {}", for_shell(book))),
+        arguments.instant.then(|| "--instant".into()),
         arguments.seed.map(|seed| format!("--seed {seed}")),
         arguments.decoding.encoding().map(|encoding| format!("--encoding {}", encoding.name())),
     ];

@@ -4,11 +4,13 @@ use std::time::Duration;
 
 use anyhow::Context;
 
+use super::console::INTERRUPT_POLL;
 use crate::book::Repertoire;
 use crate::chess::{Game, Move, Position};
 use crate::client::Searcher;
 use crate::engine::Engine;
-use crate::search::{Clock, Limits};
+use crate::process;
+use crate::search::{Clock, Event, Limits};
 
 /// A draw is judged at full strength, after so many nodes.
 const DRAW_NODES: u64 = 30_000;
@@ -26,10 +28,11 @@ pub struct Opponent {
 }
 
 impl Opponent {
-    pub fn new(elo: u32, seed: i32, book: Option<Repertoire>) -> anyhow::Result<Self> {
+    pub fn new(elo: u32, seed: i32, takes_time: bool, book: Option<Repertoire>) -> anyhow::Result<Self> {
         let mut engine = Engine::new()?;
         engine.set_option("UCI_Elo", &elo.to_string())?;
         engine.set_option("Seed", &seed.to_string())?;
+        engine.set_option("Human Pace", &takes_time.to_string())?;
         Ok(Self { engine, book, rng: fastrand::Rng::with_seed(seed as u64) })
     }
 
@@ -52,9 +55,16 @@ impl Opponent {
             return Ok((mv, true));
         }
         self.engine.set_option("UCI_LimitStrength", "true")?;
-        let limits = clock.map_or(Limits::nodes(u64::MAX), Limits::clock);
-        let best = self.engine.analyse(game, &limits, Duration::MAX)?.best;
-        Ok((best.context("the engine found no move")?, false))
+        self.engine.go(game, &clock.map_or(Limits::nodes(u64::MAX), Limits::clock));
+        loop {
+            match self.engine.events().recv_timeout(INTERRUPT_POLL) {
+                Ok(Event::BestMove { best, .. }) => {
+                    return Ok((best.context("the engine found no move")?, false));
+                }
+                _ if process::interrupts() > 0 => self.engine.stop(),
+                _ => {}
+            }
+        }
     }
 
     /// With the player to move: yes if Bratec stands worse, or level in a long game.

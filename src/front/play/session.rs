@@ -83,6 +83,9 @@ impl Session {
             .time_left(!self.player)
             .zip(self.time_control)
             .map(|(left, it)| Clock::new(left, it.increment));
+        if clock.is_some() {
+            say("Bratec's clock is running.")?;
+        }
         let (mv, is_from_book) = self.opponent.choose(&self.sheet.game, clock)?;
         let source = if is_from_book { " (book)" } else { "" };
         say(format_args!("Bratec plays {} {}{source}", move_number(&position), position.san(mv)))?;

@@ -1,8 +1,8 @@
 //! Which moves come to a player's mind, and how much each appeals. Both are drawn from the policy.
 
 use super::level::SkillLevel;
-use super::policy::{Policy, Situation};
 use crate::chess::{Game, Move};
+use crate::policy::{Policy, Situation};
 
 /// What is left of a move's probability if it repeats a position. The policy sees too little of the game to tell.
 const REPETITION: f64 = 0.1;

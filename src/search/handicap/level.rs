@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::policy::Situation;
 use crate::chess::{Color, Position};
+use crate::policy::Situation;
 use crate::search::Score;
 
 pub const ELO_RANGE: RangeInclusive<u32> = 600..=2800;

@@ -20,48 +20,33 @@ pub struct Scored {
 
 impl LimitedSearch<'_> {
     /// The move that the level plays, of some that are allowed.
-    pub fn choose(&mut self, allowed: &[Move], last_depth: i32, seed: u64) -> Scored {
+    pub fn choose(&mut self, allowed: &[Move], last_depth: i32, rng: &mut fastrand::Rng) -> Move {
         let position = self.game.position();
-        // The generator's first numbers are alike for seeds that are alike, so it scatters its own seed.
-        let moment = position.key() ^ u64::from(position.fullmove_number());
-        let mut rng = fastrand::Rng::with_seed(fastrand::Rng::with_seed(seed).u64(..) ^ moment).fork();
-
-        let mut noticed = attention::notice(self.game, allowed, &self.level, &mut rng);
+        let mut noticed = attention::notice(self.game, allowed, &self.level, rng);
         let sound = self.deepen(&mut noticed, last_depth);
         if rng.f64() >= self.level.chance_of_lapse(position, sound.score) {
-            return sound;
+            return sound.mv;
         }
         let natural = lapse::natural_moves(&noticed, sound.mv);
-        let scored = self.best_of(&natural, natural.len(), sound.depth);
-        lapse::most_tempting(&scored, &noticed, self.evaluator.evaluate(position), &self.level)
+        let scored = self.ranked(&natural, sound.depth);
+        lapse::most_tempting(&scored, &noticed, self.evaluator.evaluate(position), &self.level).mv
     }
 
-    /// The `count` best of these moves by their scores alone, the best first. Each may take the level's nodes.
-    pub fn best_of(&mut self, moves: &[Move], count: usize, last_depth: i32) -> Vec<Scored> {
-        let mut best: Vec<_> = moves.iter().take(count).map(|&mv| self.at_a_glance(mv)).collect();
-        best.sort_by_key(|it| Reverse(it.score));
-        for depth in (1..=last_depth).take_while(|_| count > 0) {
-            self.begin_iteration(depth, count);
-            let Ok(deeper) = self.best_at_depth(moves, count, depth) else { break };
-            best = deeper;
+    /// These moves by their scores alone, the best first. Each may take the level's nodes.
+    fn ranked(&mut self, moves: &[Move], last_depth: i32) -> Vec<Scored> {
+        let mut scored: Vec<_> = moves.iter().map(|&mv| self.at_a_glance(mv)).collect();
+        for depth in 1..=last_depth {
+            self.begin_iteration(depth, moves.len());
+            let Ok(deeper) = moves.iter().map(|&mv| self.score(mv, depth)).collect() else { break };
+            scored = deeper;
         }
-        best
+        scored.sort_by_key(|it| Reverse(it.score));
+        scored
     }
 
-    fn best_at_depth(&mut self, moves: &[Move], count: usize, depth: i32) -> Searched<Vec<Scored>> {
-        let mut best: Vec<Scored> = Vec::new();
-        for &mv in moves {
-            let alpha = best.get(count - 1).map_or(-Score::INFINITE, |last| last.score);
-            let window = Window { alpha, beta: Score::INFINITE };
-            best.push(Scored {
-                mv,
-                score: self.search_move(self.game.position(), mv, window, depth, 0)?,
-                depth,
-            });
-            best.sort_by_key(|it| Reverse(it.score));
-            best.truncate(count);
-        }
-        Ok(best)
+    fn score(&mut self, mv: Move, depth: i32) -> Searched<Scored> {
+        let window = Window { alpha: -Score::INFINITE, beta: Score::INFINITE };
+        Ok(Scored { mv, score: self.search_move(self.game.position(), mv, window, depth, 0)?, depth })
     }
 
     /// The best sum of a move's score and a bonus for its appeal, from as deep a search as the nodes allow.

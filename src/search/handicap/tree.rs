@@ -72,17 +72,6 @@ impl<'a> LimitedSearch<'a> {
         };
     }
 
-    pub fn expected_line(&self, first: Move, plies: i32) -> Vec<Move> {
-        let (mut game, mut line, mut next) = (self.game.clone(), Vec::new(), Some(first));
-        while let Some(mv) = next.filter(|&mv| line.len() < plies as usize && game.position().is_legal(mv)) {
-            line.push(mv);
-            game.play(mv);
-            let entry = self.tt.get(&game.position().key());
-            next = entry.and_then(|known| known.best).filter(|_| game.outcome().is_none());
-        }
-        line
-    }
-
     /// Searches the move that stands at `index` in the order. A later one first gets a cheaper look.
     pub fn search_move(
         &mut self,

@@ -110,8 +110,10 @@ impl Pool {
 
     /// None if the leading thread has failed.
     fn try_search(&mut self, mut request: Request) -> Option<Event> {
-        // These searches work alone.
-        if let Some(answer) = mate::answer(&mut request).or_else(|| handicap::answer(&request)) {
+        // These searches choose their moves alone.
+        if let Some(answer) =
+            mate::answer(&mut request).or_else(|| handicap::answer(&request, |it| self.search(it)))
+        {
             return Some(answer);
         }
         self.tt.begin_search(

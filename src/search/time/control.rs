@@ -71,6 +71,13 @@ impl Control {
         self.signalled.wait_while(&mut self.signal.lock(), |_| self.awaits_signal());
     }
 
+    /// Waits until so much time has gone from our own clock, or a stop has come.
+    pub(in crate::search) fn wait_for_clock(&self, time: Duration) {
+        self.wait_for_signal();
+        let left = time.saturating_sub(self.elapsed_on_clock().unwrap_or(time));
+        self.signalled.wait_while_for(&mut self.signal.lock(), |_| !self.is_stop_requested(), left);
+    }
+
     /// For a search that has had to wait its turn behind another.
     pub fn restart_stopwatch(&self) {
         let _signal = self.signal.lock();

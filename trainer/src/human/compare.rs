@@ -4,13 +4,14 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use bratec::internals::client::Searcher;
 use bratec::internals::coach::{Evaluation, Loss, Mark};
 use bratec::internals::engine::start_searcher;
 use bratec::internals::front::arguments::parse_elo;
 use bratec::internals::front::files::{Decoding, input_name};
-use bratec::{Engine, Game, Limits, Move, Score};
+use bratec::internals::search::handicap;
+use bratec::{Game, Limits, Move, Score};
 
 use super::games::{Example, Examples};
 use crate::progress;
@@ -22,6 +23,9 @@ pub struct Arguments {
     /// A level and the games that it should resemble
     #[arg(required = true, value_name = "ELO=GAMES.pgn", value_parser = parse_pair)]
     pairs: Vec<(u32, PathBuf)>,
+    /// Take only the moves of people rated within so many points of the level
+    #[arg(long, value_name = "POINTS")]
+    within: Option<u32>,
     /// The most held-out moves to take from each file
     #[arg(long, value_name = "N", default_value = "6000")]
     moves: NonZero<usize>,
@@ -44,7 +48,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let mut referee =
         Referee { engine: start_searcher(arguments.referee.as_deref())?, nodes: arguments.nodes.get() };
     for (elo, path) in &arguments.pairs {
-        let examples = Examples::read(path, arguments.decoding)?.held_out;
+        let mut examples = Examples::read(path, arguments.decoding)?.held_out;
+        examples.retain(|it| arguments.within.is_none_or(|points| it.elo.abs_diff(*elo) <= points));
+        ensure!(!examples.is_empty(), "{} has no held-out move of a player near {elo}", input_name(path));
         let sample: Vec<_> =
             examples.iter().step_by(examples.len().div_ceil(arguments.moves.get())).collect();
         let (matches, [level, people]) = compare(*elo, &sample, &mut referee)?;
@@ -74,17 +80,10 @@ struct Errors {
 
 /// The moves in common, and the errors of the level and of the people.
 fn compare(elo: u32, sample: &[&Example], referee: &mut Referee) -> anyhow::Result<(f64, [Errors; 2])> {
-    let mut level = Engine::new()?;
-    level.set_option("UCI_LimitStrength", "true")?;
-    level.set_option("UCI_Elo", &elo.to_string())?;
     let (mut matches, mut errors) = (0.0, <[Errors; 2]>::default());
     for (seed, example) in (1..).zip(progress::bar(0, sample.len() as u64).wrap_iter(sample.iter())) {
         let (game, theirs) = (example.game(), example.played());
-        level.set_option("Seed", &i32::to_string(&seed))?;
-        let ours = level
-            .analyse(&game, &Limits::nodes(u64::MAX), PATIENCE)?
-            .best
-            .context("the level found no move")?;
+        let ours = handicap::choose(&game, elo, seed).context("the level found no move")?;
         matches += f64::from(ours == theirs);
 
         let before = referee.evaluate(&game)?;

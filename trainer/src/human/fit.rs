@@ -5,9 +5,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use bratec::internals::front::files::{self, Content, Decoding};
-use bratec::internals::search::handicap::policy::{
-    Features, Inputs, Layer, NEURONS, Policy, Situation, logit, slope, softmax,
-};
+use bratec::internals::policy::{Features, Inputs, Layer, NEURONS, Policy, Situation, logit, slope, softmax};
 
 use super::games::{Example, Examples};
 use crate::progress;
@@ -15,8 +13,8 @@ use crate::progress;
 const INITIAL_WEIGHT: f32 = 0.02;
 /// Squared gradients that every input starts with, which keeps the first steps of rare ones small.
 const INITIAL_SQUARES: f32 = 300.0;
-/// Moves whose probability is this near the truth teach too little to be worth the time.
-const NEGLIGIBLE_ERROR: f32 = 0.002;
+/// Moves that were not played and are less likely than this teach too little to be worth the time.
+const NEGLIGIBLE_PRIOR: f32 = 0.002;
 /// The share of examples that lose their last moves, as when a GUI sends only a FEN.
 const WITHOUT_HISTORY: f32 = 0.05;
 const EXAMPLES_PER_DECAY: usize = 1000;
@@ -117,14 +115,16 @@ impl Learner {
         let layers: Vec<_> = inputs.iter().map(|inputs| self.policy.accumulate(base, inputs)).collect();
         let priors = softmax(layers.iter().map(logit).collect());
 
+        // The errors must add up to zero. Any rest would push the shared weights one way, example after
+        // example, until each neuron is always on or always off.
+        let counts = |index: usize| priors[index] > NEGLIGIBLE_PRIOR || moves[index] == example.played();
+        let total: f32 = (0..moves.len()).filter(|&index| counts(index)).map(|index| priors[index]).sum();
         let mut shared_gradient = [0.0; NEURONS];
-        for (index, &mv) in moves.iter().enumerate() {
-            let error = priors[index] - f32::from(mv == example.played());
-            if error.abs() > NEGLIGIBLE_ERROR {
-                let gradient: Layer = std::array::from_fn(|at| error * slope(at, layers[index][at]));
-                self.descend(&inputs[index], &gradient, rate);
-                shared_gradient.iter_mut().zip(gradient).for_each(|(sum, part)| *sum += part);
-            }
+        for index in (0..moves.len()).filter(|&index| counts(index)) {
+            let error = priors[index] / total - f32::from(moves[index] == example.played());
+            let gradient: Layer = std::array::from_fn(|at| error * slope(at, layers[index][at]));
+            self.descend(&inputs[index], &gradient, rate);
+            shared_gradient.iter_mut().zip(gradient).for_each(|(sum, part)| *sum += part);
         }
         self.descend(&shared, &shared_gradient, rate);
     }

@@ -9,7 +9,7 @@ use bratec::internals::coach::tags;
 use bratec::internals::front::files::{self, Decoding};
 use bratec::internals::front::games::read_each;
 use bratec::internals::notation::pgn::PgnGame;
-use bratec::internals::search::handicap::policy::Situation;
+use bratec::internals::policy::Situation;
 use bratec::{Color, Game, Move, Position};
 
 /// One game in so many is held out.
@@ -19,7 +19,7 @@ const FIRST_FREE_MOVE: u32 = 6;
 /// The openings of so many games of each player are learned, so that nobody's repertoire prevails.
 const OPENINGS_PER_PLAYER: u32 = 30;
 
-struct Record {
+struct Moves {
     start: Position,
     moves: Vec<Move>,
 }
@@ -27,25 +27,25 @@ struct Record {
 /// One move of a rated player.
 #[derive(Clone)]
 pub struct Example {
-    record: Arc<Record>,
+    whole: Arc<Moves>,
     ply: usize,
     pub elo: u32,
 }
 
 impl Example {
     pub fn situation(&self) -> Situation {
-        Situation::new(self.record.start, &self.record.moves[..self.ply])
+        Situation::new(self.whole.start, &self.whole.moves[..self.ply])
     }
 
     /// The game up to the move.
     pub fn game(&self) -> Game {
-        let mut game = Game::new(self.record.start);
-        self.record.moves[..self.ply].iter().for_each(|&mv| game.play(mv));
+        let mut game = Game::new(self.whole.start);
+        self.whole.moves[..self.ply].iter().for_each(|&mv| game.play(mv));
         game
     }
 
     pub fn played(&self) -> Move {
-        self.record.moves[self.ply]
+        self.whole.moves[self.ply]
     }
 }
 
@@ -73,7 +73,7 @@ impl Examples {
 
     fn add(&mut self, game: &PgnGame, is_held_out: bool, games_by_player: &mut HashMap<String, u32>) {
         let moves = game.main_line.plies.iter().map_while(|ply| ply.mv).collect();
-        let record = Arc::new(Record { start: game.start, moves });
+        let whole = Arc::new(Moves { start: game.start, moves });
         for side in Color::ALL {
             let Some(elo) = tags::rating(game, side) else { continue };
             let name = tags::known(game, &side.to_string());
@@ -84,9 +84,9 @@ impl Examples {
                 position.side_to_move() == side
                     && (takes_opening || position.fullmove_number() >= FIRST_FREE_MOVE)
             };
-            let plies = game.walk().take(record.moves.len()).enumerate().filter(|(_, (it, _))| is_wanted(it));
+            let plies = game.walk().take(whole.moves.len()).enumerate().filter(|(_, (it, _))| is_wanted(it));
             let set = if is_held_out { &mut self.held_out } else { &mut self.training };
-            set.extend(plies.map(|(ply, _)| Example { record: record.clone(), ply, elo }));
+            set.extend(plies.map(|(ply, _)| Example { whole: whole.clone(), ply, elo }));
         }
     }
 }

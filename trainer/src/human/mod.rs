@@ -4,6 +4,7 @@
 mod compare;
 mod fit;
 mod games;
+mod ladder;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -11,11 +12,14 @@ pub enum Command {
     Fit(fit::Arguments),
     /// Measure how often levels play people's moves, and whether they err as much
     Compare(compare::Arguments),
+    /// Measure the steps between levels by games
+    Ladder(ladder::Arguments),
 }
 
 pub fn run(command: &Command) -> anyhow::Result<()> {
     match command {
         Command::Fit(arguments) => fit::run(arguments),
         Command::Compare(arguments) => compare::run(arguments),
+        Command::Ladder(arguments) => ladder::run(arguments),
     }
 }

@@ -1,7 +1,7 @@
 //! A position as a player meets it: with the last two moves still in mind.
 
 use super::inputs::{Inputs, UpTo};
-use crate::chess::{Bitboard, Color, Game, Move, PieceKind, Position, Square, see_value};
+use crate::chess::{Bitboard, Color, Game, Move, Position, Square};
 
 /// A player's rating sets every input whose step it reaches, so steps that no games tell apart share alike.
 const RATING_STEPS: [u32; 10] = [700, 900, 1100, 1300, 1500, 1700, 1900, 2100, 2300, 2500];
@@ -40,6 +40,11 @@ impl Situation {
         Self { position: self.position.after(mv), theirs, ours: self.theirs }
     }
 
+    /// Whether a move takes the man that has just captured.
+    pub fn is_recapture(&self, mv: Move) -> bool {
+        self.theirs.is_some_and(|it| it.position.victim(it.mv).is_some() && it.mv.to() == mv.to())
+    }
+
     /// Whether people still play from habit. A FEN's move number alone cannot be trusted with that.
     pub fn is_early(&self) -> bool {
         self.position.fullmove_number() <= 5 && self.phase() <= UpTo(1)
@@ -69,10 +74,6 @@ impl Situation {
     /// The inputs that all of the position's moves share.
     pub fn inputs(&self, elo: u32) -> Inputs {
         let (position, us) = (&self.position, self.position.side_to_move());
-        let material = |side| -> i32 {
-            let worth = |kind| see_value(kind) * position.pieces(side, kind).count() as i32;
-            PieceKind::ALL.into_iter().map(worth).sum()
-        };
         let arrival = |it: Played| (it.position.mover(it.mv).kind(), self.seen(it.mv.to()));
         let men =
             position.placement().map(|(square, man)| (man.color() == us, man.kind(), self.seen(square)));
@@ -80,7 +81,7 @@ impl Situation {
         let mut inputs = Inputs::starting_at(0);
         inputs.add_each((0..).zip(RATING_STEPS).filter(|&(_, step)| elo >= step).map(|it| UpTo::<9>(it.0)));
         inputs.add((self.phase(), us == Color::White));
-        inputs.add(UpTo::steps(material(us) - material(!us), [-700, -250, -50, 50, 250, 700]));
+        inputs.add(UpTo::steps(position.material_balance(us), [-700, -250, -50, 50, 250, 700]));
         inputs.add((position.in_check(), (position.castling_rooks() & position.by_color(us)).any()));
         inputs.add_each(men);
         inputs.add(self.theirs.map(arrival));

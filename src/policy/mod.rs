@@ -1,5 +1,5 @@
 //! The policy: how likely a person of a given rating is to play each move, without any search. It is a
-//! network with one small hidden layer, which `bratec-trainer human fit` fits to people's games.
+//! network with one hidden layer, which `bratec-trainer human fit` fits to people's games.
 
 mod features;
 mod inputs;
@@ -38,7 +38,7 @@ impl Policy {
     /// The policy that is compiled in.
     pub fn shipped() -> &'static Self {
         static SHIPPED: Lazy<Policy> = Lazy::new(|| {
-            let file = include_bytes!("../../../../tables/human.policy");
+            let file = include_bytes!("../../tables/human.policy");
             Policy::from_bytes(file).expect("the shipped policy fits the inputs")
         });
         &SHIPPED
@@ -79,11 +79,11 @@ impl Policy {
     }
 
     /// Adds the weights of these inputs to a hidden layer.
-    pub fn accumulate(&self, layer: Layer, inputs: &Inputs) -> Layer {
-        inputs.active().map(|input| &self.weights[input]).fold(layer, |mut layer, weights| {
-            layer.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += weight);
-            layer
-        })
+    pub fn accumulate(&self, mut layer: Layer, inputs: &Inputs) -> Layer {
+        for input in inputs.active() {
+            layer.iter_mut().zip(&self.weights[input]).for_each(|(sum, weight)| *sum += weight);
+        }
+        layer
     }
 }
 

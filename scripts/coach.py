@@ -1,10 +1,13 @@
 #!/usr/bin/env python3
-"""Measures the coach against outside judges: its motifs by lichess's tags, and its puzzles by an engine."""
+"""Measures the coach against outside judges: its motifs by lichess's tags, marks and puzzles by an engine."""
 
 import argparse
 import csv
+import json
+import math
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,7 +23,8 @@ MOTIFS = {
     "backRankMate": r"\bback-rank mate\b",
 }
 MATE = 100_000
-PAWN = 100
+# As in src/coach/chances.rs.
+DECIDED, SPREAD, INACCURACY, MISTAKE = 1_000, 285, 6, 11
 
 
 def games(path: Path) -> Iterator[chess.pgn.Game]:
@@ -54,30 +58,75 @@ def motifs(arguments: argparse.Namespace) -> None:
     print(f"in all: {all_found} of {all_tagged} ({all_found / all_tagged:.0%})")
 
 
+def chances(score: chess.engine.PovScore, side: chess.Color) -> float:
+    centipawns = max(-DECIDED, min(DECIDED, score.pov(side).score(mate_score=MATE)))
+    return 100 / (1 + math.exp(-centipawns / SPREAD))
+
+
 def puzzles(arguments: argparse.Namespace) -> None:
-    """Counts the puzzles whose first move is an engine's best, and a pawn or more ahead of its second."""
-    sound = total = 0
+    """Counts the puzzles' right answers that an engine would not mark, and those that it calls mistakes."""
+    losses, limit = [], chess.engine.Limit(nodes=arguments.nodes)
     with chess.engine.SimpleEngine.popen_uci(arguments.engine) as engine:
         for game in games(arguments.file):
-            lines = engine.analyse(game.board(), chess.engine.Limit(nodes=arguments.nodes), multipv=2)
-            best, second = (line["score"].relative.score(mate_score=MATE) for line in lines)
-            is_sound = lines[0]["pv"][0] == game.variations[0].move and best - second >= PAWN
-            if not is_sound:
-                print(game.headers["FEN"], game.variations[0].san(), best, second, file=sys.stderr)
-            sound, total = sound + is_sound, total + 1
-    print(f"{sound} of {total} ({sound / total:.0%})")
+            board = game.board()
+            best = chances(engine.analyse(board, limit)["score"], board.turn)
+            for answer in game.variations:
+                score = engine.analyse(board, limit, root_moves=[answer.move])["score"]
+                losses.append(best - chances(score, board.turn))
+    good, bad = sum(loss < INACCURACY for loss in losses), sum(loss >= MISTAKE for loss in losses)
+    print(f"of {len(losses)} answers, {good} get no mark and {bad} are mistakes")
+
+
+def evaluate(arguments: argparse.Namespace) -> None:
+    """Writes games with an engine's evaluation of every position, for `marks`."""
+    limit = chess.engine.Limit(nodes=arguments.nodes)
+    with chess.engine.SimpleEngine.popen_uci(arguments.engine) as engine:
+        for game in games(arguments.file):
+            for node in [game, *game.mainline()]:
+                node.set_eval(engine.analyse(node.board(), limit, game=game)["score"])
+            print(game, end="\n\n", flush=True)
+
+
+def marks(arguments: argparse.Namespace) -> None:
+    """Compares the mistakes and blunders of some reviews with those that follow from such evaluations."""
+
+    def is_mistake(node: chess.pgn.ChildNode) -> bool:
+        before, after, mover = node.parent.eval(), node.eval(), not node.turn()
+        return bool(before and after and chances(before, mover) - chances(after, mover) >= MISTAKE)
+
+    expected = [is_mistake(node) for game in games(arguments.file) for node in game.mainline()]
+    serious = {chess.pgn.NAG_MISTAKE, chess.pgn.NAG_BLUNDER}
+    for review in arguments.reviews:
+        found = [bool(node.nags & serious) for game in games(review) for node in game.mainline()]
+        both = sum(one and other for one, other in zip(expected, found, strict=True))
+        score = 2 * both / (sum(found) + sum(expected))
+        print(f"{review}: {both} of its {sum(found)} are among the engine's {sum(expected)}; F1 {score:.3f}")
+
+
+def bare(arguments: argparse.Namespace) -> None:
+    """Counts the errors in a file of `review --records` that get only a line."""
+    marked: Counter[str] = Counter()
+    unexplained: Counter[str] = Counter()
+    with arguments.file.open(encoding="utf-8") as file:
+        for record in filter(lambda record: record["mark"], map(json.loads, file)):
+            marked[record["mark"]] += 1
+            unexplained[record["mark"]] += all(reason["kind"] == "result" for reason in record["reasons"])
+    for mark, count in sorted(marked.items()):
+        print(f"{mark}: {unexplained[mark]} of {count} ({unexplained[mark] / count:.1%})")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
-    for run in (blunders, motifs, puzzles):
+    for run in (blunders, motifs, puzzles, evaluate, marks, bare):
         command = commands.add_parser(run.__name__, help=run.__doc__)
         command.add_argument("file", type=Path)
         command.set_defaults(run=run)
-        if run is puzzles:
+        if run in (puzzles, evaluate):
             command.add_argument("engine")
             command.add_argument("--nodes", type=int, default=300_000)
+        if run is marks:
+            command.add_argument("reviews", type=Path, nargs="+")
     arguments = parser.parse_args()
     arguments.run(arguments)
 

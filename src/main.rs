@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::anyhow;
 use bratec::internals::front::{
-    self, Outcome, bench, book, fics, help, mate, openbench, perft, play, review, solve, tables, uci,
+    self, Outcome, bench, book, explain, fics, help, mate, openbench, perft, play, review, solve, tables, uci,
 };
 use bratec::internals::{storage, terminal};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -39,6 +39,8 @@ enum Command {
     /// Study your games, mistakes and openings on a live board in the browser
     #[cfg(feature = "study")]
     Study(front::study::Arguments),
+    /// Say who stands better in a position and why, or why a move in it is good or bad
+    Explain(explain::Arguments),
     /// Play a game in the terminal, against an opponent of any strength
     Play(play::Arguments),
     /// Look a position up in the tablebases, or check their files
@@ -84,6 +86,7 @@ fn run(command: Command) -> Outcome {
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Book(command) => book::run(&command),
         Command::Review(arguments) => review::run(&arguments),
+        Command::Explain(arguments) => explain::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Mate(arguments) => mate::run(&arguments),
         Command::Fics(arguments) => fics::run(&arguments),

@@ -188,3 +188,16 @@ fn an_endless_line_ends_the_game_which_is_saved() {
     );
     assert_eq!(games(&folder.path().join("bratec-game-1.pgn"))[0].main_line.plies.len(), 2);
 }
+
+#[test]
+fn why_judges_any_move_without_playing_it_and_threat_names_the_danger() {
+    let folder = tempfile::tempdir().unwrap();
+    let fen = "r1bqkbnr/pppp1ppp/2n5/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR b KQkq - 3 3";
+    let arguments = ["--fen", fen, "--color", "black"];
+    let shown = play(folder.path(), &arguments, "threat\nWhy not Nf6?\nwhy Ke6\nwhy\nfen\nquit\n");
+    for answer in
+        ["White threatens mate in 1: 4.Qxf7#.", "3...Nf6?? Blunder", "is illegal", "not moved yet", fen]
+    {
+        assert!(shown.contains(answer), "{answer}: {shown}");
+    }
+}

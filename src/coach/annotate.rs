@@ -12,7 +12,7 @@ impl Review {
         let mut game = self.game.clone();
         let opening = self.opening.iter().flat_map(|it| [("ECO", it.eco), ("Opening", it.name)]);
         for (name, value) in opening.chain([("Annotator", Engine::NAME)]) {
-            if game.tags.get(name).is_none() {
+            if game.tags.known(name).is_none() {
                 game.tags.set(name, value);
             }
         }
@@ -34,14 +34,13 @@ impl Review {
 fn annotate(ply: &mut Ply, verdict: &Verdict) {
     ply.set_eval(verdict.after.into(), None);
 
-    if verdict.comment().is_empty() {
-        return;
+    remark_on(ply, verdict, &verdict.comment());
+    for first in ply.variations.iter_mut().filter_map(|variation| variation.plies.first_mut()) {
+        if let Some(verdict) = verdict.variations.iter().find(|verdict| verdict.played == first.mv) {
+            first.set_eval(verdict.after.into(), None);
+            remark_on(first, verdict, format!("{}. {}", verdict.title(), verdict.text).trim_end());
+        }
     }
-    // A move has one sign at most, and the author's stays.
-    if !ply.nags.iter().any(|nag| (Nag::GOOD.0..=Nag::DUBIOUS.0).contains(&nag.0)) {
-        ply.nags.splice(..0, verdict.nag());
-    }
-    ply.add_comment(&verdict.comment());
 
     let Some(line) = verdict.better.as_ref().filter(|_| verdict.is_error()) else { return };
     let mut better: Variation = line.moves().iter().copied().collect();
@@ -53,4 +52,15 @@ fn annotate(ply: &mut Ply, verdict: &Verdict) {
     if !ply.variations.iter().any(|line| moves(line) == moves(&better)) {
         ply.variations.push(better);
     }
+}
+
+fn remark_on(ply: &mut Ply, verdict: &Verdict, comment: &str) {
+    if comment.is_empty() {
+        return;
+    }
+    // A move has one sign at most, and the author's stays.
+    if !ply.nags.iter().any(|nag| (Nag::GOOD.0..=Nag::DUBIOUS.0).contains(&nag.0)) {
+        ply.nags.splice(..0, verdict.nag());
+    }
+    ply.add_comment(comment);
 }

@@ -15,6 +15,7 @@ use crate::search::Score;
 pub struct Evidence {
     before: i16,
     after: i16,
+    /// The best move, and its follow-up.
     best: String,
     #[serde(flatten)]
     lines: Lines<StoredBranch>,
@@ -35,6 +36,8 @@ pub(super) struct Findings {
     pub before: Evaluation,
     pub after: Evaluation,
     pub best: Option<Move>,
+    /// A few moves after the best one, for a verdict that needs no lines.
+    pub follow_up: Vec<Move>,
     pub lines: Lines<Branch>,
     pub merit: Option<Merit>,
     /// In place of an error: every move that would have earned no mark, the best first.
@@ -102,8 +105,8 @@ impl<T> Default for Lines<T> {
 
 impl Findings {
     pub fn new(before: Evaluation, after: Evaluation, best: Option<Move>) -> Self {
-        let (lines, good, solution, variations) = Default::default();
-        Self { before, after, best, lines, merit: None, good, solution, variations }
+        let (follow_up, lines, good, solution, variations) = Default::default();
+        Self { before, after, best, follow_up, lines, merit: None, good, solution, variations }
     }
 
     /// Whether the scores show the move to be an error.
@@ -127,12 +130,12 @@ impl Evidence {
     pub const VERSION: u32 = 2;
 
     pub(super) fn new(findings: &Findings) -> Self {
-        let Findings { before, after, best, lines, merit, good, solution, variations } = findings;
+        let Findings { before, after, best, follow_up, lines, merit, good, solution, variations } = findings;
         let store = |branch: &Option<Branch>| branch.as_ref().map(StoredBranch::new);
         Self {
             before: raw(*before),
             after: raw(*after),
-            best: in_uci(best.as_slice()),
+            best: in_uci(&[best.as_slice(), follow_up].concat()),
             lines: Lines {
                 better: store(&lines.better),
                 sequel: store(&lines.sequel),
@@ -155,10 +158,12 @@ impl Evidence {
             let mv = position.parse_uci_move(mv).ok()?;
             Some((mv, evidence.findings(&Turn::new(&turn.game, mv))?))
         };
+        let mut best = line(position, &self.best)?.into_iter();
         Some(Findings {
             before: evaluation(self.before, position),
             after: evaluation(self.after, after.position()),
-            best: choices(position, &self.best)?.pop(),
+            best: best.next(),
+            follow_up: best.collect(),
             lines: self.lines.restore(&turn.game, &after)?,
             merit: self.merit,
             good: choices(position, &self.good)?,

@@ -2,6 +2,7 @@
 
 use super::review::Review;
 use super::tags;
+use super::theme::Fault;
 use super::verdict::Verdict;
 use crate::chess::{Color, Move};
 use crate::engine::Engine;
@@ -29,7 +30,9 @@ impl Review {
         };
         // A chance that is missed move after move is one puzzle.
         let is_new = |puzzle: &Puzzle| {
-            puzzle.ply.checked_sub(2).and_then(at).is_none_or(|last| last.solution[0] != puzzle.solution[0])
+            let last = puzzle.ply.checked_sub(2).and_then(at);
+            last.is_none_or(|last| last.solution[0] != puzzle.solution[0])
+                || puzzle.verdict.reasons.iter().any(|reason| reason.role.fault() == Some(Fault::Allowed))
         };
         let is_wanted = |puzzle: &Puzzle| side.is_none_or(|side| side == puzzle.verdict.side());
         (0..self.verdicts.len()).filter_map(at).filter(is_new).filter(is_wanted).collect()

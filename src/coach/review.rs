@@ -32,6 +32,11 @@ impl Review {
         }
         let verdicts = Turn::all(&game).zip(evidence).map(|(turn, it)| Verdict::new(&turn, it));
         let mut verdicts: Vec<_> = verdicts.collect::<Option<_>>()?;
+        for ply in 1..verdicts.len() {
+            if verdicts[ply - 1].sequel.is_none() {
+                verdicts[ply - 1].sequel = verdicts[ply].best_line();
+            }
+        }
         // One mate is shown once.
         for ply in 2..verdicts.len() {
             let is_shown = verdicts[ply - 2].after.has_short_mate();

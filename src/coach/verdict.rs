@@ -34,7 +34,7 @@ pub struct Verdict {
     pub better: Option<Line>,
     /// The best line after the move.
     pub sequel: Option<Line>,
-    /// The coach's sentences. In a review most moves have none, and no lines either.
+    /// The coach's sentences. In a review most moves have none.
     pub text: String,
     /// Of an error, those of the sentences that do not give the better move away. It may have none.
     pub refutation: String,
@@ -67,8 +67,9 @@ impl Verdict {
             Criticism { whole: explain::appraisal(turn, &findings), refutation: String::new() }
         });
 
-        let Findings { before, after, best, lines, merit, good, solution, variations } = findings;
+        let Findings { before, after, best, follow_up, lines, merit, good, solution, variations } = findings;
         let (better, sequel) = (lines.better.map(|it| it.line), lines.sequel.map(|it| it.line));
+        let better = better.or_else(|| Some(Line::new(&turn.game, &[vec![best?], follow_up].concat())));
         let (better, sequel) = match better {
             Some(line) if is_best => (None, Some(line.part(1..))),
             better => (better, sequel),
@@ -92,6 +93,14 @@ impl Verdict {
             variations: variations.collect(),
             is_error,
         }
+    }
+
+    /// The best line that the player had, whether or not it starts with the move.
+    pub(super) fn best_line(&self) -> Option<Line> {
+        self.better.clone().or_else(|| {
+            let moves = [&[self.played?], self.sequel.as_ref()?.moves()].concat();
+            Some(Line::new(&Game::new(self.position), &moves))
+        })
     }
 
     /// Who makes the move.
@@ -146,6 +155,11 @@ impl Verdict {
     pub fn comment(&self) -> String {
         let mark = self.mark().map_or(String::new(), |mark| format!("{}. ", mark.name()));
         format!("{mark}{}", self.text).trim_end().into()
+    }
+
+    /// The move, the verdict, the score and the text: `3...Nf6?? Blunder (#1). Allows mate in 1: ...`.
+    pub fn in_full(&self) -> String {
+        format!("{self} {} ({}). {}", self.title(), self.after, self.text).trim_end().into()
     }
 
     /// What kind of error it is, as far as the board shows: at most one that it allows and one that it misses.

@@ -1,11 +1,13 @@
 //! Kinds of argument that several commands take.
 
 use std::fmt;
+use std::num::NonZero;
 use std::str::FromStr;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::coach::Effort;
 use crate::search::ELO_RANGE;
 
 pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
@@ -23,6 +25,32 @@ pub fn parse_elo(text: &str) -> Result<u32, String> {
 pub fn parse_option_assignment(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
     Ok((name.trim().into(), value.trim().into()))
+}
+
+/// A move without the number that people copy with it.
+pub fn unnumbered(text: &str) -> &str {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix('.');
+    rest.map_or(text, |rest| rest.trim_start_matches('.'))
+}
+
+/// How the coach searches.
+#[derive(clap::Args)]
+pub struct CoachFlags {
+    /// Seconds of search for each position [default: as much as each verdict needs]
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
+    time: Option<Duration>,
+    /// Nodes of search for each position
+    #[arg(long, value_name = "N", conflicts_with = "time")]
+    nodes: Option<NonZero<u64>>,
+    /// An engine option, such as Hash=64
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option_assignment)]
+    pub options: Vec<(String, String)>,
+}
+
+impl CoachFlags {
+    pub fn effort(&self) -> Effort {
+        self.nodes.map(|nodes| Effort::Nodes(nodes.get())).or(self.time.map(Effort::Time)).unwrap_or_default()
+    }
 }
 
 /// One of several equal parts of some work, written `I/N`.

@@ -60,6 +60,7 @@ pub fn input_name(path: &Path) -> String {
 pub enum Content {
     Games,
     Puzzles,
+    Records,
     Results,
     Journal,
     SavedHash,

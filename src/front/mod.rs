@@ -4,6 +4,7 @@
 pub mod arguments;
 pub mod bench;
 pub mod book;
+pub mod explain;
 pub mod fics;
 pub mod files;
 pub mod games;

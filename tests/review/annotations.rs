@@ -1,8 +1,14 @@
 //! What the annotated PGN says.
 
-use bratec::internals::notation::pgn::{Nag, PgnGame, Ply};
+use bratec::internals::notation::pgn::{Eval, Nag, PgnGame, Ply};
 
 use crate::{GAMES, parsed, review, reviewed_text, stdout_of};
+
+macro_rules! fault {
+    ($name:literal) => {
+        include_str!(concat!("../samples/faults/review-", $name, ".pgn"))
+    };
+}
 
 fn reviewed(game: &str) -> PgnGame {
     parsed(&reviewed_text(game, "1")).remove(0)
@@ -106,7 +112,11 @@ fn all_that_the_author_wrote_survives() {
             assert_eq!(old.mv, new.mv);
             let [comment] = &new.comments[..] else { panic!("{:?}", new.comments) };
             assert!(new.eval().is_some() && comment.contains(&old.comments.join(" ")), "{comment}");
-            assert!(new.nags.ends_with(&old.nags) && new.variations.starts_with(&old.variations));
+            assert!(new.nags.ends_with(&old.nags) && new.variations.len() >= old.variations.len());
+            for (old, new) in old.variations.iter().zip(&new.variations) {
+                assert_eq!((&old.comments, &old.plies[1..]), (&new.comments, &new.plies[1..]));
+                assert!(new.plies[0].prose()[0].starts_with(&old.plies[0].prose().join(" ")));
+            }
         }
     }
 }
@@ -141,4 +151,42 @@ fn a_move_has_one_comment_with_one_evaluation_or_none_if_asked() {
             && bare.contains("{[%clk 0:03:00] Mine.")
             && bare.contains("{Oops. Blunder. ")
     );
+}
+
+#[test]
+fn the_first_move_of_a_variation_gets_its_verdict() {
+    let game = reviewed("1. e4 e5 2. Nf3 Nc6 (2... Qh4 {Bold.} 3. Nc3) (2... Nf6) *");
+    let [bad, good] = [0, 1].map(|index| &game.main_line.plies[3].variations[index].plies[0]);
+    assert!(bad.prose()[0].starts_with("Bold. Blunder. Hangs the queen on h4"), "{bad:?}");
+    assert_eq!((&bad.nags[..], &good.nags[..]), (&[Nag::BLUNDER][..], &[][..]));
+    assert!(good.eval().is_some() && good.prose()[0].contains(" move. "), "{good:?}");
+}
+
+#[test]
+fn there_is_no_accuracy_where_nothing_was_at_stake() {
+    for game in [fault!("abandoned-game"), fault!("accuracy-of-nothing")] {
+        let review = reviewed(game).main_line.comments.concat();
+        assert!(!review.contains("White: accuracy"), "{review}");
+        let report = stdout_of(crate::review().args(["-", "--player", "Ash", "--json"]), game);
+        assert!(report.contains("\"accuracy\":null") && !report.contains("\"accuracy\":100"), "{report}");
+    }
+}
+
+#[test]
+fn a_placeholder_gives_way_to_the_openings_name() {
+    let tags = reviewed(fault!("placeholder-opening")).tags;
+    assert_eq!(
+        [tags.get("ECO"), tags.get("Opening")],
+        [Some("B12"), Some("Caro-Kann Defense: Advance Variation")]
+    );
+}
+
+#[test]
+fn marks_words_and_scores_agree_after_a_repetition_that_nobody_claims() {
+    let plies = reviewed(fault!("unclaimed-repetition")).main_line.plies;
+    let draws = Vec::from_iter(plies.iter().filter(|ply| {
+        ["Forces a draw", "Allows a draw"].iter().any(|words| ply.prose().concat().contains(words))
+    }));
+    assert!(!draws.is_empty() && draws.iter().all(|ply| ply.command("eval") == Some("0.00")), "{draws:?}");
+    assert!(matches!(plies.last().unwrap().eval(), Some(Eval::Centipawns(400..))));
 }

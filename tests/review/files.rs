@@ -5,7 +5,7 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use crate::{GAMES, parsed, review};
+use crate::{GAMES, parsed, review, stdout_of};
 
 const SHORT_GAME: &str = "[White \"Good\"]\n\n1. e4 e5 *\n\n";
 
@@ -95,4 +95,32 @@ fn the_page_holds_the_users_text_as_data() {
     assert_eq!(game["heading"]["players"][0], tags.get("White").unwrap());
     assert_eq!(game["heading"]["players"][1], tags.get("Black").unwrap());
     assert_eq!(game["line"]["plies"][0]["comments"][0], "<b>Best by test</b>");
+}
+
+#[test]
+fn last_and_since_choose_games_by_their_dates_in_any_order() {
+    let game = |(name, tags): (&str, &str)| format!("[White \"{name}\"]\n{tags}\n\n*\n\n");
+    let games = [
+        ("a", "[Date \"2024.03.09\"]\n[UTCTime \"09:00:00\"]"),
+        ("b", "[Date \"2024.03.09\"]\n[UTCTime \"18:00:00\"]"),
+        ("c", "[Date \"????.??.??\"]"),
+        ("d", "[Date \"2024.02.??\"]"),
+        ("e", "[Date \"2023-12-31\"]"),
+        ("f", "[Date \"2023.12.31\"]"),
+    ];
+    let games = games.map(game).concat();
+    for (flags, names) in [
+        ("--last 1", "b"),
+        ("--last 4", "abde"),
+        ("--last 9", "abcdef"),
+        ("--since 2024", "abd"),
+        ("--since 2024-02-15", "abd"),
+        ("--since 2024.03.09 --last 3", "ab"),
+    ] {
+        let reviewed = parsed(&stdout_of(review().arg("-").args(flags.split(' ')), &games));
+        assert_eq!(String::from_iter(reviewed.iter().flat_map(|it| it.tags.get("White"))), names, "{flags}");
+    }
+    let folder = folder_with(&games);
+    assert!(messages(folder.path(), &["--since", "2025"], 2).contains("no game is as recent"));
+    assert!(messages(folder.path(), &["--since", "10.09.2024"], 2).contains("expected a date such as"));
 }

@@ -3,6 +3,7 @@
 mod annotations;
 #[path = "../common/mod.rs"]
 mod common;
+mod explain;
 mod files;
 mod journal;
 mod oracles;

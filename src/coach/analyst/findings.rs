@@ -7,6 +7,9 @@ use crate::chess::{Move, Position};
 use crate::coach::evidence::{Branch, Findings, passed};
 use crate::coach::turn::Turn;
 
+const FOLLOW_UP_PLIES: usize = 3;
+const THREAT_PLIES: usize = 4;
+
 impl Analyst {
     /// None if the move is no error.
     pub(super) fn on_error(
@@ -55,6 +58,7 @@ impl Analyst {
         }
         let after = after.with_draw_rules(turn);
         let mut findings = Findings::new(before.evaluation, after.evaluation, before.best());
+        findings.follow_up = before.moves.iter().skip(1).take(FOLLOW_UP_PLIES).copied().collect();
         if after.evaluation.has_short_mate() && before.evaluation.score.is_loss() {
             findings.lines.sequel = Some(self.play_out(&turn.game_after(), &after)?);
         } else if let Some(merit) = self.merit(turn, before)? {
@@ -103,6 +107,6 @@ impl Analyst {
     pub(super) fn threat_in(&mut self, position: &Position, look: Look) -> Result<Option<Branch>> {
         let Some(game) = passed(position) else { return Ok(None) };
         let opinion = self.search(&game, look)?;
-        self.play_out(&game, &opinion).map(Some)
+        self.play_out_to(THREAT_PLIES, &game, &opinion).map(Some)
     }
 }

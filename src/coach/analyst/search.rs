@@ -14,7 +14,7 @@ use crate::coach::turn::Turn;
 use crate::search::{self, Event, Limits};
 
 /// A line is followed this far, and then on while captures and checks last.
-const USUAL_PLIES: usize = 8;
+const USUAL_PLIES: usize = 12;
 /// From here on only captures prolong it, since checks may never end.
 const LONG_PLIES: usize = 16;
 
@@ -106,12 +106,16 @@ impl Analyst {
 
     /// Carries an opinion's line on until it shows something, since a search may report a single move.
     pub(super) fn play_out(&mut self, game: &Game, opinion: &Opinion) -> Result<Branch> {
+        self.play_out_to(USUAL_PLIES, game, opinion)
+    }
+
+    pub(super) fn play_out_to(&mut self, plies: usize, game: &Game, opinion: &Opinion) -> Result<Branch> {
         let Opinion { evaluation, is_tablebase_draw, .. } = *opinion;
         let (mut continued, mut steps, mut moves) = (game.clone(), Vec::new(), opinion.moves.clone());
         'line: while !moves.is_empty() {
             for mv in moves {
                 let next = Step::new(continued.position(), mv);
-                if is_complete(&steps, &next, evaluation) {
+                if is_complete(&steps, &next, evaluation, plies) {
                     break 'line;
                 }
                 steps.push(next);
@@ -129,11 +133,11 @@ impl Analyst {
 
 /// Whether a line may stop before its next move: at the mate if one is promised, and otherwise where it
 /// hides no half of an exchange, and no pawn that is about to promote.
-fn is_complete(steps: &[Step], next: &Step, evaluation: Evaluation) -> bool {
+fn is_complete(steps: &[Step], next: &Step, evaluation: Evaluation, least_plies: usize) -> bool {
     match evaluation.score.mate_plies() {
         Some(plies) if plies as usize <= LONG_PLIES => return steps.len() >= plies as usize,
         _ if steps.len() >= LONG_PLIES => return next.gain() == 0,
-        _ if steps.len() < USUAL_PLIES => return false,
+        _ if steps.len() < least_plies => return false,
         _ => {}
     }
     // The engine may put off taking back, when the piece cannot get away.
@@ -158,7 +162,7 @@ mod tests {
         let stops_before_last = |moves| {
             let steps = Line::parse(&Game::default(), moves).steps();
             let (next, steps) = steps.split_last().unwrap();
-            is_complete(steps, next, Evaluation { score: Score::estimate(30), turn: Color::White })
+            is_complete(steps, next, Evaluation { score: Score::estimate(30), turn: Color::White }, 8)
         };
         assert!(!stops_before_last("e4 e5 Nf3"));
         assert!(!stops_before_last("e4 e5 Nf3 Nc6 Bb5 a6 Bxc6 dxc6"));

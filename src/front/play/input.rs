@@ -1,14 +1,18 @@
 //! Reads what the player types, and says what is wrong with it.
 
 use crate::chess::{Move, PieceKind, Position, Square, attacks};
+use crate::front::arguments::unnumbered;
 use crate::notation::{MoveError, excerpt};
 
-pub const SUMMARY: &str = "Type a move (Nf3 or g1f3), or hint, undo, draw, resign, help or quit.";
+pub const SUMMARY: &str = "Type a move (Nf3 or g1f3), or hint, why, undo, draw, resign, help or quit.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {
     Move(Move),
     Hint,
+    /// Of the player's last move, if none is named.
+    Why(Option<Move>),
+    Threat,
     Undo,
     Moves,
     Board,
@@ -23,8 +27,10 @@ pub enum Input {
 }
 
 /// Each command with its names, the usual one first.
-const COMMANDS: [(Input, &[&str], &str); 11] = [
+const COMMANDS: [(Input, &[&str], &str); 13] = [
     (Input::Hint, &["hint"], "suggest a move, and say why"),
+    (Input::Why(None), &["why", "why?"], "judge your last move, or any that you could play: why Nf3"),
+    (Input::Threat, &["threat", "threats"], "say what Bratec threatens"),
     (Input::Undo, &["undo", "takeback", "back"], "take your last move back"),
     (Input::Moves, &["moves"], "list the legal moves"),
     (Input::Board, &["board"], "show the board again"),
@@ -59,10 +65,18 @@ impl Input {
         } else if line.is_empty() {
             return Ok(Self::Nothing);
         }
-        // People copy the move's number too, and put a blank between the squares.
-        let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix('.');
-        let text = unnumbered.map_or(line, |rest| rest.trim_start_matches('.')).replace(' ', "");
-        position.parse_move(&text).map(Self::Move).map_err(|error| match error {
+        let is_asked =
+            |start: &&str| line.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start));
+        match ["why not ", "why "].into_iter().find(is_asked) {
+            Some(start) => Self::read_move(line[start.len()..].trim(), position).map(Some).map(Self::Why),
+            None => Self::read_move(line, position).map(Self::Move),
+        }
+    }
+
+    fn read_move(line: &str, position: &Position) -> Result<Move, String> {
+        // People put a blank between the squares.
+        let text = unnumbered(line).replace(' ', "");
+        position.parse_move(&text).map_err(|error| match error {
             MoveError::Illegal(_) => format!("{error}: {}", explain(&text, position)),
             MoveError::Ambiguous(..) => format!("{error}."),
             _ => format!("'{}' is neither a move nor a command. {}", excerpt(line), suggest(line, position)),

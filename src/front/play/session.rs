@@ -125,6 +125,8 @@ impl Session {
                 }
                 Ok(Input::Draw) => say("Bratec declines the draw.")?,
                 Ok(Input::Hint) => say(advice::hint(&self.sheet.game)?)?,
+                Ok(Input::Why(mv)) => say(advice::why(&self.sheet.game, mv)?)?,
+                Ok(Input::Threat) => say(advice::threat(&self.sheet.game)?)?,
                 Ok(Input::Review) => say("A review comes after the game; hint helps with this move.")?,
                 Ok(Input::Moves) => say(input::list(&position, position.legal_moves()))?,
                 Ok(Input::Board) => self.show_board()?,

@@ -2,10 +2,9 @@
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use crate::coach::Effort;
-use crate::front::arguments::{Shard, parse_option_assignment, parse_seconds};
+use super::date::Date;
+use crate::front::arguments::{CoachFlags, Shard};
 use crate::front::files::{Content, Decoding};
 use crate::storage;
 
@@ -17,19 +16,18 @@ pub struct Arguments {
     /// Review only this player's games, and print a report on them
     #[arg(long, value_name = "NAME")]
     pub(super) player: Option<String>,
+    /// Review only the N latest games
+    #[arg(long, value_name = "N")]
+    pub(super) last: Option<NonZero<usize>>,
+    /// Review only the games of this day, month or year and after it, such as 2024-09-10
+    #[arg(long, value_name = "DATE")]
+    pub(super) since: Option<Date>,
 
-    /// Seconds of search for each position [default: as much as each verdict needs]
-    #[arg(long, value_name = "S", value_parser = parse_seconds)]
-    time: Option<Duration>,
-    /// Nodes of search for each position, which gives the same review on every machine
-    #[arg(long, value_name = "N", conflicts_with = "time")]
-    nodes: Option<NonZero<u64>>,
+    #[command(flatten)]
+    pub(super) coach: CoachFlags,
     /// How many positions to search at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
-    /// An engine option, such as Hash=64
-    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option_assignment)]
-    pub(super) options: Vec<(String, String)>,
     #[command(flatten)]
     pub(super) decoding: Decoding,
 
@@ -42,6 +40,9 @@ pub struct Arguments {
     /// Also write the errors that make puzzles, as PGN
     #[arg(long, value_name = "FILE")]
     pub(super) puzzles: Option<PathBuf>,
+    /// Also write the verdict on every move, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    pub(super) records: Option<PathBuf>,
     /// Leave every [%eval] out of the annotated PGN, for programs that print each one
     #[arg(long)]
     pub(super) no_evals: bool,
@@ -59,15 +60,11 @@ pub struct Arguments {
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     pub(super) shard: Shard,
     /// Search nothing: the files are journals, such as those of shards, and make one review
-    #[arg(long, conflicts_with_all = ["time", "nodes", "options", "resume", "shard"])]
+    #[arg(long, conflicts_with_all = ["time", "nodes", "options", "resume", "shard", "last", "since"])]
     pub(super) merge: bool,
 }
 
 impl Arguments {
-    pub(super) fn effort(&self) -> Effort {
-        self.nodes.map(|nodes| Effort::Nodes(nodes.get())).or(self.time.map(Effort::Time)).unwrap_or_default()
-    }
-
     pub(super) fn jobs(&self) -> usize {
         self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get), usize::from)
     }
@@ -87,6 +84,7 @@ impl Arguments {
             (self.pgn_file(), Content::Games),
             (self.html.as_ref(), Content::Page),
             (self.puzzles.as_ref(), Content::Puzzles),
+            (self.records.as_ref(), Content::Records),
         ];
         outputs.into_iter().filter_map(|(path, content)| Some((path?, content)))
     }

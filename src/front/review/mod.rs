@@ -5,6 +5,7 @@
 //! merged from shards, is the same as one that ran through.
 
 mod arguments;
+mod date;
 mod entry;
 mod finished;
 mod input;
@@ -83,7 +84,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
 }
 
 fn search(arguments: &Arguments) -> Result<(Settings, Finished)> {
-    let pool = Pool::new(arguments.jobs(), arguments.effort(), &arguments.options)?;
+    let pool = Pool::new(arguments.jobs(), arguments.coach.effort(), &arguments.coach.options)?;
     let mut input = Input::read(arguments)?;
     let settings = Settings::new(arguments, input.selection.clone());
     let mut outputs = Outputs::new(arguments, &settings)?;

@@ -11,7 +11,7 @@ use super::settings::Settings;
 use super::{Arguments, report};
 use crate::chess::Color;
 use crate::coach::report::{Report, ReportBuilder, Summary};
-use crate::coach::{Effort, Review, tags};
+use crate::coach::{Effort, Review, Verdict, tags};
 use crate::front::files::{self, Content};
 use crate::front::messages::{print, warn};
 use crate::front::page;
@@ -35,6 +35,15 @@ struct JsonReport<'a> {
     #[serde(flatten)]
     report: &'a Report,
     missing_games: usize,
+}
+
+/// A line of `--records`. Both numbers count from 1.
+#[derive(Serialize)]
+struct MoveOfGame<'a> {
+    game: usize,
+    ply: usize,
+    #[serde(flatten)]
+    verdict: &'a Verdict,
 }
 
 impl<'a> Outputs<'a> {
@@ -68,12 +77,13 @@ impl<'a> Outputs<'a> {
 
     pub fn finish(mut self, finished: &Finished) -> Result<()> {
         let report = self.player.as_mut().map(|player| report_on(player, finished)).transpose()?;
-        let Arguments { html, puzzles, json, .. } = self.arguments;
+        let Arguments { html, puzzles, records, json, .. } = self.arguments;
         // All are tried, so that trouble with one file does not cost the others.
         let saved = [
             self.arguments.pgn_file().map(|path| self.save_games(path, finished)),
             html.as_ref().map(|path| self.save_page(path, finished, report.as_ref())),
             puzzles.as_ref().map(|path| self.save_puzzles(path, finished)),
+            records.as_ref().map(|path| self.save_records(path, finished)),
         ];
         if let Some(report) = &report {
             let text = if *json {
@@ -129,6 +139,17 @@ impl<'a> Outputs<'a> {
             page::begin(file)?;
             self.each_game(finished, |number, review, side| page::add_game(file, number, review, side))?;
             page::end(file, report, self.effort, self.shortfall())
+        })
+    }
+
+    fn save_records(&self, path: &Path, finished: &Finished) -> Result<()> {
+        files::save(path, Content::Records, |file| {
+            self.each_game(finished, |game, review, _| {
+                (1..).zip(&review.verdicts).try_for_each(|(ply, verdict)| {
+                    serde_json::to_writer(&mut *file, &MoveOfGame { game, ply, verdict })?;
+                    writeln!(file)
+                })
+            })
         })
     }
 

@@ -24,8 +24,8 @@ impl Settings {
     pub fn new(arguments: &Arguments, selection: Selection) -> Self {
         Self {
             engine: Engine::NAME.into(),
-            effort: arguments.effort(),
-            options: arguments.options.clone(),
+            effort: arguments.coach.effort(),
+            options: arguments.coach.options.clone(),
             player: arguments.player.clone(),
             selection,
             shard: arguments.shard,
@@ -47,7 +47,7 @@ impl journal::Settings for Settings {
         } else if file.options != self.options {
             "its engine options differ".into()
         } else if file.selection != self.selection {
-            "its games differ, or the --player that chose them".into()
+            "its games differ, or the flags that chose them".into()
         } else if file.shard != self.shard {
             format!("it is shard {}", file.shard)
         } else {

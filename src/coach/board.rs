@@ -107,21 +107,14 @@ pub fn capture_of(mut square: Square, steps: &[Step]) -> Option<&Step> {
     })
 }
 
-/// The squares in front of a pawn, on its own file and those beside it.
-pub fn front_span(side: Color, pawn: Square) -> Bitboard {
-    let ahead = (pawn.relative_to(side).rank() + 1..8).map(|rank| Bitboard::relative_rank(side, rank));
-    let file = Bitboard::file(pawn.file());
-    ahead.fold(Bitboard::EMPTY, |all, rank| all | rank) & (file | file.east() | file.west())
-}
-
-pub fn passed_pawns(position: &Position, side: Color) -> Bitboard {
-    let is_passed = |&pawn: &Square| (front_span(side, pawn) & position.pieces(!side, Pawn)).is_empty();
-    position.pieces(side, Pawn).into_iter().filter(is_passed).collect()
-}
-
-/// White's lead in material.
-pub fn balance(position: &Position) -> i32 {
-    position.placement().map(|(_, piece)| see_value(piece.kind()) * [1, -1][piece.color()]).sum()
+/// Where the piece on a square stands after a line, unless it is taken.
+pub fn follow(square: Square, steps: &[Step]) -> Option<Square> {
+    steps.iter().try_fold(square, |square, step| match step.mv {
+        _ if step.captures_on(square) => None,
+        mv if mv.is_castling() && mv.to() == square => Some(step.to()),
+        mv if mv.is_castling() && mv.from() == square => Some(step.after.king(step.side())),
+        mv => Some(if mv.from() == square { mv.to() } else { square }),
+    })
 }
 
 /// A side's material beside its king and pawns.

@@ -137,6 +137,12 @@ impl Step {
     }
 }
 
+/// The plies, `least` or more if there are so many, after which no capture or check is under way.
+pub(super) fn rest_after(steps: &[Step], least: usize) -> usize {
+    let is_calm = |&ply: &usize| steps[ply].gain() == 0 && !steps[ply].before.in_check();
+    (least..steps.len()).find(is_calm).unwrap_or(steps.len())
+}
+
 #[cfg(test)]
 impl Line {
     pub(super) fn parse(game: &Game, moves: &str) -> Self {

@@ -114,13 +114,24 @@ pub enum ReasonKind {
 pub(super) struct Fact {
     pub kind: ReasonKind,
     pub words: String,
+    /// The centipawns that it can plausibly account for.
+    pub weight: i32,
     pub squares: Vec<Square>,
     pub arrows: Vec<(Square, Square)>,
 }
 
 impl Fact {
     pub fn new(kind: ReasonKind, words: impl ToString) -> Self {
-        Self { kind, words: words.to_string(), squares: Vec::new(), arrows: Vec::new() }
+        Self { kind, words: words.to_string(), weight: 0, squares: Vec::new(), arrows: Vec::new() }
+    }
+
+    pub fn weighing(self, weight: i32) -> Self {
+        Self { weight, ..self }
+    }
+
+    /// What comes some plies down a line is less sure, and less of a lesson.
+    pub fn fading(self, plies: usize) -> Self {
+        Self { weight: faded(self.weight, plies), ..self }
     }
 
     pub fn on(mut self, squares: impl IntoIterator<Item = Square>) -> Self {
@@ -138,7 +149,7 @@ impl Fact {
     }
 
     pub fn shown_by(self, role: Role, line: Line) -> Reason {
-        let Self { kind, words, squares, arrows } = self;
+        let Self { kind, words, squares, arrows, .. } = self;
         let last_move = line.steps().last().map(|step| (step.mv.from(), step.mv.to()));
         Reason {
             kind,
@@ -149,6 +160,10 @@ impl Fact {
             arrows: last_move.into_iter().chain(arrows).collect(),
         }
     }
+}
+
+pub(super) fn faded(weight: i32, plies: usize) -> i32 {
+    weight * 8 / (8 + plies as i32)
 }
 
 impl Explanation {

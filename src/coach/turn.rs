@@ -1,6 +1,7 @@
 //! The plies of a recorded game, each with as much of the past as the draw rules need.
 
 use super::chances::Evaluation;
+use super::line::{Line, Step};
 use crate::chess::{Game, Move, Outcome, Position};
 use crate::notation::pgn::PgnGame;
 use crate::search::Score;
@@ -38,7 +39,13 @@ impl Turn {
                 ply.variations.iter().map(|it| it.plies.iter().map_while(|ply| ply.mv).collect());
             let (is_last, variations) = (index + 1 == plies.len(), variations.collect());
             let turn = Self { game: game.clone(), played: ply.mv, is_last, variations };
-            *game = recent(turn.game_after());
+            // Players who pass over a repetition are not held to it again with each move.
+            let after = turn.game_after();
+            *game = if turn.draw() == Some(Outcome::Repetition) {
+                Game::new(*after.position())
+            } else {
+                recent(after)
+            };
             Some(turn)
         })
     }
@@ -60,9 +67,23 @@ impl Turn {
         self.played.filter(|_| self.position().count_legal_moves() > 1)
     }
 
+    /// Whether a line that gains some centipawns only takes back on the square of the game's last capture.
+    pub(super) fn is_recapture(&self, line: &Line, gain: i32) -> bool {
+        let mut earlier = self.game.clone();
+        let last = earlier.undo().map(|mv| Step::new(earlier.position(), mv));
+        let (Some(last), [capture]) = (last, line.moves()) else { return false };
+        capture.to() == last.to() && (1..=last.gain()).contains(&gain)
+    }
+
     /// The rule by which the move draws, or lets either player claim a draw.
     pub(super) fn draw(&self) -> Option<Outcome> {
         self.game_after().outcome().filter(|outcome| outcome.winner().is_none())
+    }
+
+    /// The same, if the move is the first to bring it about and the players go on regardless.
+    pub(super) fn unclaimed_draw(&self) -> Option<Outcome> {
+        let is_claimable = |rule: &Outcome| matches!(rule, Outcome::Repetition | Outcome::FiftyMoves);
+        self.draw().filter(is_claimable).filter(|_| !self.is_last && self.game.outcome().is_none())
     }
 
     /// The evaluation after the move. A draw that can be claimed stands, since one player would claim it.
@@ -87,9 +108,14 @@ mod tests {
 
     #[test]
     fn a_long_game_is_cut_short_without_a_change_to_its_positions_or_draws() {
-        let mut whole = Game::default();
-        for text in ["Nf3", "Nf6", "Ng1", "Ng8"].iter().cycle().take(1_000) {
-            whole.play(whole.position().parse_move(text).unwrap());
+        let (mut whole, rng) = (Game::default(), &mut fastrand::Rng::with_seed(1));
+        while whole.moves().len() < 1_000 {
+            let quiet =
+                whole.position().legal_moves().into_iter().filter(|&mv| !whole.position().is_noisy(mv));
+            let fresh =
+                quiet.filter(|&mv| !whole.repeatable_keys().contains(&whole.position().after(mv).key()));
+            let safe = fresh.filter(|&mv| !whole.position().after(mv).in_check());
+            whole.play(rng.choice(Vec::from_iter(safe)).unwrap());
         }
         let last = Turn::all(&PgnGame::from(&whole)).last().unwrap();
         let cut = last.game_after();

@@ -63,9 +63,15 @@ impl Verdict {
             .map(|_| if is_best { Loss::default() } else { Loss::between(findings.before, findings.after) });
         let criticism = Criticism::new(turn, &findings);
         let is_error = criticism.is_some() || loss.and_then(Loss::mark).is_some();
-        let Criticism { whole: Explanation { text, reasons }, refutation } = criticism.unwrap_or_else(|| {
-            Criticism { whole: explain::appraisal(turn, &findings), refutation: String::new() }
+        let Criticism { mut whole, refutation } = criticism.unwrap_or_else(|| Criticism {
+            whole: explain::appraisal(turn, &findings),
+            refutation: String::new(),
         });
+        if let Some(rule) = turn.unclaimed_draw() {
+            whole
+                .say(format!("Nobody claims the {}, and the game goes on.", rule.to_string().to_lowercase()));
+        }
+        let Explanation { text, reasons } = whole;
 
         let Findings { before, after, best, follow_up, lines, merit, good, solution, variations } = findings;
         let (better, sequel) = (lines.better.map(|it| it.line), lines.sequel.map(|it| it.line));

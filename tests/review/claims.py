@@ -1,4 +1,4 @@
-"""What the coach may say that a move does, each with the check that python-chess makes of it.
+"""What the coach may say that a move does by way of tactics, each with the check that python-chess makes of it.
 
 A check gets the board before the move, the board after it, and the named groups of its pattern.
 """
@@ -12,6 +12,9 @@ from chess import Board
 VALUES = {"pawn": 100, "knight": 320, "bishop": 320, "piece": 320, "rook": 500, "queen": 950, "king": 10_000}
 PIECE = r"the (?:king|\w+ on [a-h][1-8])"
 SQUARE = r"[a-h][1-8]"
+COUNTS = {"a": 1, "the": 1, "two": 2, "three": 3, "four": 4}
+SAN = r"(?:[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8](?:=[QRBN])?|O-O(?:-O)?)[+#]?"
+LINE = rf"(?P<line>\d+\.+{SAN}(?: (?:\d+\.)?{SAN})*)"
 CLAIMS: dict[str, Callable[..., bool]] = {}
 
 
@@ -46,6 +49,41 @@ def winnings(board: Board, square: chess.Square) -> int:
     return max([0] + [value(board, square) - winnings(after_move(board, it), square) for it in captures])
 
 
+def play(start: Board, line: str) -> Board:
+    board = start.copy()
+    assert re.match(r"\d+\.+", line)[0] == f"{board.fullmove_number}{'.' if board.turn else '...'}", line
+    for word in line.split():
+        san = re.sub(r"^\d+\.+", "", word)
+        assert board.san(board.parse_san(san)) == san, san
+        board.push_san(san)
+    return board
+
+
+def balance(board: Board, side: chess.Color) -> int:
+    return sum(
+        value(board, square) * (1 if it.color == side else -1) for square, it in board.piece_map().items()
+    )
+
+
+def worth(trade: str) -> int:
+    def total(words: str) -> int:
+        groups = re.findall(r"(\w+) (pawn|knight|bishop|piece|rook|queen)", words)
+        return sum((COUNTS.get(count) or int(count)) * VALUES[kind] for count, kind in groups)
+
+    won, _, given = trade.replace("the exchange", "a rook for a piece").partition(" for ")
+    return total(won) - total(given)
+
+
+def can_mate(board: Board, moves: int) -> bool:
+    def succeeds(move: chess.Move) -> bool:
+        after = after_move(board, move)
+        if moves == 1 or not any(after.legal_moves):
+            return after.is_checkmate()
+        return all(can_mate(after_move(after, reply), moves - 1) for reply in after.legal_moves)
+
+    return any(succeeds(move) for move in sorted(board.legal_moves, key=board.gives_check, reverse=True))
+
+
 def landing(before: Board, after: Board) -> chess.Square:
     """Where the moved piece stands, or in castling the rook."""
     move = after.peek()
@@ -70,23 +108,6 @@ def pinners(board: Board, front: str, behind: str) -> chess.SquareSet:
 def guards(board: Board, defender: chess.Square, duty: str) -> bool:
     square = find(board, board.color_at(defender), duty) if " " in duty else chess.parse_square(duty)
     return square in board.attacks(defender)
-
-
-def files(board: Board, side: chess.Color) -> list[int]:
-    return [chess.square_file(pawn) for pawn in board.pieces(chess.PAWN, side)]
-
-
-def pawns_ahead(board: Board, square: chess.Square) -> list[int]:
-    """How many files away each enemy pawn in front of a piece is."""
-    side, rank = board.color_at(square), chess.square_rank(square)
-    ahead = [
-        it for it in board.pieces(chess.PAWN, not side) if (chess.square_rank(it) - rank) * (side - 0.5) > 0
-    ]
-    return [abs(chess.square_file(it) - chess.square_file(square)) for it in ahead]
-
-
-def color(name: str) -> chess.Color:
-    return name == "White"
 
 
 @claim(rf"takes the hanging (?P<kind>\w+) on (?P<square>{SQUARE})")
@@ -195,7 +216,9 @@ def overloads(before, after, defender, duty):
 
 @claim(f"deflects <defender> from guarding (?P<duty>{PIECE}|{SQUARE})")
 def deflects(before, after, defender, duty):
-    return guards(before, find(after, after.turn, defender), duty)
+    square, mover = find(after, after.turn, defender), landing(before, after)
+    is_disturbed = square in after.attacks(mover) or mover in after.attacks(square) or after.is_check()
+    return guards(before, square, duty) and is_disturbed
 
 
 @claim("promotes the pawn")
@@ -203,103 +226,38 @@ def promotes(_, after):
     return after.peek().promotion
 
 
-@claim("leads to a pawn ending")
-def pawn_ending(_, after):
-    return after.occupied == after.pawns | after.kings
+def passed(board: Board) -> Board:
+    assert not board.is_check()
+    return after_move(board, chess.Move.null())
 
 
-@claim("takes the opposition")
-def opposition(before, after):
-    kings = after.king(chess.WHITE), after.king(chess.BLACK)
-    return (
-        pawn_ending(before, after)
-        and abs(kings[0] - kings[1]) in (2, 16)
-        and chess.square_distance(*kings) == 2
+def threatened(before: Board, after: Board, piece: str) -> bool:
+    square = find(after, after.turn, piece)
+    return square in after.attacks(landing(before, after)) and winnings(passed(after), square) > 0
+
+
+@claim("attacks both <one> and <other>")
+def attacks_both(before, after, one, other):
+    return threatened(before, after, one) and threatened(before, after, other)
+
+
+@claim("(?:gains time by attacking|attacks) <piece>")
+def attacks(before, after, piece):
+    return threatened(before, after, piece)
+
+
+@claim(rf"threatens mate in (?P<moves>\d+): {LINE}")
+def threatens_longer_mate(_, after, moves, line):
+    return play(passed(after), line).is_checkmate() and (
+        int(moves) > 2 or can_mate(passed(after), int(moves))
     )
 
 
-@claim(r"leaves (?P<side>\w+)'s king without pawn cover on the (?P<file>\w)-file")
-def open_king(_, after, side, file):
-    king, ranks = after.king(color(side)), "23" if color(side) else "76"
-    cover = after.pieces(chess.PAWN, color(side)) & {chess.parse_square(file + rank) for rank in ranks}
-    return not cover and abs(chess.square_file(king) - chess.FILE_NAMES.index(file)) <= 2
+@claim(rf"threatens to promote: {LINE}")
+def threatens_to_promote(before, after, line):
+    return "=" in line and balance(play(passed(after), line), before.turn) > balance(after, before.turn)
 
 
-@claim(r"costs (?P<side>\w+) the right to castle")
-def castling(_, after, side):
-    return after.root().has_castling_rights(color(side)) and not after.has_castling_rights(color(side))
-
-
-@claim(rf"gives (?P<side>\w+) a passed pawn on (?P<square>{SQUARE})")
-def passed_pawn(_, after, side, square):
-    return all(files > 1 for files in pawns_ahead(after, find(after, color(side), f"the pawn on {square}")))
-
-
-@claim(r"gives (?P<side>\w+) a rook on the (?P<rank>seventh|second) rank")
-def seventh(_, after, side, rank):
-    return after.pieces(chess.ROOK, color(side)) & (chess.BB_RANK_7 if rank == "seventh" else chess.BB_RANK_2)
-
-
-@claim(rf"gives (?P<side>\w+)'s knight an outpost on (?P<square>{SQUARE})")
-def outpost(_, after, side, square):
-    knight = find(after, color(side), f"the knight on {square}")
-    return after.attackers(color(side), knight) & after.pawns and 1 not in pawns_ahead(after, knight)
-
-
-@claim(rf"leaves (?P<side>\w+) with an isolated pawn on (?P<square>{SQUARE})")
-def isolated(_, after, side, square):
-    file = chess.square_file(find(after, color(side), f"the pawn on {square}"))
-    return not {file - 1, file + 1} & set(files(after, color(side)))
-
-
-@claim(r"leaves (?P<side>\w+) with doubled pawns on the (?P<file>\w)-file")
-def doubled(_, after, side, file):
-    return files(after, color(side)).count(chess.FILE_NAMES.index(file)) > 1
-
-
-@claim(r"gives (?P<side>\w+) the open (?P<file>\w)-file")
-def open_file(_, after, side, file):
-    squares = chess.BB_FILES[chess.FILE_NAMES.index(file)]
-    rivals = (after.rooks | after.queens) & after.occupied_co[not color(side)]
-    return after.pieces(chess.ROOK, color(side)) & squares and not (after.pawns | rivals) & squares
-
-
-@claim(r"costs (?P<side>\w+) the bishop pair")
-def bishop_pair(_, after, side):
-    return (
-        len(after.root().pieces(chess.BISHOP, color(side)))
-        > 1
-        >= len(after.pieces(chess.BISHOP, color(side)))
-    )
-
-
-@claim("gains time by attacking <piece>")
-def tempo(before, after, piece):
-    attacker, target = landing(before, after), find(after, after.turn, piece)
-    return target in after.attacks(attacker) and value(after, attacker) < value(after, target)
-
-
-@claim("develops the (?P<kind>knight|bishop)")
-def develops(before, after, kind):
-    start = after.peek().from_square
-    return find(before, before.turn, f"the {kind} on {chess.square_name(start)}") in chess.SquareSet(
-        chess.BB_BACKRANKS
-    )
-
-
-@claim("takes the king out of the centre and brings a rook into play")
-def castles(before, after):
-    return before.is_castling(after.peek())
-
-
-@claim(f"stops the threat of mate on (?P<square>{SQUARE})")
-def stops_mate(before, after, square):
-    is_safe = not any(after_move(after, move).is_checkmate() for move in after.legal_moves)
-    return threatens_mate(None, before, square) and is_safe
-
-
-@claim("meets the threat to <piece>")
-def saves(before, after, piece):
-    square, move = find(before, before.turn, piece), after.peek()
-    now = landing(before, after) if move.from_square == square else square
-    return winnings(after_move(before, chess.Move.null()), square) > 0 == winnings(after, now)
+@claim(rf"threatens to win (?P<trade>[a-z, ]+?)(?: by an? [a-z ]+)?: {LINE}")
+def threatens_to_win(before, after, trade, line):
+    return balance(play(passed(after), line), before.turn) - balance(after, before.turn) == worth(trade) > 0

@@ -29,9 +29,10 @@ fn python_chess_confirms_every_reason() {
     // Random games are full of errors of every kind.
     let random = (0..2).map(|seed| PgnGame::from(&random_game(seed, 100)));
     let games: String = amateurs.into_iter().take(8).chain(random).map(|game| game.to_string()).collect();
-    let (file, tables) = (tempfile::NamedTempFile::new().unwrap(), test_data("syzygy"));
+    let (folder, tables) = (tempfile::tempdir().unwrap(), test_data("syzygy"));
     let mut review = review();
     review.args(["-", "--option", &format!("SyzygyPath={}", tables.display())]);
-    fs::write(&file, stdout_of(&mut review, &(games + SEASON))).unwrap();
-    run_script("python3", "reasons.py", [file.path(), &tables]);
+    let records = folder.path().join("records.jsonl");
+    stdout_of(review.arg("--records").arg(&records), &(games + SEASON));
+    run_script("python3", "reasons.py", [&records, &tables]);
 }

@@ -1,68 +1,68 @@
-"""Replays every sentence of a review with python-chess, and fails on one that is false or unknown.
+"""Replays every sentence of a review with python-chess. It fails on one that is false or unknown, or that is
+just as true of the other line: of the better one for what a move allows, and of its own for what it misses.
 
-Usage: reasons.py REVIEW.pgn SYZYGY_FOLDER
+Usage: reasons.py RECORDS.jsonl SYZYGY_FOLDER
 """
 
+import json
 import re
 import sys
 from collections import Counter
+from functools import partial
 
-import chess.pgn
 import chess.syzygy
+import positional
 from chess import Board
-from claims import CLAIMS, PIECE, VALUES, after_move, find, takes, value, winnings
+from claims import (
+    CLAIMS,
+    LINE,
+    PIECE,
+    VALUES,
+    after_move,
+    balance,
+    can_mate,
+    find,
+    play,
+    takes,
+    value,
+    winnings,
+    worth,
+)
 
-COUNTS = {"a": 1, "the": 1, "two": 2, "three": 3}
-SAN = r"(?:[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8](?:=[QRBN])?|O-O(?:-O)?)[+#]?"
-LINE = rf"(?P<line>\d+\.+{SAN}(?: (?:\d+\.)?{SAN})*)"
 WHICH = r"(?:, which (?P<words>.*))"
 RESULTS = {"loss": -1, "draw": 0, "win": 1}
 
 
-def play(start: Board, line: str) -> Board:
-    board = start.copy()
-    assert re.match(r"\d+\.+", line)[0] == f"{board.fullmove_number}{'.' if board.turn else '...'}", line
-    for word in line.split():
-        san = re.sub(r"^\d+\.+", "", word)
-        assert board.san(board.parse_san(san)) == san, san
-        board.push_san(san)
-    return board
+def replay(start: Board, moves: list[dict]) -> list[Board]:
+    """The start, and the position after each move."""
+    boards = [start]
+    for move in moves:
+        boards.append(boards[-1].copy())
+        boards[-1].push_san(move["san"])
+    return boards
 
 
-def balance(board: Board, side: chess.Color) -> int:
-    return sum(
-        value(board, square) * (1 if it.color == side else -1) for square, it in board.piece_map().items()
-    )
-
-
-def worth(trade: str) -> int:
-    def total(words: str) -> int:
-        groups = re.findall(r"(\w+) (pawn|knight|bishop|piece|rook|queen)", words)
-        return sum((COUNTS.get(count) or int(count)) * VALUES[kind] for count, kind in groups)
-
-    won, _, given = trade.replace("the exchange", "a rook for a piece").partition(" for ")
-    return total(won) - total(given)
-
-
-def can_mate(board: Board, moves: int) -> bool:
-    def succeeds(move: chess.Move) -> bool:
-        after = after_move(board, move)
-        if moves == 1 or not any(after.legal_moves):
-            return after.is_checkmate()
-        return all(can_mate(after_move(after, reply), moves - 1) for reply in after.legal_moves)
-
-    return any(succeeds(move) for move in sorted(board.legal_moves, key=board.gives_check, reverse=True))
+def holds(check, board: Board, groups: dict) -> bool:
+    before = board.copy()
+    before.pop()
+    try:
+        return bool(check(before, board, **groups))
+    except (AssertionError, ValueError):
+        return False
 
 
 class Reader:
-    """Follows one comment. `board` is where its moves have led, and `side` is whose idea they are."""
+    """Follows one comment. `board` is where its moves have led, `side` is whose idea they are, and `rival`
+    has the positions of the line that must lack that idea."""
 
-    def __init__(self, node: chess.pgn.ChildNode, tables: chess.syzygy.Tablebase, seen: Counter):
-        self.node, self.tables, self.seen = node, tables, seen
-        self.before = node.parent.board().copy(stack=False)
-        self.after = after_move(self.before, node.move)
+    def __init__(self, game: Board, record: dict, tables: chess.syzygy.Tablebase, seen: Counter):
+        self.game, self.record, self.tables, self.seen = game, record, tables, seen
+        self.before = game.copy(stack=False)
+        self.own = replay(self.before, [record["move"], *record["sequel"]])
+        self.best = replay(self.before, record["better"])
+        self.after, self.move = self.own[1], self.own[1].peek()
         self.start = self.board = self.before
-        self.side, self.mate = self.before.turn, None
+        self.side, self.mate, self.rival = self.before.turn, None, []
 
     def read(self, sentence: str) -> None:
         for pattern, check in self.SENTENCES:
@@ -70,16 +70,16 @@ class Reader:
                 self.seen[check.__name__] += 1
                 assert check(self, **found.groupdict()) is not False
                 return
+        self.rival = self.best[:2]
         self.deeds(sentence[0].lower() + sentence[1:], self.after)
 
     def begin(self, verb: str | None, line: str | None) -> Board:
         self.start = self.after if verb == "Allows" else self.before
+        self.rival = {"Allows": self.best, "Misses": self.own, "Better is": self.own[:2]}.get(verb, [])
         self.side, self.board = self.start.turn, play(self.start, line) if line else self.start
         return self.board
 
     def deeds(self, words: str, board: Board) -> None:
-        before = board.copy()
-        before.pop()
         if words.startswith("wins "):
             return self.gain(words.removeprefix("wins "))
         for pattern, check in CLAIMS.items():
@@ -87,22 +87,51 @@ class Reader:
                 groups = found.groupdict()
                 rest = groups.pop("rest")
                 self.seen[check.__name__] += 1
-                assert check(before, board, **groups), check.__name__
+                assert holds(check, board, groups), check.__name__
+                if check in (positional.flees, positional.shelters):
+                    assert not self.rival or self.escapes(), "no escape"
+                else:
+                    self.differs(partial(holds, check, groups=groups), board)
                 return rest and self.deeds(rest, board)
         raise AssertionError(f"unknown words: {words}")
+
+    def escapes(self) -> bool:
+        """The piece that the better move takes away is lost in the own line, or is a king that is safer."""
+        square = self.best[1].peek().from_square
+        if square == self.before.king(self.before.turn):
+            is_hit = "pin" in self.record["text"] or any(it.is_check() for it in self.own[2:5:2])
+            return is_hit and not any(it.is_check() for it in self.best[2:5:2])
+        for move in self.own[-1].move_stack:
+            if move.to_square == square:
+                return True
+            square = move.to_square if move.from_square == square else square
+        return False
+
+    def differs(self, is_true, board: Board) -> None:
+        """The other line must lack it at the same ply, and at the earlier turns of that side."""
+        for other in self.rival[1 : len(board.move_stack) + 1]:
+            if other.turn == board.turn:
+                self.seen["against the other line"] += 1
+                assert not is_true(other), "true of the other line too"
 
     def gain(self, trade: str, line: str | None = None) -> None:
         """It counts from before the move, unless a better move that does not draw takes the same piece."""
         self.board = play(self.board, line) if line else self.board
-        others = [child.move.to_square for child in self.node.parent.variations[1:]]
-        is_common = self.start is self.after and self.node.move.to_square in others or "in return" in trade
-        origin = self.after if is_common and "Misses a draw" not in self.node.comment else self.before
-        assert balance(self.board, self.side) - balance(origin, self.side) == worth(trade) > 0
+        takes_same = len(self.best) > 1 and self.best[1].peek().to_square == self.move.to_square
+        is_common = self.start is self.after and takes_same or "in return" in trade
+        origin = self.after if is_common and "Misses a draw" not in self.record["text"] else self.before
+        reached = balance(self.board, self.side)
+        assert reached - balance(origin, self.side) == worth(trade) > 0
+        later = self.rival[len(self.board.move_stack) :]
+        if later and "Misses a draw" not in self.record["text"]:
+            self.seen["against the other line"] += 1
+            assert any(balance(other, self.side) < reached for other in later), "won in the other line too"
 
     def mate_in(self, verb, kind, moves, line, words):
         end, self.mate = self.begin(verb, line), line
         assert end.is_checkmate() and end.turn != self.side and len(line.split()) < 2 * int(moves)
         assert int(moves) > 2 or can_mate(self.start, int(moves))
+        self.differs(Board.is_checkmate, end)
         if words:
             self.deeds(words, end)
         king, checker = end.king(end.turn), end.checkers().pop()
@@ -112,7 +141,7 @@ class Reader:
 
     def draw(self, verb, rule, line):
         end = self.begin(verb, line)
-        whole = (self.node if verb == "Allows" else self.node.parent).board()
+        whole = self.game_after() if verb == "Allows" else self.game
         whole = play(whole, line) if line else whole
         if rule == "perpetual check":
             return end.is_repetition(2) and all(word.endswith("+") for word in line.split()[2::2])
@@ -124,6 +153,11 @@ class Reader:
         }
         return is_drawn[rule]()
 
+    def game_after(self) -> Board:
+        game = self.game.copy()
+        game.push(self.move)
+        return game
+
     def stalemate(self):
         return self.after.is_stalemate()
 
@@ -134,14 +168,16 @@ class Reader:
 
     def hangs(self, piece, line, attacker=None, defender=None):
         end, square = self.begin("Allows", line), find(self.after, self.before.turn, piece)
-        assert takes(self.after, end, piece)
-        assert not defender or square in self.before.attacks(self.node.move.from_square)
+        assert self.outnumbered(piece, line)
+        assert not defender or square in self.before.attacks(self.move.from_square)
         if attacker:
             return value(end, square) == VALUES[attacker] < value(self.after, square)
         return not end.attackers(end.turn, square)
 
     def outnumbered(self, piece, line):
-        return takes(self.after, self.begin("Allows", line), piece)
+        end = self.begin("Allows", line)
+        self.differs(lambda other: holds(takes, other, {"piece": piece}), end)
+        return takes(self.after, end, piece)
 
     def loses(self, trade, line):
         self.begin("Allows", line)
@@ -164,30 +200,46 @@ class Reader:
         self.deeds(words, board)
 
     def recapture(self, line):
-        last = self.node.parent
-        return (
-            last.parent.board().is_capture(last.move)
-            and self.begin(None, line).peek().to_square == last.move.to_square
+        earlier = self.game.copy()
+        last = earlier.pop()
+        return earlier.is_capture(last) and self.begin(None, line).peek().to_square == last.to_square
+
+    def threat(self, side):
+        """The first move of what is allowed was there before, and the better line is spared it."""
+        threat = next(reason for reason in self.record["reasons"] if reason["role"] == "threat")
+        boards = replay(after_move(self.before, chess.Move.null()), threat["line"])
+        wins = boards[-1].is_checkmate() or balance(boards[-1], self.after.turn) > balance(
+            self.before, self.after.turn
         )
+        is_spared = len(self.best) < 3 or self.best[2].peek() != boards[1].peek()
+        return (
+            wins
+            and is_spared
+            and boards[1].peek() == self.own[2].peek()
+            and self.after.turn == (side == "White")
+        )
+
+    def lesser_evil(self, line, trade):
+        loss = balance(self.before, self.before.turn) - worth(trade)
+        return self.better(line) and any(balance(it, self.before.turn) == loss for it in self.best)
 
     def answer(self, side, line):
         return self.begin("Allows", line) and self.side == (side == "White")
 
     def better(self, line):
-        return self.begin(None, line).peek() != self.node.move
+        return self.move != self.begin(None, line).peek() == self.best[1].peek()
 
     def best_line(self, line):
-        return self.begin(None, line).move_stack[0] == self.node.move
+        return self.begin(None, line).move_stack[0] == self.move
 
     def sacrifice(self, kind):
-        square = self.node.move.to_square
+        square = self.move.to_square
         return self.after.piece_type_at(square) == chess.PIECE_NAMES.index(kind) and (
             winnings(self.after, square) > value(self.before, square)
         )
 
     def result(self, before, after):
-        for node, word, sign in [(self.node.parent, before, 1), (self.node, after, -1)]:
-            board = node.board()
+        for board, word, sign in [(self.game, before, 1), (self.game_after(), after, -1)]:
             if (wdl := self.tables.get_wdl(board)) is not None and not self.past_matters(board):
                 self.seen["result by the tablebases"] += 1
                 assert sign * int(wdl / 2) == RESULTS[word]
@@ -199,15 +251,16 @@ class Reader:
             earlier.pop()
         return earlier.is_repetition(2) or board.halfmove_clock + abs(self.tables.probe_dtz(board)) >= 100
 
+    def unclaimed(self):
+        return self.game_after().is_repetition() or self.game_after().is_fifty_moves()
+
     def opinion(self):
         """The search's judgement, about which the board has nothing to say."""
 
     SENTENCES = (
-        (
-            r"Inaccuracy|Mistake|Blunder|The only good move|No move saves the game|This move costs most",
-            opinion,
-        ),
-        (r"Probably turns a \w+ into a \w+|From move \d+ to move \d+, .* without one big error", opinion),
+        (r"The only good move|No move saves the game|Probably turns a \w+ into a \w+", opinion),
+        (r"Nobody claims the draw by .*, and the game goes on", unclaimed),
+        (r"(?:Ignores|Does not meet) (?P<side>\w+)'s threat", threat),
         (r"Turns a (?P<before>\w+) into a (?P<after>\w+)", result),
         (
             rf"(?P<verb>\w+) (?P<kind>a back-rank |a smothered )?mate in (?P<moves>\d+): {LINE}{WHICH}?",
@@ -223,12 +276,14 @@ class Reader:
         (rf"Loses (?P<trade>.*) to {LINE}", loses),
         (rf"(?:That|In all, that) (?:costs|wins) (?P<trade>[^:]*)(?:: {LINE})?", gain),
         (rf"Misses the recapture {LINE}", recapture),
-        (rf"(?P<verb>Allows|Misses) {LINE}{WHICH}", idea),
+        (rf"{LINE} takes back", recapture),
+        (rf"Better is {LINE}, which loses only (?P<trade>.*)", lesser_evil),
+        (rf"(?P<verb>Allows|Misses|Better is) {LINE}{WHICH}", idea),
         (rf"Then {LINE} (?P<words>.*)", then),
         (rf"{LINE} (?P<words>.*)", move_does),
-        (rf"(?P<side>White|Black) can (?:now )?answer {LINE}", answer),
-        (rf"Better is {LINE}", better),
-        (rf"The best line is {LINE}", best_line),
+        (rf"(?P<side>White|Black) can answer {LINE}", answer),
+        (rf"(?:Better is|The engine prefers) {LINE}", better),
+        (rf"The line goes on {LINE}", best_line),
         (r"A sound sacrifice of the (?P<kind>\w+)", sacrifice),
     )
 
@@ -236,24 +291,25 @@ class Reader:
 def main() -> None:
     seen, false = Counter(), 0
     with open(sys.argv[1], encoding="utf-8") as file, chess.syzygy.open_tablebase(sys.argv[2]) as tables:
-        while game := chess.pgn.read_game(file):
-            assert not game.errors, game.errors
-            for node in game.mainline():
-                assert node.eval() is not None
-                text = re.sub(r"\[%.*?]", "", node.comment).strip()
-                assert text or not node.nags
-                if not text:
-                    continue
+        for record in map(json.loads, file):
+            if record["ply"] == 1:
+                game = Board(record["fen"])
+            if record["text"]:
                 seen["comments"] += 1
-                reader = Reader(node, tables, seen)
+                reader = Reader(game, record, tables, seen)
                 try:
-                    for sentence in re.split(r"\. ", text.removesuffix(".")):
+                    for sentence in re.split(r"\. ", record["text"].removesuffix(".")):
                         reader.read(sentence)
                 except (AssertionError, ValueError) as error:
                     false += 1
-                    print(f"{reader.before.fen()} {node.san()} {text} FAILS AT '{sentence}' {error}")
+                    print(
+                        record["fen"], record["move"]["san"], record["text"], f"FAILS AT '{sentence}' {error}"
+                    )
+            game.push_san(record["move"]["san"])
     print(f"{false} false; {dict(seen.most_common())}")
-    assert not false and all(seen[kind] for kind in ["mate_in", "hangs", "forks", "gain"])
+    assert not false and all(
+        seen[kind] for kind in ["mate_in", "hangs", "forks", "gain", "against the other line"]
+    )
 
 
 if __name__ == "__main__":

@@ -16,7 +16,8 @@ const WINS_ANYWAY: i32 = 350;
 impl Analyst {
     pub(super) fn merit(&mut self, turn: &Turn, before: &Opinion) -> Result<Option<Merit>> {
         let Some(played) = turn.choice().filter(|&mv| before.best() == Some(mv)) else { return Ok(None) };
-        let Some(merit) = candidate(&Step::new(turn.position(), played)) else { return Ok(None) };
+        let merit = candidate(&Step::new(turn.position(), played));
+        let Some(merit) = merit.filter(|_| turn.is_last || turn.draw().is_none()) else { return Ok(None) };
         let holds = before.evaluation.centipawns(before.evaluation.turn) >= HOLDS;
         if !holds || !is_earned(merit, before.evaluation, self.runner_up(&turn.game, played, Look::Glance)?) {
             return Ok(None);

@@ -5,7 +5,7 @@ use crossbeam::channel::select;
 use super::effort::Look;
 use super::{Analyst, AnalystError, Result};
 use crate::chess::{Game, Move};
-use crate::coach::board::{passed_pawns, winnings_on};
+use crate::coach::board::winnings_on;
 use crate::coach::chances::Evaluation;
 use crate::coach::evidence::Branch;
 use crate::coach::explain::perpetual_check;
@@ -144,7 +144,7 @@ fn is_complete(steps: &[Step], next: &Step, evaluation: Evaluation, least_plies:
     let last = &steps[steps.len() - 1];
     let awaits_recapture = last.is_capture() && winnings_on(&next.before, last.to()) > 0;
     let is_running = |step: &Step| {
-        passed_pawns(&step.before, step.side()).contains(step.mv.from())
+        step.before.passed_pawns(step.side()).contains(step.mv.from())
             && step.to().relative_to(step.side()).rank() >= 4
     };
     let is_calm = next.is_quiet() && !awaits_recapture && !is_running(last) && !is_running(next);

@@ -1,20 +1,24 @@
-//! Chooses what to blame for a loss: a mate, a draw, material, or else a positional fact.
+//! Chooses what to blame for a loss: a mate, a draw, forced material, or else the weightiest thing in which
+//! the two lines differ.
 
+use super::contrast::Contrast;
 use super::idea::{Idea, Payoff};
-use super::trade;
-use crate::chess::Position;
-use crate::coach::board::{EXCHANGE, PAWN};
+use super::material;
+use crate::coach::board::EXCHANGE;
 use crate::coach::chances::Loss;
-use crate::coach::evidence::Branch;
-use crate::coach::line::{Line, Step};
+use crate::coach::evidence::{Branch, Lines};
+use crate::coach::line::Step;
 
 /// A longer mate teaches less than the material that is lost on the way to it.
 const PLAIN_MATE: u32 = 5;
-/// An advantage of more centipawns than this needs no explaining by material.
+/// An advantage of more centipawns than this needs no explaining.
 const WINNING: i32 = 450;
+/// The weights, in centipawns, of the least that is ever blamed and of a fact that needs no excuse.
+const SLIGHT: i32 = 140;
+pub const SOLID: i32 = 220;
 
 /// The opponent's idea after a move, and the mover's in its place. The board may show neither.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Cause {
     pub allowed: Option<Idea>,
     pub missed: Option<Idea>,
@@ -22,22 +26,31 @@ pub struct Cause {
 
 impl Cause {
     /// None if the move loses too little for a mark, and the board shows no mate either.
-    pub fn find(played: Step, better: &Branch, sequel: &Branch) -> Option<Self> {
+    pub fn find(played: Step, lines: &Lines<Branch>) -> Option<Self> {
+        let (better, sequel) = (lines.better.as_ref()?, lines.sequel.as_ref()?);
+        let allowed = Contrast::new(Some(played), sequel, lines.reply_threat.as_ref(), better.line.steps());
+        let missed = Contrast::new(None, better, lines.better_threat.as_ref(), allowed.whole());
+        let apart = |cause: Self| {
+            let own = |idea: Option<Idea>, contrast| idea.and_then(|idea| idea.apart_from(contrast));
+            Self::some(own(cause.allowed, &allowed), own(cause.missed, &missed))
+        };
         let loss = Loss::between(better.evaluation, sequel.evaluation);
+        let capped = |branch: &Branch| branch.evaluation.centipawns(played.side()).clamp(-WINNING, WINNING);
+        let at_stake = capped(better) - capped(sequel);
         let is_long = |idea: &Idea| matches!(idea.payoff, Payoff::Mate(moves, _) if moves > PLAIN_MATE);
-        let by_material = || Self::material(played, better, sequel);
-        Some(match Self::mates(better, sequel) {
+        let by_material = || material::forced(played, better, sequel, at_stake).and_then(apart);
+        Some(match Self::mates(better, sequel).and_then(apart) {
             Some(mates) if mates.allowed.iter().chain(&mates.missed).all(is_long) => {
                 by_material().unwrap_or(mates)
             }
             Some(mates) => mates,
             None if loss.mark().is_none() => return None,
-            None => (Self::draws(played, better, sequel).or_else(by_material))
-                .unwrap_or_else(|| Self::features(&played.before, &better.line, &sequel.line, loss)),
+            None => (Self::draws(played, better, sequel).and_then(apart).or_else(by_material))
+                .unwrap_or_else(|| Self::weightiest([&allowed, &missed], loss, at_stake)),
         })
     }
 
-    fn some(allowed: Option<Idea>, missed: Option<Idea>) -> Option<Self> {
+    pub fn some(allowed: Option<Idea>, missed: Option<Idea>) -> Option<Self> {
         (allowed.is_some() || missed.is_some()).then_some(Self { allowed, missed })
     }
 
@@ -53,46 +66,21 @@ impl Cause {
         Self::some(Idea::draw(sequel).or_else(instead), missed)
     }
 
-    /// Material that is lost, or not won, if it accounts for most of the loss.
-    fn material(played: Step, better: &Branch, sequel: &Branch) -> Option<Self> {
-        let (mover, best) = (played.side(), *better.line.steps().first()?);
-        let capped = |branch: &Branch| branch.evaluation.centipawns(mover).clamp(-WINNING, WINNING);
-        // The evaluation makes about half as much again of a piece as its nominal value.
-        let accounts_for_loss = |material: i32| {
-            let factor = if material >= EXCHANGE { 3 } else { 2 };
-            material >= PAWN && factor * material >= capped(better) - capped(sequel)
-        };
-        let gain_of = |idea: &Option<Idea>| idea.as_ref().map_or(0, Idea::gain);
-
-        // If both moves take the same piece, the count starts after that.
-        let takes_same = played.is_capture() && best.captures_on(played.mv.victim_square());
-        let unless_same = |step: Step| Some(step).filter(|_| !takes_same);
-        // What is lost or won in both lines is not this move's doing.
-        let lost_anyway = gain_of(&Idea::material(unless_same(best), &better.line.part(1..), PAWN));
-        let as_played = played.gain() + trade::gain(&sequel.line.steps(), mover);
-        let won_anyway = as_played.max(if takes_same { played.gain() } else { 0 });
-
-        // A long line that wins far more than the search's own score admits is not the best defence.
-        let loss = Loss::between(better.evaluation, sequel.evaluation);
-        let is_credible = |idea: &Idea| idea.line.moves().len() <= 4 || idea.gain() <= 3 * loss.centipawns;
-        // A capture may lose nothing on balance, and yet give back what could have been kept.
-        let allowed = Idea::material(unless_same(played), &sequel.line, lost_anyway + PAWN)
-            .or_else(|| Idea::regain(played, &sequel.line).filter(|idea| idea.gain() > lost_anyway))
-            .filter(is_credible);
-        let missed = Idea::material(None, &better.line, won_anyway + PAWN).filter(is_credible);
-        let (lost, not_won) =
-            ((gain_of(&allowed) - lost_anyway).max(0), (gain_of(&missed) - won_anyway).max(0));
-        // A second reason is given only where it is needed, or too plain to pass over.
-        let is_plain = |idea: &Idea| idea.line.moves().len() <= 3 && not_won >= EXCHANGE;
-        let missed = missed.filter(|idea| is_plain(idea) || !accounts_for_loss(lost));
-        let allowed = allowed.filter(|_| lost >= EXCHANGE || 2 * lost >= not_won || missed.is_none());
-        Self::some(allowed, missed).filter(|_| accounts_for_loss(lost + not_won))
-    }
-
-    fn features(start: &Position, better: &Line, sequel: &Line, loss: Loss) -> Self {
-        let allowed = Idea::feature(start, sequel, &better.end(), loss.centipawns);
-        let missed =
-            Idea::feature(start, better, &sequel.end(), loss.centipawns).filter(|_| allowed.is_none());
-        Self { allowed, missed }
+    /// Nothing, if that is far too slight for the centipawns that are at stake.
+    fn weightiest(contrasts: [&Contrast; 2], loss: Loss, at_stake: i32) -> Self {
+        let [allowed, missed] = contrasts.map(|contrast| {
+            let material = material::in_the_line(contrast, loss);
+            contrast.ideas().into_iter().take(1).chain(material).max_by_key(Idea::weight)
+        });
+        let [lost, not_won] = [&allowed, &missed].map(|idea| idea.as_ref().map_or(0, Idea::weight));
+        if lost.max(not_won) < SLIGHT.max(at_stake / 2) {
+            return Self::default();
+        }
+        // The lesser of the two is told only where it is needed, and could stand alone.
+        let is_needed = |lesser: i32, greater: i32| greater < at_stake && lesser >= SOLID;
+        Self {
+            allowed: allowed.filter(|_| lost >= not_won || is_needed(lost, not_won)),
+            missed: missed.filter(|_| not_won > lost || is_needed(not_won, lost)),
+        }
     }
 }

@@ -1,12 +1,15 @@
 //! Why a move is bad: what it allows, what it misses, and what becomes of the result.
 
-use super::cause::Cause;
+use super::cause::{Cause, SOLID};
+use super::contrast::Contrast;
 use super::ending::Reversal;
 use super::idea::{Idea, Payoff};
+use super::material::takes_same;
 use super::motif::{Motif, Weakness};
+use super::point::point;
 use crate::chess::{Game, Move};
-use crate::coach::board::{self, PAWN, Placed};
-use crate::coach::evidence::Findings;
+use crate::coach::board::{self, EXCHANGE, PAWN, Placed};
+use crate::coach::evidence::{Branch, Findings, Lines};
 use crate::coach::line::{Line, Step};
 use crate::coach::opening::Phase;
 use crate::coach::reason::{Explanation, Fact, ReasonKind, Role};
@@ -21,41 +24,102 @@ pub struct Criticism {
 impl Criticism {
     /// None if the move loses too little for a mark, and the board shows no mate either.
     pub fn new(turn: &Turn, findings: &Findings) -> Option<Self> {
-        let (better, sequel) = (findings.lines.better.as_ref()?, findings.lines.sequel.as_ref()?);
+        let lines = &findings.lines;
+        let (better, sequel) = (lines.better.as_ref()?, lines.sequel.as_ref()?);
         let step = Step::new(turn.position(), turn.played.filter(|_| findings.is_error(turn))?);
-        let Cause { allowed, missed } = Cause::find(step, better, sequel)?;
-        let is_mate = allowed.iter().chain(&missed).any(|idea| matches!(idea.payoff, Payoff::Mate(..)));
-        let reversal = Reversal::between(better, sequel)
-            .filter(|reversal| Phase::of(&step.before) == Phase::Endgame && (reversal.is_exact || !is_mate));
-        let mut whole = Explanation::default();
-        if let Some(reversal) = reversal {
-            whole.say(reversal.to_string());
-            let fact =
-                Fact::new(ReasonKind::Result, reversal.to_string().to_lowercase().trim_end_matches('.'));
-            whole.reasons.push(fact.shown_by(Role::Allowed, sequel.line.part(..0)));
+        let cause = Cause::find(step, lines)?;
+        let mut whole = reversal(&cause, better, sequel).unwrap_or_default();
+        let Cause { allowed, missed } = cause;
+        if let Some(idea) = &allowed {
+            whole.append(ignored(&step, idea, lines).unwrap_or_default());
+            whole.append(allows(&step, idea));
         }
-        allowed.iter().for_each(|idea| whole.append(allows(&step, idea)));
-        let is_punished = sequel.evaluation.centipawns(step.side()) <= -2 * PAWN;
         let shows_reply = allowed.as_ref().is_some_and(|idea| !idea.line.moves().is_empty());
-        let answer = (!shows_reply && !sequel.line.moves().is_empty())
-            .then(|| format!("{} can answer {}.", !step.side(), sequel.line.gist()));
-        let mut refutation = whole.clone();
-        answer.iter().for_each(|answer| refutation.say(answer));
-        let refutation = refutation.text;
-        match &missed {
-            Some(idea) if is_recapture(&turn.game, idea) => whole.append(Explanation {
-                text: format!("Misses the recapture {}.", idea.line),
-                ..idea.explain(Role::Missed)
-            }),
-            Some(idea) => whole.append(idea.explain(Role::Missed)),
-            None => {}
-        }
-        answer.iter().filter(|_| missed.is_none() || is_punished).for_each(|answer| whole.say(answer));
-        if missed.is_none() {
-            whole.say(format!("Better is {}.", better.line.part(..1)));
+        let answer = if shows_reply || sequel.line.moves().is_empty() {
+            String::new()
+        } else {
+            format!("{} can answer {}.", !step.side(), sequel.line.gist())
+        };
+        let refutation = format!("{} {answer}", whole.text).trim().into();
+        match missed {
+            Some(idea) => {
+                whole.append(misses(turn, &idea));
+                if sequel.evaluation.centipawns(step.side()) <= -2 * PAWN {
+                    whole.say(answer);
+                }
+            }
+            None => {
+                whole.say(answer);
+                whole.append(advice(&step, allowed.as_ref(), better, lines.better_threat.as_ref()));
+            }
         }
         Some(Self { whole, refutation })
     }
+}
+
+/// What becomes of the result of an ending.
+fn reversal(cause: &Cause, better: &Branch, sequel: &Branch) -> Option<Explanation> {
+    let is_mate =
+        cause.allowed.iter().chain(&cause.missed).any(|idea| matches!(idea.payoff, Payoff::Mate(..)));
+    let is_ending = Phase::of(better.line.start()) == Phase::Endgame;
+    let text =
+        Reversal::between(better, sequel).filter(|it| is_ending && (it.is_exact || !is_mate))?.to_string();
+    let fact = Fact::new(ReasonKind::Result, text.to_lowercase().trim_end_matches('.'));
+    Some(Explanation { text, reasons: vec![fact.shown_by(Role::Allowed, sequel.line.part(..0))] })
+}
+
+/// If the opponent threatened an idea before the move, and the better move would have met it.
+fn ignored(played: &Step, idea: &Idea, lines: &Lines<Branch>) -> Option<Explanation> {
+    let is_slight = matches!(&idea.payoff, Payoff::Feature(fact) if fact.weight < SOLID);
+    let better = lines.better.as_ref().filter(|_| !is_slight)?;
+    let threat = Idea::threat(lines.threat.as_ref()?, better.evaluation)?;
+    let (blow, reply) = (*threat.line.steps().first()?, *idea.line.steps().first()?);
+    if blow.mv != reply.mv || blow.victim() != reply.victim() || better.line.moves().get(1) == Some(&blow.mv)
+    {
+        return None;
+    }
+    let reach = board::attacks_from(&played.after, played.to());
+    let verb = if reach.contains(blow.mv.to()) || reach.contains(blow.mv.from()) {
+        "Does not meet"
+    } else {
+        "Ignores"
+    };
+    let fact = Fact::new(ReasonKind::Threat, format!("was threatened by {}", blow.side())).on([blow.mv.to()]);
+    Some(Explanation {
+        text: format!("{verb} {}'s threat.", blow.side()),
+        reasons: vec![fact.shown_by(Role::Threat, threat.line)],
+    })
+}
+
+fn misses(turn: &Turn, idea: &Idea) -> Explanation {
+    let mut explanation = idea.explain(Role::Missed);
+    if turn.is_recapture(&idea.line, idea.gain()) {
+        explanation.text = format!("Misses the recapture {}.", idea.line);
+    }
+    explanation
+}
+
+/// The better move, with its point if the board shows one.
+fn advice(played: &Step, danger: Option<&Idea>, better: &Branch, threat: Option<&Branch>) -> Explanation {
+    let contrast = Contrast::new(None, better, threat, vec![*played]);
+    let lesser_evil = || {
+        let best = *contrast.steps.first().filter(|best| !takes_same(played, best))?;
+        let loss = Idea::material(Some(best), &better.line.part(1..), EXCHANGE)?;
+        let Payoff::Material(trade) = &loss.payoff else { return None };
+        let line = better.line.part(..=loss.line.moves().len());
+        (trade.is_plain() && danger?.gain() > trade.gain).then(|| Explanation {
+            text: format!("Better is {}, which loses only {trade}.", line.part(..1)),
+            reasons: vec![
+                Fact::new(ReasonKind::Material, format!("loses only {trade}")).shown_by(Role::Better, line),
+            ],
+        })
+    };
+    lesser_evil()
+        .or_else(|| point(&contrast, danger, Some(played)).map(|idea| idea.explain(Role::Better)))
+        .unwrap_or_else(|| Explanation {
+            text: format!("Better is {}.", better.line.part(..1)),
+            reasons: Vec::new(),
+        })
 }
 
 /// What the board shows against a move with no search: a mate in one, or a piece that is simply taken.
@@ -95,12 +159,4 @@ fn on_hanging(played: &Step, piece: Placed, weakness: Weakness) -> String {
         (Weakness::CheaperAttacker(kind), false) => format!("Leaves {piece} hanging to a {kind}"),
         (Weakness::TooFewDefenders, _) => format!("Leaves {piece} with too few defenders"),
     }
-}
-
-/// Whether an idea gains no more than to take back on the square of the game's last capture.
-fn is_recapture(game: &Game, idea: &Idea) -> bool {
-    let mut earlier = game.clone();
-    let last = earlier.undo().map(|mv| Step::new(earlier.position(), mv));
-    let (Some(last), [capture]) = (last, idea.line.moves()) else { return false };
-    capture.to() == last.to() && (1..=last.gain()).contains(&idea.gain())
 }

@@ -1,26 +1,26 @@
-//! Positional facts that one can see, each to the harm of one side.
+//! Lasting facts that one can see, each to the harm of one side.
 
 use std::fmt;
 use std::mem::discriminant;
 
+use super::contrast::Contrast;
+use super::idea::Idea;
 use crate::chess::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Position, Square};
-use crate::coach::board::{self, PAWN, Placed, attackers, front_span, passed_pawns, piece_material};
-use crate::coach::line::{Line, Step};
+use crate::coach::board::{self, PAWN, attackers, piece_material};
+use crate::coach::line::Step;
 use crate::coach::reason::{Fact, ReasonKind};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Feature {
+struct Feature {
     victim: Color,
     kind: Kind,
 }
 
-/// The weightiest first. A file is given by a square on it.
+/// A file is given by a square on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
     PawnEnding,
-    Opposition,
-    MateThreat(Square),
     OpenKing(Square),
     LostCastling,
     PassedPawn(Square),
@@ -30,99 +30,110 @@ enum Kind {
     DoubledPawns(Square),
     OpenFile(Square),
     LostBishopPair,
-    LostTempo(Placed),
+}
+
+/// One that is new since the start, lasts, and does not arise in the other line too.
+pub fn lasting_fact(contrast: &Contrast) -> Option<Idea> {
+    let Contrast { side, start, steps, .. } = contrast;
+    let in_position = |position: &Position| lasting(start, position, !*side);
+    let (at_start, [at_end, elsewhere]) = (in_position(start), contrast.ends().map(|it| in_position(&it)));
+    let is_news = |kind: &Kind| {
+        let count =
+            |kinds: &[Kind]| kinds.iter().filter(|it| discriminant(*it) == discriminant(kind)).count();
+        !at_start.contains(kind)
+            && !elsewhere.contains(kind)
+            && count(&at_end) > count(&at_start).max(count(&elsewhere))
+    };
+    // The victim's free choices later in the line are not the doing of its first move.
+    let forced = 1 + steps.iter().skip(1).take(3).take_while(|step| !step.is_quiet()).count();
+    let is_at_rest = |&plies: &usize| {
+        let is_even =
+            |next: &Step| (next.before.material_balance(*side) - start.material_balance(*side)).abs() <= PAWN;
+        steps.get(plies).is_some_and(|next| (plies == 0 || !next.is_capture()) && is_even(next))
+    };
+    let news = (0..=forced).filter(is_at_rest).flat_map(|plies| {
+        let kinds = in_position(&steps[plies].before).into_iter().filter(is_news);
+        kinds.map(move |kind| (Feature { victim: !*side, kind }.fact().fading(plies / 2), plies))
+    });
+    news.min_by_key(|(fact, _)| -fact.weight).map(|(fact, plies)| contrast.shows(fact, plies))
+}
+
+/// A passed pawn gets further than in the other line.
+pub fn running_pawn(contrast: &Contrast) -> Option<Idea> {
+    let side = contrast.side;
+    let lead = |position: &Position| {
+        position.passed_pawns(side).into_iter().map(|pawn| pawn.relative_to(side).rank()).max().unwrap_or(0)
+    };
+    let [course, rival] = contrast.courses();
+    let known = rival.iter().map(|step| lead(&step.after)).fold(lead(&contrast.start), u8::max);
+    let runs = |&(ply, step): &(usize, &Step)| {
+        let rest = course.get(ply + 1 + usize::from(contrast.led.is_some())..).unwrap_or_default();
+        step.after.passed_pawns(side).contains(step.to())
+            && step.to().relative_to(side).rank() > known.max(4)
+            && board::follow(step.to(), rest).is_some()
+    };
+    let (ply, step) = contrast.own_moves().find(runs)?;
+    let fact = Fact::new(ReasonKind::PassedPawn, format!("gets a passed pawn to {}", step.to()));
+    Some(contrast.shows(fact.on([step.to()]).weighing(420).fading(ply), ply + 1))
+}
+
+pub fn opposition(contrast: &Contrast) -> Option<Idea> {
+    let takes_it = |step: &Step| {
+        let [king, other] = Color::ALL.map(|side| step.after.king(side));
+        let kings_face =
+            king.distance(other) == 2 && (king.file() == other.file() || king.rank() == other.rank());
+        is_pawn_ending(&step.before) && step.piece() != Pawn && !step.is_capture() && kings_face
+    };
+    let [step, reply, ..] = &contrast.steps[..] else { return None };
+    let gives_way = reply.piece() != Pawn && !reply.is_capture();
+    let fact = Fact::new(ReasonKind::Opposition, "takes the opposition").on([step.to(), reply.mv.from()]);
+    (takes_it(step) && gives_way && !contrast.rival_moves().take(1).any(takes_it))
+        .then(|| contrast.shows(fact.weighing(1_000), 1))
+}
+
+/// The lasting facts that favour a side more than its opponent. Each reads well after `White has`.
+pub fn assets(position: &Position, side: Color) -> Vec<Fact> {
+    let [own, others] = [!side, side].map(|victim| lasting(position, position, victim));
+    let is_own = |kind: &&Kind| others.iter().all(|it| discriminant(it) != discriminant(*kind));
+    let has_pair = |side| position.pieces(side, Bishop).several();
+    let pair = (has_pair(side) && !has_pair(!side)).then_some(&Kind::LostBishopPair);
+    let asset = |&kind: &Kind| {
+        let words = match kind {
+            Kind::OpenKing(on) => format!("an open {}-file near {}'s king", on.file_letter(), !side),
+            Kind::PassedPawn(square) => format!("a passed pawn on {square}"),
+            Kind::RookOnSeventh => format!("a rook on the {} rank", ["seventh", "second"][side]),
+            Kind::Outpost(square) => format!("a knight on an outpost on {square}"),
+            Kind::IsolatedPawn(square) => format!("a target in the isolated pawn on {square}"),
+            Kind::DoubledPawns(on) => format!("a target in the doubled {}-pawns", on.file_letter()),
+            Kind::OpenFile(on) => format!("the open {}-file", on.file_letter()),
+            Kind::LostBishopPair => "the bishop pair".into(),
+            Kind::PawnEnding | Kind::LostCastling => return None,
+        };
+        Some(Fact { words, ..Feature { victim: !side, kind }.fact() })
+    };
+    own.iter().filter(is_own).chain(pair).filter_map(asset).collect()
 }
 
 impl Feature {
-    /// What a line does to the side that is not to move, with the plies that show it. It must be new since
-    /// `start`, last to the end of the line, not arise in the `other` line too, and be worth `centipawns`.
-    pub fn arising(
-        start: &Position,
-        line: &Line,
-        other: &Position,
-        centipawns: i32,
-    ) -> Option<(Self, usize)> {
-        let (victim, steps) = (!line.start().side_to_move(), line.steps());
-        let in_position = |position: &Position| lasting(start, position, victim);
-        let (at_start, at_end, elsewhere) =
-            (in_position(start), in_position(&line.end()), in_position(other));
-        let is_news = |kind: &Kind| {
-            let count =
-                |kinds: &[Kind]| kinds.iter().filter(|it| discriminant(*it) == discriminant(kind)).count();
-            !at_start.contains(kind) && count(&at_end) > count(&at_start).max(count(&elsewhere))
+    fn fact(self) -> Fact {
+        let (kind, square, weight) = match self.kind {
+            Kind::PawnEnding => (ReasonKind::PawnEnding, None, 900),
+            Kind::OpenKing(_) => (ReasonKind::KingCover, None, 300),
+            Kind::LostCastling => (ReasonKind::Castling, None, 290),
+            Kind::PassedPawn(on) => (ReasonKind::PassedPawn, Some(on), 250),
+            Kind::RookOnSeventh => (ReasonKind::SeventhRank, None, 250),
+            Kind::Outpost(on) => (ReasonKind::Outpost, Some(on), 225),
+            Kind::OpenFile(_) => (ReasonKind::OpenFile, None, 170),
+            Kind::DoubledPawns(on) => (ReasonKind::DoubledPawns, Some(on), 150),
+            Kind::IsolatedPawn(on) => (ReasonKind::IsolatedPawn, Some(on), 130),
+            Kind::LostBishopPair => (ReasonKind::BishopPair, None, 150),
         };
-        // The victim's free choices later in the line are not the doing of its first move.
-        let forced = 1 + steps.iter().skip(1).take(3).take_while(|step| !step.is_quiet()).count();
-        let is_at_rest = |&plies: &usize| {
-            let is_even = |next: &Step| (board::balance(&next.before) - board::balance(start)).abs() <= PAWN;
-            steps.get(plies).is_some_and(|next| !next.is_capture() && is_even(next))
-        };
-        let news = (0..=forced).filter(is_at_rest).flat_map(|plies| {
-            in_position(&steps[plies].before).into_iter().filter(is_news).map(move |kind| (kind, plies))
-        });
-        let (weighty, slight) = (initiative(&steps), lost_tempo(&steps));
-        let mut found = weighty.map(|it| (it, 1)).into_iter().chain(news).chain(slight.map(|it| (it, 1)));
-        found
-            .find(|(kind, _)| centipawns <= 2 * kind.worth())
-            .map(|(kind, plies)| (Self { victim, kind }, plies))
-    }
-
-    pub fn fact(self) -> Fact {
-        let (kind, square) = match self.kind {
-            Kind::PawnEnding => (ReasonKind::PawnEnding, None),
-            Kind::Opposition => (ReasonKind::Opposition, None),
-            Kind::MateThreat(on) => (ReasonKind::MateThreat, Some(on)),
-            Kind::OpenKing(_) => (ReasonKind::KingCover, None),
-            Kind::LostCastling => (ReasonKind::Castling, None),
-            Kind::PassedPawn(on) => (ReasonKind::PassedPawn, Some(on)),
-            Kind::RookOnSeventh => (ReasonKind::SeventhRank, None),
-            Kind::Outpost(on) => (ReasonKind::Outpost, Some(on)),
-            Kind::IsolatedPawn(on) => (ReasonKind::IsolatedPawn, Some(on)),
-            Kind::DoubledPawns(on) => (ReasonKind::DoubledPawns, Some(on)),
-            Kind::OpenFile(_) => (ReasonKind::OpenFile, None),
-            Kind::LostBishopPair => (ReasonKind::BishopPair, None),
-            Kind::LostTempo(piece) => (ReasonKind::Tempo, Some(piece.square)),
-        };
-        Fact::new(kind, self).on(square)
-    }
-}
-
-impl Kind {
-    /// The most centipawns that it can plausibly account for.
-    fn worth(self) -> i32 {
-        match self {
-            Self::PawnEnding | Self::Opposition | Self::MateThreat(_) => 1_000,
-            Self::OpenKing(_) | Self::PassedPawn(_) => 175,
-            Self::LostCastling | Self::RookOnSeventh => 125,
-            _ => 75,
-        }
+        Fact::new(kind, self).on(square).weighing(weight)
     }
 }
 
 fn is_pawn_ending(position: &Position) -> bool {
     Color::ALL.iter().all(|&side| piece_material(position, side) == 0)
-}
-
-/// What the first move of a line sets the victim to answer.
-fn initiative(steps: &[Step]) -> Option<Kind> {
-    let step = steps.first()?;
-    let [king, other] = Color::ALL.map(|side| step.after.king(side));
-    let kings_face =
-        king.distance(other) == 2 && (king.file() == other.file() || king.rank() == other.rank());
-    let gives_way = steps.get(1).is_some_and(|reply| reply.piece() != Pawn && !reply.is_capture());
-    if is_pawn_ending(&step.before) && step.piece() != Pawn && !step.is_capture() && kings_face && gives_way {
-        return Some(Kind::Opposition);
-    }
-    board::mate_threat(&step.after).filter(|_| step.gain() <= PAWN).map(Kind::MateThreat)
-}
-
-/// A piece is chased by a cheaper one, and has to move again.
-fn lost_tempo(steps: &[Step]) -> Option<Kind> {
-    let [step, reply, ..] = steps else { return None };
-    let (chaser, chased) = (Placed::on(&step.after, step.to())?, Placed::on(&step.after, reply.mv.from())?);
-    let is_attacked = board::attacks_from(&step.after, chaser.square).contains(chased.square);
-    let is_chased = is_attacked && chaser.value() < chased.value() && step.is_quiet() && reply.is_quiet();
-    is_chased.then_some(Kind::LostTempo(chased))
 }
 
 fn lasting(start: &Position, position: &Position, victim: Color) -> Vec<Kind> {
@@ -143,18 +154,26 @@ fn of_king(start: &Position, position: &Position, victim: Color) -> Vec<Kind> {
         let files = files.into_iter().filter(|&file| (shield & Bitboard::file(file)).is_empty());
         files.map(|file| Kind::OpenKing(Square::new(file, 0))).collect()
     };
+    let rooks = position.pieces(victim, Rook) & start.castling_rooks();
+    let shuts_rook_in = rooks.into_iter().any(|rook| (rook.file() > 3) == (king.file() > 3));
     match king.file() {
+        _ if can_castle(start)
+            && !can_castle(position)
+            && (shuts_rook_in || (3..=5).contains(&king.file())) =>
+        {
+            vec![Kind::LostCastling]
+        }
         0..=2 => open([1, 2]),
         6..=7 => open([6, 7]),
-        _ if can_castle(start) && !can_castle(position) => vec![Kind::LostCastling],
+
         _ => Vec::new(),
     }
 }
 
 fn of_pawns(position: &Position, victim: Color) -> Vec<Kind> {
     let pawns = position.pieces(victim, Pawn);
-    let mut kinds: Vec<_> = passed_pawns(position, !victim).into_iter().map(Kind::PassedPawn).collect();
-    for pawn in pawns & !passed_pawns(position, victim) {
+    let mut kinds: Vec<_> = position.passed_pawns(!victim).into_iter().map(Kind::PassedPawn).collect();
+    for pawn in pawns & !position.passed_pawns(victim) {
         let file = Bitboard::file(pawn.file());
         if (pawns & file).several() {
             kinds.extend(((pawns & file).first() == Some(pawn)).then_some(Kind::DoubledPawns(pawn)));
@@ -171,8 +190,9 @@ fn of_pieces(start: &Position, position: &Position, victim: Color) -> Vec<Kind> 
     let seventh = (rooks & Bitboard::relative_rank(side, 6)).any().then_some(Kind::RookOnSeventh);
 
     let is_outpost = |&knight: &Square| {
-        let challengers =
-            front_span(side, knight) & !Bitboard::file(knight.file()) & position.pieces(victim, Pawn);
+        let challengers = Bitboard::of(knight).passed_pawn_span(side)
+            & !Bitboard::file(knight.file())
+            & position.pieces(victim, Pawn);
         (4..=5).contains(&knight.relative_to(side).rank())
             && (2..=5).contains(&knight.file())
             && (attackers(position, side, knight) & pawns).any()
@@ -198,8 +218,6 @@ impl fmt::Display for Feature {
         let (victim, side) = (self.victim, !self.victim);
         match self.kind {
             Kind::PawnEnding => f.write_str("leads to a pawn ending"),
-            Kind::Opposition => f.write_str("takes the opposition"),
-            Kind::MateThreat(square) => write!(f, "threatens mate on {square}"),
             Kind::OpenKing(on) => {
                 write!(f, "leaves {victim}'s king without pawn cover on the {}-file", on.file_letter())
             }
@@ -215,7 +233,6 @@ impl fmt::Display for Feature {
             }
             Kind::OpenFile(on) => write!(f, "gives {side} the open {}-file", on.file_letter()),
             Kind::LostBishopPair => write!(f, "costs {victim} the bishop pair"),
-            Kind::LostTempo(piece) => write!(f, "gains time by attacking {piece}"),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a line achieves for the side that starts it, and by which motifs.
 
-use super::feature::Feature;
+use super::contrast::Contrast;
 use super::motif::{self, Motif, Weakness};
 use super::trade::{self, Trade};
 use crate::chess::PieceKind::{Knight, Pawn, Queen, Rook};
@@ -8,7 +8,7 @@ use crate::chess::{Bitboard, Outcome, Position, attacks};
 use crate::coach::board::{self, EXCHANGE, PAWN, PIECE, ROOK};
 use crate::coach::evidence::Branch;
 use crate::coach::line::{Line, Step};
-use crate::coach::reason::{Fact, Reason, ReasonKind, Role};
+use crate::coach::reason::{Fact, Reason, ReasonKind, Role, faded};
 
 /// More would bury the point.
 const MOST_MOTIFS: usize = 2;
@@ -82,7 +82,7 @@ impl Idea {
         let gain_after = |plies: usize| trade::gain(&steps[..plies], side) - outlay;
         let is_kept = |plies: usize| {
             line.outcome() == Some(Outcome::Checkmate(side))
-                || 2 * gain_after(steps.len()) > gain_after(plies)
+                || 2 * (trade::lasting_gain(&steps, side, plies + 2) - outlay) > gain_after(plies)
         };
         let ends: Vec<_> = (1..=steps.len())
             .filter(|&plies| gain_after(plies) >= least.max(PAWN) && ends_exchange(&steps, plies))
@@ -92,12 +92,28 @@ impl Idea {
         let most = ends.iter().map(|&plies| gain_after(plies)).max()?;
         let enough = |plies: usize| if plies == 1 { PIECE } else { ROOK }.min(most / 2);
         let plies = ends.into_iter().find(|&plies| gain_after(plies) >= enough(plies))?;
+        Self::gain_in(led, line.part(..plies))
+    }
 
-        let shown = &steps[..plies];
-        let trade = Trade::of(&led.into_iter().chain(shown.iter().copied()).collect::<Vec<_>>(), side);
-        let motifs = motifs_of_gain(led, shown, trade.gain);
-        let can_be_told = trade.is_plain() || motifs.iter().any(|(_, motif)| *motif == Motif::Promotion);
-        can_be_told.then(|| Self { line: line.part(..plies), motifs, payoff: Payoff::Material(trade) })
+    /// All that a line wins, if that can be put in words.
+    pub fn gain_in(led: Option<Step>, line: Line) -> Option<Self> {
+        let steps = line.steps();
+        let trade = Trade::of(&[led.as_slice(), &steps].concat(), line.start().side_to_move());
+        let motifs = motifs_of_gain(led, &steps, trade.gain);
+        Some(Self { line, motifs, payoff: Payoff::Material(trade) }).filter(Self::can_be_told)
+    }
+
+    fn can_be_told(&self) -> bool {
+        let Payoff::Material(trade) = &self.payoff else { return true };
+        let promotes = self.motifs.iter().any(|(_, motif)| *motif == Motif::Promotion);
+        (trade.is_plain() || promotes) && !(trade.is_in_return && self.motifs.is_empty())
+    }
+
+    /// Without what the other line has too. None if nothing is left to tell.
+    pub fn apart_from(mut self, contrast: &Contrast) -> Option<Self> {
+        self.motifs.retain(|(ply, motif)| !contrast.has_anyway(motif, *ply));
+        let is_won_anyway = self.gain() > 0 && contrast.wins_anyway(self.line.moves().len());
+        Some(self).filter(|idea| idea.can_be_told() && !is_won_anyway)
     }
 
     /// A blow that wins back what the move that `led` to the line has taken, and is more than a recapture.
@@ -112,10 +128,12 @@ impl Idea {
         is_plain.then_some(idea)
     }
 
-    /// See [`Feature::arising`].
-    pub fn feature(start: &Position, line: &Line, other: &Position, centipawns: i32) -> Option<Self> {
-        let (feature, plies) = Feature::arising(start, line, other, centipawns)?;
-        Some(Self { line: line.part(..plies), motifs: Vec::new(), payoff: Payoff::Feature(feature.fact()) })
+    /// The centipawns that it can plausibly account for, if it is neither a mate nor a draw.
+    pub fn weight(&self) -> i32 {
+        match &self.payoff {
+            Payoff::Feature(fact) => fact.weight,
+            _ => faded(200 + 2 * self.gain(), self.line.moves().len().saturating_sub(1)),
+        }
     }
 
     /// The centipawns of material that it wins.
@@ -160,7 +178,7 @@ impl Idea {
 }
 
 /// Whether material has just changed hands, and the side that lost it is not about to get some back.
-fn ends_exchange(steps: &[Step], plies: usize) -> bool {
+pub fn ends_exchange(steps: &[Step], plies: usize) -> bool {
     let last = &steps[plies - 1];
     let hits_back = |reply: &Step| reply.captures_on(last.to()) || reply.gain() > PAWN;
     let mut replies = steps[plies..].iter().skip(1 - plies % 2).step_by(2);
@@ -171,7 +189,7 @@ fn ends_exchange(steps: &[Step], plies: usize) -> bool {
 
 /// Material that falls after a run of quiet moves is a symptom, and the search's guess besides.
 fn is_forced(steps: &[Step], gain: i32) -> bool {
-    let is_run = |step: &Step| board::passed_pawns(&step.before, step.side()).contains(step.mv.from());
+    let is_run = |step: &Step| step.before.passed_pawns(step.side()).contains(step.mv.from());
     let own: Vec<_> = steps.iter().step_by(2).collect();
     let until_last_gain = &own[..own.iter().rposition(|step| step.gain() > 0).unwrap_or(0)];
     let quiet = until_last_gain.iter().filter(|step| step.is_quiet() && !is_run(step)).count();
@@ -182,7 +200,13 @@ fn is_forced(steps: &[Step], gain: i32) -> bool {
         (false, 1) => 3,
         _ => 0,
     };
-    steps.len() <= most_plies
+    steps.len() <= most_plies && (gain > PAWN || !takes_an_offer(steps))
+}
+
+/// Whether the first side takes something that the other has just put there of its own accord.
+pub fn takes_an_offer(steps: &[Step]) -> bool {
+    let mut pairs = steps[1..].chunks(2);
+    pairs.any(|pair| matches!(pair, [offer, capture] if offer.is_quiet() && capture.captures_on(offer.to())))
 }
 
 fn motifs_of_gain(led: Option<Step>, steps: &[Step], gain: i32) -> Vec<(usize, Motif)> {

@@ -1,11 +1,17 @@
 //! From lines to sentences, with no searching. The search only proposes lines: every claim is read off
 //! the board.
 
+mod activity;
 mod cause;
+mod contrast;
 mod criticism;
+mod defence;
 mod ending;
 mod feature;
 mod idea;
+mod initiative;
+mod king;
+mod material;
 mod motif;
 mod point;
 mod standing;

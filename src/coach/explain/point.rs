@@ -1,12 +1,13 @@
 //! Why a move is good.
 
+use super::contrast::Contrast;
 use super::idea::{Idea, Payoff};
-use crate::chess::Outcome;
-use crate::chess::PieceKind::{Bishop, King, Knight};
-use crate::coach::board::{self, PAWN, Placed};
+use super::motif::{self, Motif};
+use super::{activity, defence, initiative};
+use crate::chess::PieceKind::{Bishop, King, Pawn, Rook};
+use crate::coach::board::{self, PAWN, Placed, attacks_from};
 use crate::coach::evidence::{Branch, Findings, Merit};
 use crate::coach::line::Step;
-use crate::coach::opening::Phase;
 use crate::coach::reason::{Explanation, Fact, ReasonKind, Role};
 use crate::coach::turn::Turn;
 
@@ -23,59 +24,85 @@ pub fn appraisal(turn: &Turn, findings: &Findings) -> Explanation {
         said.say("No move saves the game.");
         said.append(mate.explain(Role::Allowed));
     } else if let Some(own) = findings.own_line(turn) {
-        match point(&own) {
+        let is_best = findings.best == turn.played;
+        let threat = if is_best { &lines.better_threat } else { &lines.played_threat };
+        let danger = lines.threat.as_ref().and_then(|threat| Idea::threat(threat, own.evaluation));
+        let contrast = Contrast::new(None, &own, threat.as_ref(), Vec::new());
+        match achievement(&own).or_else(|| point(&contrast, danger.as_ref(), None)) {
+            Some(idea) if turn.is_recapture(&idea.line, idea.gain()) => said.append(Explanation {
+                text: format!("{} takes back.", idea.line),
+                ..idea.explain(Role::Played)
+            }),
             Some(idea) => said.append(idea.explain(Role::Played)),
             None => said.say(format!("The line goes on {}.", own.line.gist())),
         }
-    }
-    if let Some(rule @ (Outcome::Repetition | Outcome::FiftyMoves)) = turn.draw()
-        && !turn.is_last
-        && turn.game.outcome().is_none()
-    {
-        said.say(format!("Nobody claims the {}, and the game goes on.", rule.to_string().to_lowercase()));
+        if let Some(better) = lines.better.as_ref().filter(|_| !is_best) {
+            said.say(format!("The engine prefers {}.", better.line.part(..1)));
+        }
     }
     said
 }
 
-fn point(best: &Branch) -> Option<Idea> {
-    let (line, start) = (&best.line, best.line.start());
-    let step = *line.steps().first()?;
-    let at_once = |fact| Idea { line: line.part(..1), motifs: Vec::new(), payoff: Payoff::Feature(fact) };
-    (Idea::mate(best).or_else(|| Idea::draw(best)))
-        .or_else(|| Idea::material(None, line, PAWN))
-        .or_else(|| defence(&step).map(at_once))
-        .or_else(|| Idea::feature(start, line, start, 0))
-        .or_else(|| development(&step).map(at_once))
+fn achievement(branch: &Branch) -> Option<Idea> {
+    Idea::mate(branch).or_else(|| Idea::draw(branch)).or_else(|| Idea::material(None, &branch.line, PAWN))
 }
 
-/// The threat that a move parries.
-fn defence(step: &Step) -> Option<Fact> {
-    let Step { before, after, .. } = step;
-    if let Some(square) = board::mate_threat(before) {
-        let is_parried =
-            !step.is_check() && after.legal_moves().iter().all(|&mv| !after.after(mv).is_checkmate());
-        return is_parried.then(|| {
-            Fact::new(ReasonKind::Defence, format!("stops the threat of mate on {square}")).on([square])
-        });
-    }
-    let is_saved = |piece: &Placed| {
-        let square = if piece.square == step.mv.from() { step.to() } else { piece.square };
-        board::threat_on(before, piece.square) >= PAWN && board::winnings_on(after, square) == 0
+/// What the first move of a line does, in a clause. There may be a `danger`, and an `error` that allows it.
+pub fn point(contrast: &Contrast, danger: Option<&Idea>, error: Option<&Step>) -> Option<Idea> {
+    let step = contrast.steps.first()?;
+    // What the error does as well is no reason to prefer this move.
+    let is_own = |fact: &Fact| {
+        let is_attack = fact.kind == ReasonKind::Threat && contrast.reaches_anyway(&fact.squares);
+        let mut rivals =
+            error.into_iter().flat_map(|it| at_sight(it).chain(defence::plain(it)).chain(capture(it)));
+        !is_attack && rivals.all(|other| other.words != fact.words)
     };
-    // A check puts every threat off, and parries none.
-    let pieces = if step.is_check() { step.mv.from().into() } else { before.by_color(step.side()) };
-    let pieces = pieces & !before.by_kind(King);
-    Placed::all(before, pieces).filter(is_saved).max_by_key(|piece| piece.value()).map(|piece| {
-        Fact::new(ReasonKind::Defence, format!("meets the threat to {piece}")).on([piece.square])
-    })
+    let at_once = |fact: Option<Fact>| fact.filter(is_own).map(|fact| contrast.shows(fact, 1));
+    let is_short = |idea: &Idea| {
+        matches!(&idea.payoff, Payoff::Feature(fact) if is_own(fact)) && idea.line.moves().len() <= 2
+    };
+    at_once(capture(step).filter(|_| !contrast.is_taken(0)))
+        .or_else(|| at_once(danger.and_then(|danger| defence::against(&contrast.steps, danger, error))))
+        .or_else(|| at_once(defence::plain(step).filter(|_| danger.is_some() || error.is_none())))
+        .or_else(|| contrast.ideas().into_iter().find(is_short))
+        .or_else(|| at_once(defence::plain(step)))
+        .or_else(|| at_once(at_sight(step).find(is_own).filter(|_| board::see(&step.before, step.mv) >= 0)))
 }
 
-fn development(step: &Step) -> Option<Fact> {
-    let leaves_home =
-        step.mv.from().relative_to(step.side()).rank() == 0 && matches!(step.piece(), Knight | Bishop);
-    let develops = leaves_home && step.is_quiet() && Phase::of(&step.before) == Phase::Opening;
-    let castles =
-        Fact::new(ReasonKind::Castling, "takes the king out of the centre and brings a rook into play");
-    let development = Fact::new(ReasonKind::Development, format!("develops the {}", step.piece()));
-    step.mv.is_castling().then_some(castles).or(develops.then_some(development))
+fn capture(step: &Step) -> Option<Fact> {
+    let Motif::Hanging(piece, _) = motif::hanging(step)? else { return None };
+    Some(Fact::new(ReasonKind::Material, format!("takes {piece}")).on([piece.square]))
+}
+
+/// The small things that a move does, for when it does nothing greater.
+fn at_sight(step: &Step) -> impl Iterator<Item = Fact> {
+    let (Step { before, after, .. }, kind, to) = (step, step.piece(), step.to());
+    let newly_reached = attacks_from(after, to) & !attacks_from(before, step.mv.from());
+    let is_under_fire = |piece: &Placed| {
+        let attackers = board::attackers(before, !step.side(), piece.square).count();
+        let [guards, now] = [before, after].map(|it| board::defenders(it, piece.square).count());
+piece.kind != King && attackers >= guards.max(1) && now > guards
+    };
+    let is_freed = |piece: &Placed| {
+        matches!(piece.kind, Bishop | Rook)
+            && activity::scope(after, piece.square) >= activity::scope(before, piece.square) + 3
+    };
+    let offered =
+        (attacks_from(after, to) & after.pieces(!step.side(), kind)).first().filter(|_| !matches!(kind, Pawn | King));
+    let friends = after.by_color(step.side()) ^ to;
+    let victim = Placed::on(before, to).filter(|_| step.is_capture() && board::see(before, step.mv) == 0);
+    let is_passed = kind == Pawn && after.passed_pawns(step.side()).contains(to);
+    let ward = Placed::all(after, newly_reached & friends).find(is_under_fire);
+    let freed = Placed::all(after, friends).find(is_freed);
+    let widens = !matches!(kind, Pawn | King) && activity::widening(step) > 1;
+    let facts = [
+        victim.map(|victim| (ReasonKind::Exchange, format!("exchanges off {victim}"), to)),
+        initiative::attacked(step).first().map(|it| (ReasonKind::Threat, format!("attacks {it}"), it.square)),
+        offered.map(|square| (ReasonKind::Exchange, format!("offers an exchange of {kind}s"), square)),
+        is_passed.then(|| (ReasonKind::PassedPawn, "advances the passed pawn".into(), to)),
+        ward.map(|ward| (ReasonKind::Defence, format!("supports {ward}"), ward.square)),
+        freed.map(|freed| (ReasonKind::Activity, format!("opens a line for {freed}"), freed.square)),
+        widens.then(|| (ReasonKind::Activity, format!("gives the {kind} more scope"), to)),
+    ];
+    facts.into_iter().flatten().map(|(kind, words, square)| Fact::new(kind, words).on([square]))
 }

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use super::wording::list;
+use super::wording::{counted, list};
 use crate::chess::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
-use crate::chess::{Color, PieceKind, Square, see_value};
-use crate::coach::line::Step;
+use crate::chess::{Color, PieceKind, Position, Square, see_value};
+use crate::coach::line::{Step, rest_after};
 
 /// The captures and promotions of a line, seen by the side that gains, with even exchanges left out.
 #[derive(Clone, Debug)]
@@ -26,6 +26,12 @@ pub fn gain(steps: &[Step], side: Color) -> i32 {
     steps.iter().map(|step| if step.side() == side { step.gain() } else { -step.gain() }).sum()
 }
 
+/// The same where the line comes to rest after `plies`, or after the part of it that can be trusted.
+pub fn lasting_gain(steps: &[Step], side: Color, plies: usize) -> i32 {
+    const TRUSTED: usize = 8;
+    gain(&steps[..rest_after(steps, plies.max(TRUSTED))], side)
+}
+
 impl Trade {
     pub fn of(steps: &[Step], side: Color) -> Self {
         let mut captured: [Vec<PieceKind>; 2] = Default::default();
@@ -38,14 +44,25 @@ impl Trade {
                 promoted.push(step.mv.to());
             }
         }
-        let (mut won, mut given) = (captured[side].clone(), captured[!side].clone());
+        Self::new(gain(steps, side), captured[side].clone(), captured[!side].clone())
+    }
+
+    /// What a side has that the other lacks.
+    pub fn imbalance(position: &Position, side: Color) -> Self {
+        let men = |side| position.by_color(side).into_iter().filter_map(|it| position.piece_on(it));
+        let [mut own, mut enemy] = [side, !side].map(|side| Vec::from_iter(men(side).map(|it| it.kind())));
+        own.retain(|&kind| !take(&mut enemy, kind));
+        Self::new(position.material_balance(side), own, enemy)
+    }
+
+    fn new(gain: i32, mut won: Vec<PieceKind>, mut given: Vec<PieceKind>) -> Self {
         let has_both_minors = [Knight, Bishop].iter().all(|kind| won.contains(kind) || given.contains(kind));
         let swaps_minors = has_both_minors && won.iter().any(is_minor) && given.iter().any(is_minor);
         if swaps_minors {
             won.iter_mut().chain(&mut given).filter(|kind| is_minor(kind)).for_each(|kind| *kind = Knight);
         }
         won.retain(|&kind| !take(&mut given, kind));
-        Self { gain: gain(steps, side), is_in_return: false, won, given, swaps_minors }
+        Self { gain, is_in_return: false, won, given, swaps_minors }
     }
 
     /// Whether the pieces that [`fmt::Display`] names are the gain, which a new queen upsets.
@@ -65,13 +82,7 @@ impl Trade {
         list(kinds.chunk_by(PartialEq::eq).map(|same| {
             let name =
                 if self.swaps_minors && is_minor(&same[0]) { "piece".into() } else { same[0].to_string() };
-            match same.len() {
-                1 if same[0] == Queen => "the queen".into(),
-                1 => format!("a {name}"),
-                2 => format!("two {name}s"),
-                3 => format!("three {name}s"),
-                count => format!("{count} {name}s"),
-            }
+            if same == [Queen] { "the queen".into() } else { counted(same.len(), &name) }
         }))
     }
 }

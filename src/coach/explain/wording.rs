@@ -17,6 +17,7 @@ impl Role {
             _ if line.moves().is_empty() => format!("{}.", capitalised(&deed.to_string())),
             Self::Allowed => format!("Allows {line}, which {deed}."),
             Self::Missed => format!("Misses {line}, which {deed}."),
+            Self::Better => format!("Better is {line}, which {deed}."),
             Self::Threat => format!("{} threatens {line}, which {deed}.", line.start().side_to_move()),
             _ => format!("{line} {deed}."),
         }
@@ -133,7 +134,16 @@ pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
     }
 }
 
-fn capitalised(text: &str) -> String {
+/// `a pawn`, `two pawns`.
+pub fn counted(count: usize, noun: &str) -> String {
+    match ["two", "three", "four"].get(count.wrapping_sub(2)) {
+        Some(word) => format!("{word} {noun}s"),
+        None if count == 1 => format!("a {noun}"),
+        None => format!("{count} {noun}s"),
+    }
+}
+
+pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Motif, xray};
 use crate::chess::PieceKind::{self, King, Pawn};
-use crate::chess::{Position, see_value};
+use crate::chess::{Move, Position, see_value};
 use crate::coach::board::{
     self, EXCHANGE, PAWN, Placed, attacks_from, capture_of, captures_on, defenders, see,
 };
@@ -56,6 +56,14 @@ pub fn fork(steps: &[Step]) -> Option<Motif> {
     (targets.len() >= 2 && targets.iter().any(falls)).then_some(Motif::Fork(targets))
 }
 
+/// A fork of pieces by one that cannot simply be taken, whatever comes of it.
+pub fn standing_fork(step: &Step) -> Option<Motif> {
+    let mut targets = Vec::from_iter(targets(step).filter(|target| target.kind != Pawn));
+    targets.sort_by_key(|target| Reverse(target.kind));
+    let is_safe = captures_on(&step.after, step.to()).all(|mv| see(&step.after, mv) < 0);
+    (targets.len() >= 2 && is_safe).then_some(Motif::Fork(targets))
+}
+
 /// The pieces that the moved one now threatens.
 pub fn targets(step: &Step) -> impl Iterator<Item = Placed> {
     let (position, attacker) = (&step.after, Placed::on(&step.after, step.to()));
@@ -74,18 +82,21 @@ pub fn mate_threat(steps: &[Step]) -> Option<Motif> {
 
 pub fn trap(steps: &[Step]) -> Option<Motif> {
     let (step, rest) = steps.split_first()?;
-    let (position, side) = (&step.after, step.side());
-    let pieces = position.by_color(!side) & !(position.by_kind(Pawn) | position.by_kind(King));
-    let is_trapped = |piece: &Placed| {
-        board::threat_on(position, piece.square) >= EXCHANGE
-            && board::winnings_on(&step.before, piece.square) < EXCHANGE
-            && !xray::pins(position, side).any(|pin| pin.front == *piece)
-            && !can_flee(position, *piece)
-            && capture_of(piece.square, rest).is_some()
-    };
-    Placed::all(position, pieces).find(is_trapped).map(Motif::Trap)
+    trapped(step).find(|piece| capture_of(piece.square, rest).is_some()).map(Motif::Trap)
 }
 
-fn can_flee(position: &Position, piece: Placed) -> bool {
-    position.legal_moves().into_iter().any(|mv| mv.from() == piece.square && see(position, mv) > -PAWN)
+/// The pieces that a move attacks, and that have nowhere to go.
+pub fn trapped(step: &Step) -> impl Iterator<Item = Placed> {
+    let (position, side) = (&step.after, step.side());
+    let pieces = position.by_color(!side) & !(position.by_kind(Pawn) | position.by_kind(King));
+    Placed::all(position, pieces).filter(move |piece| {
+        board::winnings_on(&step.before, piece.square) < EXCHANGE
+            && !xray::pins(position, side).any(|pin| pin.front == *piece)
+            && is_trapped(position, *piece)
+    })
+}
+
+pub fn is_trapped(position: &Position, piece: Placed) -> bool {
+    let flees = |mv: Move| mv.from() == piece.square && see(position, mv) > -PAWN;
+    board::threat_on(position, piece.square) >= EXCHANGE && !position.legal_moves().into_iter().any(flees)
 }

@@ -1,10 +1,12 @@
-//! Tactical motifs. One is named only if it stands on the board and the line goes on to cash it.
+//! Tactical motifs. One is named only if it stands on the board, and as the way to a gain only if the line
+//! goes on to win by it.
 //!
 //! Each finder looks at the first of the steps that it is given. The rest are what follows, as far as
 //! the comment shows it.
 
 mod attack;
 mod defender;
+mod recurrence;
 mod xray;
 
 use std::fmt;
@@ -92,6 +94,32 @@ impl Motif {
         finders.iter().find_map(|find| find(steps))
     }
 
+    /// One that a move sets up, whatever follows.
+    pub fn standing(step: &Step) -> Option<Self> {
+        let trap = || attack::trapped(step).next().map(Self::Trap);
+        attack::standing_fork(step).or_else(trap).or_else(|| xray::pressure(step))
+    }
+
+    /// `a fork`. None for those that have no short name.
+    pub fn name(&self) -> Option<&'static str> {
+        match self {
+            Self::Fork(_) => Some("a fork"),
+            Self::Pin { .. } | Self::AttackOnPinned { .. } | Self::PinnedDefender { .. } => Some("a pin"),
+            Self::Skewer { .. } => Some("a skewer"),
+            Self::DiscoveredAttack { .. } | Self::DiscoveredCheck { .. } | Self::DoubleCheck => {
+                Some("a discovered attack")
+            }
+            Self::Trap(_) => Some("a trap"),
+            _ => None,
+        }
+    }
+
+    pub fn pins_to_king(&self) -> bool {
+        use Motif::{AttackOnPinned, Pin, PinnedDefender};
+        matches!(self, Pin { behind, .. } | AttackOnPinned { behind, .. } | PinnedDefender { behind, .. }
+            if behind.kind == PieceKind::King)
+    }
+
     pub fn wins_only_pawn(&self) -> bool {
         let prize = match self {
             Self::Fork(targets) => targets.get(1),
@@ -115,8 +143,7 @@ impl Motif {
             fact(Kind::Pin).on([front.square]).aiming(beyond.first().unwrap_or(mover), [behind.square])
         };
         let duty = |kind, defender: &Placed, guarded: &Duty| {
-            let (Duty::Piece(Placed { square, .. }) | Duty::MatingSquare(square)) = *guarded;
-            fact(kind).on([defender.square]).aiming(defender.square, [square])
+            fact(kind).on([defender.square]).aiming(defender.square, [guarded.square()])
         };
         match self {
             Self::Hanging(piece, _) if piece.kind == PieceKind::Pawn => {
@@ -182,6 +209,13 @@ impl fmt::Display for Motif {
             }
             Self::Promotion => f.write_str("promotes the pawn"),
         }
+    }
+}
+
+impl Duty {
+    fn square(self) -> Square {
+        let (Self::Piece(Placed { square, .. }) | Self::MatingSquare(square)) = self;
+        square
     }
 }
 

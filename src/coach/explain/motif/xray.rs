@@ -3,7 +3,7 @@
 use super::{Motif, attack};
 use crate::chess::PieceKind::{King, Pawn};
 use crate::chess::{Bitboard, Color, Position, attacks};
-use crate::coach::board::{Placed, attacks_from, capture_of, defenders};
+use crate::coach::board::{PAWN, Placed, attacks_from, capture_of, defenders, threat_on, winnings_on};
 use crate::coach::line::Step;
 
 /// A slider that aims at one enemy piece through another.
@@ -37,6 +37,10 @@ pub fn pins(position: &Position, side: Color) -> impl Iterator<Item = XRay> {
         let is_loose = (defenders(position, behind.square) & !Bitboard::of(front.square)).is_empty();
         behind.value() > front.value() && (behind.value() > slider.value() || is_loose)
     })
+}
+
+pub fn is_aimed_through(step: &Step, front: Placed, behind: Placed) -> bool {
+    x_rays(&step.after, step.side()).any(|ray| (ray.front, ray.behind) == (front, behind))
 }
 
 impl XRay {
@@ -73,6 +77,30 @@ pub fn pin(steps: &[Step]) -> Option<Motif> {
             }
         },
     )
+}
+
+/// A new pin of a piece, a new attack on one that is pinned, or a discovered attack, whatever comes of it.
+pub fn pressure(step: &Step) -> Option<Motif> {
+    let position = &step.after;
+    let is_threatened =
+        |piece: Placed| threat_on(position, piece.square) >= winnings_on(&step.before, piece.square) + PAWN;
+    let was_pinned = |piece: Placed| pins(&step.before, step.side()).any(|pin| pin.front == piece);
+    let mut pins = pins(position, step.side()).filter(|pin| pin.front.kind != Pawn);
+    let pin = pins.find_map(|XRay { slider, front, behind }| {
+        if slider.square == step.to() {
+            let is_held = behind.value() > slider.value()
+                && !attacks_from(position, front.square).contains(slider.square);
+            (is_held && !was_pinned(front)).then_some(Motif::Pin { front, behind })
+        } else {
+            let is_attacked = attacks_from(position, step.to()).contains(front.square);
+            (is_attacked && is_threatened(front)).then_some(Motif::AttackOnPinned { front, behind })
+        }
+    });
+    pin.or_else(|| {
+        let (by, target) =
+            unmasked(step).find(|&(_, it)| !matches!(it.kind, Pawn | King) && is_threatened(it))?;
+        Some(Motif::DiscoveredAttack { by, target })
+    })
 }
 
 /// A move to a square on which a pinned piece would otherwise take with profit, or a mate that it
@@ -112,7 +140,7 @@ pub fn skewer(steps: &[Step]) -> Option<Motif> {
 }
 
 /// Each slider that the move has unmasked, with its target.
-fn unmasked(step: &Step) -> impl Iterator<Item = (Placed, Placed)> {
+pub fn unmasked(step: &Step) -> impl Iterator<Item = (Placed, Placed)> {
     let position = &step.after;
     let others = sliders(position, step.side()).filter(|slider| slider.square != step.to());
     others.filter_map(move |slider| {

@@ -1,0 +1,54 @@
+//! A motif that the other line has too is not what sets two moves apart.
+
+use super::{Motif, attack, xray};
+use crate::chess::attacks;
+use crate::coach::board::{self, Placed};
+use crate::coach::line::Step;
+
+impl Motif {
+    /// Whether a step of another line brings about the same, whatever comes of it there.
+    pub fn recurs(&self, other: &Step) -> bool {
+        let position = &other.after;
+        let stands = |piece: &Placed| Placed::on(position, piece.square) == Some(*piece);
+        let is_hit = |piece: &Placed| {
+            stands(piece) && board::attacks_from(position, other.to()).contains(piece.square)
+        };
+        match self {
+            Self::Hanging(piece, _) => {
+                other.captures_on(piece.square)
+                    && other.victim() == Some(piece.kind)
+                    && board::see(&other.before, other.mv) > 0
+            }
+            Self::Fork(targets) => targets.iter().all(is_hit),
+            Self::DoubleThreat(piece, square) => {
+                is_hit(piece) && board::mate_threat(position) == Some(*square)
+            }
+            Self::MateThreat(square) => board::mate_threat(position) == Some(*square),
+            Self::Trap(piece) => stands(piece) && attack::is_trapped(position, *piece),
+            Self::Pin { front, behind }
+            | Self::AttackOnPinned { front, behind }
+            | Self::Skewer { front, behind } => {
+                is_hit(front) && xray::is_aimed_through(other, *front, *behind)
+            }
+            Self::PinnedDefender { front, behind } => {
+                let parries = attacks::between(other.to(), position.king(!other.side())) | other.to();
+                (board::attacks_from(position, front.square) & parries).any()
+                    && xray::is_aimed_through(other, *front, *behind)
+            }
+            Self::DiscoveredAttack { by, target } => xray::unmasked(other).any(|it| it == (*by, *target)),
+            Self::DiscoveredCheck { by } => {
+                position.checkers().contains(by.square) && other.to() != by.square
+            }
+            Self::DoubleCheck => position.checkers().several(),
+            Self::RemovedDefender { defender, guarded }
+            | Self::Overload { defender, guarded }
+            | Self::Deflection { defender, guarded } => {
+                let reach = board::attacks_from(&other.before, defender.square);
+                let is_disturbed =
+                    is_hit(defender) || other.captures_on(defender.square) || reach.contains(other.to());
+                is_disturbed && reach.contains(guarded.square())
+            }
+            Self::Promotion => other.mv.promotion().is_some(),
+        }
+    }
+}

@@ -8,6 +8,7 @@ use crate::engine::Engine;
 use crate::notation::pgn::{Nag, PgnGame, Ply, Variation};
 
 impl Review {
+    /// The game with scores, signs, comments and better lines. Its first comment names the `effort`.
     pub fn annotated(&self, effort: Effort) -> PgnGame {
         let mut game = self.game.clone();
         let opening = self.opening.iter().flat_map(|it| [("ECO", it.eco), ("Opening", it.name)]);

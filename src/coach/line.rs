@@ -6,6 +6,7 @@ use std::ops::{Bound, RangeBounds};
 use crate::chess::{Color, Game, Move, Outcome, PieceKind, Position, Square};
 use crate::notation::move_number;
 
+/// Some moves, with the position in which they start. It displays as in a book.
 #[derive(Clone, Debug)]
 pub struct Line {
     start: Position,

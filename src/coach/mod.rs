@@ -19,14 +19,15 @@
 //! | Step | Makes | Which holds | Code |
 //! | --- | --- | --- | --- |
 //! | An [`Analyst`] searches a [`Turn`] | [`Evidence`] | Scores and lines, and no words. This is what is stored. | `analyst/` |
-//! | Each line is read off the board | an idea | What the line achieves, such as a mate or a rook, and by which motifs | `explain/idea.rs` |
-//! | The move's line is compared with the better one | a cause | The ideas and positional facts in which they differ | `explain/cause.rs` |
+//! | Each line is read off the board | ideas | What the line achieves, such as a mate, a rook or an open file, and by which motifs | `explain/idea.rs` |
+//! | The move's line is set against the better one | a contrast | The ideas that one has and the other lacks | `explain/contrast.rs` |
+//! | The weightiest of those are chosen | a cause | What the move allows, and what it misses | `explain/cause.rs` |
 //! | The cause is told | an [`Explanation`] | Sentences, and the same as [`Reason`]s with squares and arrows | `explain/wording.rs` |
 //! | The scores give the [`Mark`] | a [`Verdict`] | All that is known of one move | `verdict.rs` |
 //!
 //! Only the first step searches, so a later coach can explain stored evidence better. A [`Review`] is a game
 //! with a verdict on each move, a [`report::Report`] sums up many reviews, and an [`Assessment`] is of a
-//! position. [`record`] has the form in which they are serialised.
+//! position. [`record`] has the form in which they are serialised. `examples/coach.rs` asks each kind of question.
 
 mod accuracy;
 mod analyst;

@@ -10,6 +10,7 @@ use crate::notation::pgn::PgnGame;
 /// No opening has a name for a position that lies deeper.
 const DEEPEST_NAME: usize = 40;
 
+/// An opening, as lichess names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NamedOpening {
     pub eco: &'static str,
@@ -41,6 +42,7 @@ impl fmt::Display for NamedOpening {
     }
 }
 
+/// The part of a game that a position belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
     Opening,

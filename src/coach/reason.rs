@@ -46,7 +46,7 @@ pub enum Role {
     Standing,
 }
 
-/// Later releases may add kinds.
+/// What a reason is about. Later releases may add kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]

@@ -12,6 +12,7 @@ use crate::chess::{Color, Game};
 const LEVEL: i32 = -60;
 const LOST: i32 = -250;
 
+/// The moves over which a side went from level to lost without a mistake.
 #[derive(Clone, Debug)]
 pub struct Slide {
     pub side: Color,

@@ -21,7 +21,11 @@ fn last_ply(fen: &str, moves: &str) -> Ply {
 #[test]
 fn each_kind_of_error_gets_its_mark_its_reason_and_a_better_line() {
     for (fen, moves, remark) in [
-        ("", "e4 e5 Bc4 Nc6 Qh5 Nf6", "Blunder. Allows mate in 1: 4.Qxf7#. Better is 3..."),
+        (
+            "",
+            "e4 e5 Bc4 Nc6 Qh5 Nf6",
+            "Blunder. Ignores White's threat. Allows mate in 1: 4.Qxf7#. Better is 3...",
+        ),
         ("", "f3 e5 g4 a6", "Blunder. Misses mate in 1: 2...Qh4#."),
         ("", "e4 e5 Nf3 Qh4", "Blunder. Hangs the queen on h4: 3.Nxh4."),
         ("", "e4 e5 Nf3 Qh4 Nc3", "Blunder. Misses 3.Nxh4, which takes the hanging queen on h4."),

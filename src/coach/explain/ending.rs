@@ -12,7 +12,7 @@ const LIKELY_WIN: i32 = 300;
 const LIKELY_DRAW: i32 = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Wdl {
+enum GameValue {
     Loss,
     Draw,
     Win,
@@ -21,8 +21,8 @@ enum Wdl {
 /// A result that a move has made worse.
 #[derive(Clone, Copy, Debug)]
 pub struct Reversal {
-    before: Wdl,
-    after: Wdl,
+    before: GameValue,
+    after: GameValue,
     /// Whether both results are known, from the tablebases, the built-in endings or a mate.
     pub is_exact: bool,
 }
@@ -37,7 +37,7 @@ impl Reversal {
     }
 }
 
-fn known(branch: &Branch, side: Color) -> Option<Wdl> {
+fn known(branch: &Branch, side: Color) -> Option<GameValue> {
     let Branch { evaluation, line, is_tablebase_draw } = branch;
     if evaluation.score.centipawns().abs() >= KNOWN_WIN {
         return likely(branch, side);
@@ -48,14 +48,14 @@ fn known(branch: &Branch, side: Color) -> Option<Wdl> {
     let is_drawn = is_known_draw(line.start())
         || line.moves().is_empty()
         || is_bare && is_known_draw(&line.part(..1).end());
-    (*is_tablebase_draw || evaluation.is_draw() && is_drawn).then_some(Wdl::Draw)
+    (*is_tablebase_draw || evaluation.is_draw() && is_drawn).then_some(GameValue::Draw)
 }
 
-fn likely(branch: &Branch, side: Color) -> Option<Wdl> {
+fn likely(branch: &Branch, side: Color) -> Option<GameValue> {
     match branch.evaluation.centipawns(side) {
-        LIKELY_WIN.. => Some(Wdl::Win),
-        centipawns if centipawns <= -LIKELY_WIN => Some(Wdl::Loss),
-        centipawns => (centipawns.abs() <= LIKELY_DRAW).then_some(Wdl::Draw),
+        LIKELY_WIN.. => Some(GameValue::Win),
+        centipawns if centipawns <= -LIKELY_WIN => Some(GameValue::Loss),
+        centipawns => (centipawns.abs() <= LIKELY_DRAW).then_some(GameValue::Draw),
     }
 }
 

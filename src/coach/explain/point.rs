@@ -81,14 +81,15 @@ fn at_sight(step: &Step) -> impl Iterator<Item = Fact> {
     let is_under_fire = |piece: &Placed| {
         let attackers = board::attackers(before, !step.side(), piece.square).count();
         let [guards, now] = [before, after].map(|it| board::defenders(it, piece.square).count());
-piece.kind != King && attackers >= guards.max(1) && now > guards
+        piece.kind != King && attackers >= guards.max(1) && now > guards
     };
     let is_freed = |piece: &Placed| {
         matches!(piece.kind, Bishop | Rook)
             && activity::scope(after, piece.square) >= activity::scope(before, piece.square) + 3
     };
-    let offered =
-        (attacks_from(after, to) & after.pieces(!step.side(), kind)).first().filter(|_| !matches!(kind, Pawn | King));
+    let offered = (attacks_from(after, to) & after.pieces(!step.side(), kind))
+        .first()
+        .filter(|_| !matches!(kind, Pawn | King));
     let friends = after.by_color(step.side()) ^ to;
     let victim = Placed::on(before, to).filter(|_| step.is_capture() && board::see(before, step.mv) == 0);
     let is_passed = kind == Pawn && after.passed_pawns(step.side()).contains(to);

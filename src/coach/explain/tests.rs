@@ -1,7 +1,7 @@
 //! The coach's words for given lines, so that no test depends on what the search prefers.
 
-use crate::chess::{Color, Game};
-use crate::coach::evidence::{Branch, Findings};
+use crate::chess::{Color, Game, Position};
+use crate::coach::evidence::{Branch, Findings, Lines, passed};
 use crate::coach::{Evaluation, Evidence, Line, Review, Turn, Verdict};
 use crate::search::Score;
 
@@ -24,15 +24,28 @@ fn hint(fen: &str, centipawns: i32, moves: &str) -> String {
 
 /// On the first move of `played`. Both scores are for the side that plays it.
 fn criticism(fen: &str, better: (i32, &str), played: (i32, &str)) -> String {
+    criticism_with(fen, better, played, |_, _| {})
+}
+
+/// `add` gets the lines, and the position before the move.
+fn criticism_with(
+    fen: &str,
+    better: (i32, &str),
+    played: (i32, &str),
+    add: impl Fn(&mut Lines<Branch>, &Position),
+) -> String {
     let game = Game::new(fen.parse().unwrap());
     let (first, sequel) = played.1.split_once(' ').unwrap_or((played.1, ""));
-    let mv = game.position().parse_move(first).unwrap();
-    let mut after = game.clone();
-    after.play(mv);
-    let (better, sequel) = (branch(&game, better.0, better.1), branch(&after, -played.0, sequel));
+    let turn = Turn::new(&game, game.position().parse_move(first).unwrap());
+    let (better, sequel) = (branch(&game, better.0, better.1), branch(&turn.game_after(), -played.0, sequel));
     let mut findings = Findings::new(better.evaluation, sequel.evaluation, Some(better.line.moves()[0]));
     (findings.lines.better, findings.lines.sequel) = (Some(better), Some(sequel));
-    Verdict::of(&Turn::new(&game, mv), findings).text
+    add(&mut findings.lines, game.position());
+    Verdict::of(&turn, findings).text
+}
+
+fn threat(position: &Position, centipawns: i32, moves: &str) -> Option<Branch> {
+    Some(branch(&passed(position)?, centipawns, moves))
 }
 
 #[test]
@@ -121,14 +134,14 @@ fn an_error_gets_the_reason_that_accounts_for_it() {
             OPEN_GAME,
             (0, "Nc6 Bb5"),
             (-900, "Qh4 Nxh4 d6"),
-            "Hangs the queen on h4: 3.Nxh4. Better is 2...Nc6.",
+            "Hangs the queen on h4: 3.Nxh4. Better is 2...Nc6, which meets the threat to the pawn on e5.",
         ),
-        // A pawn does not account for five.
+        // A pawn that is simply taken is told, even if the score says that there is more to come.
         (
             OPEN_GAME,
             (0, "Nc6 Bb5"),
             (-500, "a6 Nxe5 d6 Nf3 h6"),
-            "White can answer 3.Nxe5 d6 4.Nf3. Better is 2...Nc6.",
+            "Leaves the pawn on e5 hanging: 3.Nxe5. Better is 2...Nc6, which guards e5.",
         ),
         // The rook is lost in both lines.
         (
@@ -157,6 +170,147 @@ fn an_error_gets_the_reason_that_accounts_for_it() {
         ),
     ] {
         assert_eq!(criticism(fen, better, played), words);
+    }
+}
+
+#[test]
+fn what_the_better_line_has_too_is_no_reason() {
+    let words = criticism(
+        "r5k1/5r1p/p2NB3/nppP2q1/2P5/1P2N3/PQ5P/7K b - - 0 28",
+        (-350, "Qg7 Bxf7+ Kh8 Qxg7+ Kxg7 Be6 Kf6 Ng4+ Kg5"),
+        (-680, "Raa7 Bxf7+ Rxf7 Qh8+ Kxh8 Nxf7+ Kg7 Nxg5 bxc4 Nxc4"),
+    );
+    assert!(words.starts_with("Allows 29.Bxf7+ Rxf7 30.Qh8+, which deflects the king"), "{words}");
+    assert!(words.ends_with("Better is 28...Qg7, which loses only a rook."), "{words}");
+
+    let words = criticism(
+        "rnbqkbnr/ppp2ppp/3p4/3Q4/2B1P3/2p5/PP3PPP/RNB1K1NR b KQkq - 1 5",
+        (102, "Qe7 Nxc3 c6 Qd4 d5 Bb3 dxe4 Nge2 Nf6 O-O"),
+        (19, "Qd7 Nxc3 Nf6 Qd1 Nc6 Nf3 Be7 O-O O-O"),
+    );
+    assert!(!words.contains("pawn"), "{words}");
+    // Either rook would skewer the two pieces.
+    let words = criticism(
+        "r4rk1/2Bnppbp/pp4p1/8/2NPn3/5N2/PP3PPP/R3K2R b KQ - 0 16",
+        (380, "Rac8 Nxb6 Rxc7 Nd5 Rb7"),
+        (100, "Rfc8 Nxb6 Nxb6 Bxb6 Rab8 Bc5"),
+    );
+    assert!(words.starts_with("Misses 16...Rac8 17.Nxb6 Rxc7, which wins a bishop for a pawn."), "{words}");
+}
+
+#[test]
+fn an_old_threat_is_ignored_and_a_new_one_is_allowed() {
+    let words = criticism_with(
+        "r4rk1/1pp1qpp1/1p1p1n1p/8/3PP3/1P3Q1P/P4PP1/R1B2RK1 w - - 0 16",
+        (30, "Re1 Rfe8 Bd2 Nxe4 Bf4 f5"),
+        (-185, "a4 Qxe4 Qxe4 Nxe4 Re1 d5"),
+        |lines, position| lines.threat = threat(position, 170, "Qxe4 Qxe4 Nxe4 Re1"),
+    );
+    assert!(
+        words.starts_with("Ignores Black's threat. Leaves the pawn on e4 with too few defenders"),
+        "{words}"
+    );
+    assert!(words.ends_with("Better is 16.Re1, which guards e4."), "{words}");
+
+    let words = criticism_with(
+        "r2q1rk1/pp1nbppp/5n2/1P1p4/3Q4/2P5/1P1P1PPP/RNB1K1NR w KQ - 0 11",
+        (-75, "b4 Re8 Ne2 Bd6 d3 Ne5"),
+        (-259, "Nf3 Nc5 Ra3 Ne6 Qe5 Bd6 Qf5 Nf4"),
+        |lines, _| {
+            lines.reply_threat =
+                threat(&lines.sequel.as_ref().unwrap().after_first(), 367, "Nb3 Qa4 Nxa1 Qxa1")
+        },
+    );
+    assert_eq!(
+        words,
+        "Allows 11...Nc5, which threatens to win the exchange by a fork: 12...Nb3 13.Qa4 Nxa1 14.Qxa1. \
+         Better is 11.b4, which guards c5."
+    );
+}
+
+#[test]
+fn a_loss_that_comes_later_is_told_by_what_the_board_shows() {
+    for (fen, better, played, words) in [
+        (
+            "1r3rk1/p1q1ppbp/3p1np1/3Bn3/Q3P3/2P4P/PP1NKP2/R1BR4 w - - 0 18",
+            (-244, "Nf3 Nxd5 Rxd5 Nc4 Qc2 Qc8 h4 e6 Rd1 d5"),
+            (-519, "b3 Qxc3 Ba3 Qd3+ Ke1 Qxh3 Bc4 Qh1+ Bf1 Nfg4"),
+            "Moves the defender and leaves the pawn on c3 hanging: 18...Qxc3.",
+        ),
+        (
+            "7r/p1R2R1p/5p1k/6p1/6K1/7P/6r1/8 w - - 0 36",
+            (-41, "Kf3 Ra2 Rxf6+ Kh5 Rff7 h6"),
+            (-271, "Kf5 Rf2+ Kg4 Rf4+ Kg3 a5 h4 Rxh4 Rxf6+ Kh5"),
+            "Allows 36...Rf2+ 37.Kg4 Rf4+, which chases White's king with checks.",
+        ),
+        (
+            "rn1qkb1r/ppp2ppp/8/3pP2n/4P3/N1P2P1P/PP3P2/R1BQKB1R b KQkq - 0 8",
+            (-131, "Bxa3 bxa3 dxe4 Qxd8+ Kxd8 fxe4 Nd7"),
+            (-294, "f6 f4 g6 Be2 Bxa3 bxa3 Ng7"),
+            "Allows 9.f4, which traps the knight on h5.",
+        ),
+        (
+            "6k1/1B3n1p/4ppp1/1pR5/1r6/6P1/5PKP/8 w - - 0 28",
+            (-106, "Rc8+ Kg7 Rc6 Nd8 Rb6 Nxb7 Rxb7+ Kh6"),
+            (-262, "Bc6 Rc4 Rxc4 bxc4 Bd7 c3 Ba4 Ne5"),
+            "Allows 28...Rc4 29.Rxc4 bxc4 30.Bd7 c3, which gets a passed pawn to c3.",
+        ),
+        (
+            "r1bq1rk1/pppnppbp/3p1np1/8/1PPP1B2/4PN2/P4PPP/RN1QKB1R w KQ - 0 7",
+            (-55, "Nc3 e5 Bg3 exd4 exd4 d5 Nxd5 Nxd5 cxd5 Nf6"),
+            (-212, "c5 e5 dxe5 dxe5 Bg3 a5 c6 bxc6 b5 cxb5"),
+            "Neglects development, with two pieces still at home.",
+        ),
+        (
+            "r1b1kbnr/6pp/p1n1pq2/1p1p4/2pP4/2P2N2/PPB2PPP/RNBQK2R w KQkq - 0 10",
+            (75, "O-O Bd6 Bg5 Qf7 Bh4 Nf6"),
+            (-78, "Kf1 h6 Kg1 Bd6 Be3 Nge7 Nbd2"),
+            "Costs White the right to castle.",
+        ),
+        (
+            "rnbqkbr1/ppp1p1p1/5pNp/3p1n2/3P4/2N1P3/PPP2PPP/R1BQKB1R w KQq - 0 7",
+            (297, "Bd3 Nc6 Nf4 g6 a3 a6"),
+            (118, "Nxf8 Kxf8 Bd3 c6 Bd2 Na6 a3"),
+            "Gives up the active knight on g6 for the bishop on f8.",
+        ),
+        // Nothing on the board accounts for this one.
+        (
+            "8/pk3p2/1p2pp2/6rp/3P1b2/1P3P1q/P3Q2P/R4N1K b - - 0 34",
+            (281, "Kc8 Rd1 Kd8 Rd3 Rd5 Rd1 Ke7"),
+            (134, "e5 Rd1 Rg8 a4 Kc7 a5 h4"),
+            "White can answer 35.Rd1 Rg8 36.a4. Better is 34...Kc8.",
+        ),
+    ] {
+        let said = criticism(fen, better, played);
+        assert!(said.starts_with(words), "{said}");
+    }
+}
+
+#[test]
+fn the_standing_counts_the_material_and_names_what_else_there_is() {
+    for (fen, centipawns, moves, words) in [
+        (
+            "6k1/5ppp/8/3P4/8/8/5PPP/6K1 b - - 0 1",
+            -300,
+            "Kf8 Kf1",
+            "White is winning (3.00). White is up a pawn. White has a passed pawn on d5.",
+        ),
+        (
+            "4k3/p7/8/3n4/8/8/P7/3RK3 w - - 0 1",
+            600,
+            "Rxd5 Ke7",
+            "White is winning (6.00). After 1.Rxd5, White is up a rook. White has the open d-file.",
+        ),
+        (
+            "rnbqkbnr/pppp1ppp/8/8/2B1P3/2N2N2/PP3PPP/R1BQK2R b KQkq - 0 6",
+            0,
+            "d6 O-O",
+            "The position is about level (0.00). Black is up a pawn. But White has a lead in development",
+        ),
+    ] {
+        let game = Game::new(fen.parse().unwrap());
+        let said = super::standing(&game, &branch(&game, centipawns, moves)).text;
+        assert!(said.starts_with(words), "{said}");
     }
 }
 

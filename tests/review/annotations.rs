@@ -24,7 +24,7 @@ fn each_kind_of_error_gets_its_mark_its_reason_and_a_better_line() {
         (
             "",
             "e4 e5 Bc4 Nc6 Qh5 Nf6",
-            "Blunder. Ignores White's threat. Allows mate in 1: 4.Qxf7#. Better is 3...",
+            "Blunder. Does not meet White's threat. Allows mate in 1: 4.Qxf7#. Better is 3...",
         ),
         ("", "f3 e5 g4 a6", "Blunder. Misses mate in 1: 2...Qh4#."),
         ("", "e4 e5 Nf3 Qh4", "Blunder. Hangs the queen on h4: 3.Nxh4."),

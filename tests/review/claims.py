@@ -218,7 +218,7 @@ def overloads(before, after, defender, duty):
 def deflects(before, after, defender, duty):
     square, mover = find(after, after.turn, defender), landing(before, after)
     is_disturbed = square in after.attacks(mover) or mover in after.attacks(square) or after.is_check()
-    return guards(before, square, duty) and is_disturbed
+    return guards(before, square, duty) and is_disturbed and not duty.endswith(chess.square_name(mover))
 
 
 @claim("promotes the pawn")

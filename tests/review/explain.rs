@@ -62,8 +62,8 @@ fn reasons_are_data_with_the_same_fields_in_a_review() {
     let [first, second] = &records(&fs::read_to_string(path).unwrap())[..] else { panic!() };
     for record in [alone, first] {
         assert_eq!([&record["fen"], &record["mark"], &record["move"]["uci"]], [FORK, "blunder", "h2h3"]);
-        let fork = record["reasons"].as_array().unwrap().iter().find(|it| it["kind"] == "fork").unwrap();
-        assert_eq!([&fork["role"], &fork["squares"]], [&json!("missed"), &json!(["e8", "a8"])]);
+        let fork = record["reasons"].as_array().unwrap().iter().find(|it| it["role"] == "missed").unwrap();
+        assert_eq!([&fork["kind"], &fork["squares"]], [&json!("fork"), &json!(["e8", "a8"])]);
     }
     assert!(alone.as_object().unwrap().keys().all(|field| second.get(field).is_some()));
     assert_eq!([&second["game"], &second["ply"]], [1, 2]);

@@ -133,5 +133,20 @@ fn an_interrupt_keeps_the_finished_games_and_writes_no_output() {
 fn a_journal_of_version_1_opens() {
     let [games, _] =
         run(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/review"), "--merge v1.journal", 0);
-    assert!(games.contains("Misses 30...Nc2+, which forks the king and the queen on a1."), "{games}");
+    let games = games.replace('\n', " ");
+    assert_eq!(games.matches("Reviewed by").count(), 6);
+    for words in [
+        "Misses 30...Nc2+, which forks the king",
+        "The only good move. 1.Nc7+ forks",
+        "No move saves the game.",
+    ] {
+        assert!(games.contains(words), "{words}: {games}");
+    }
+}
+
+#[test]
+fn a_resumed_review_keeps_its_effort() {
+    let folder = folder_with(SEASON);
+    let [whole, _] = run(folder.path(), &format!("{SEARCH} --journal kept"), 0);
+    assert!(run(folder.path(), "games.pgn --option Hash=1 --journal kept --resume", 0)[0] == whole);
 }

@@ -305,9 +305,9 @@ def exchanges(before, after, kind, ahead):
 
 @claim(r"offers an exchange of (?P<kind>\w+)s")
 def offers(before, after, kind):
-    return moves(after, kind) and after.attacks(
-        landing(before, after)
-    ) & after.pieces(chess.PIECE_NAMES.index(kind), after.turn)
+    return moves(after, kind) and after.attacks(landing(before, after)) & after.pieces(
+        chess.PIECE_NAMES.index(kind), after.turn
+    )
 
 
 @claim(r"takes the (?P<kind>\w+) out of danger")

@@ -158,7 +158,8 @@ pub fn simplification(contrast: &Contrast) -> Option<Idea> {
         return None;
     }
     let what = if kind == capture.piece() { format!("{kind}s") } else { "pieces".into() };
-    let is_ahead = [&recapture.after, &end].iter().all(|it| it.material_balance(side) >= PAWN);
+    let is_ahead =
+        [&contrast.start, &recapture.after, &end].iter().all(|it| it.material_balance(side) >= PAWN);
     let is_attacked =
         king::besiegers(&contrast.start, !side).any() || king::besiegers(&rival, !side).several();
     let (words, weight) = match kind {

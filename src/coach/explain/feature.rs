@@ -124,9 +124,9 @@ impl Feature {
             Kind::RookOnSeventh => (ReasonKind::SeventhRank, None, 250),
             Kind::Outpost(on) => (ReasonKind::Outpost, Some(on), 225),
             Kind::OpenFile(_) => (ReasonKind::OpenFile, None, 170),
-            Kind::DoubledPawns(on) => (ReasonKind::DoubledPawns, Some(on), 150),
-            Kind::IsolatedPawn(on) => (ReasonKind::IsolatedPawn, Some(on), 130),
-            Kind::LostBishopPair => (ReasonKind::BishopPair, None, 150),
+            Kind::DoubledPawns(on) => (ReasonKind::DoubledPawns, Some(on), 175),
+            Kind::IsolatedPawn(on) => (ReasonKind::IsolatedPawn, Some(on), 160),
+            Kind::LostBishopPair => (ReasonKind::BishopPair, None, 165),
         };
         Fact::new(kind, self).on(square).weighing(weight)
     }

@@ -25,7 +25,7 @@ pub fn chase(contrast: &Contrast) -> Option<Idea> {
     let (own, rival) = (checks(steps), checks(&contrast.rival));
     let king_at = |plies| contrast.after(plies).king(!side);
     let (fact, plies) = match own[..] {
-        [first, second, ..] if rival.len() <= own.len() / 2 && rival.len() < 2 && first <= 4 => {
+        [first, second, ..] if rival.len() < 2 && second == first + 2 => {
             let fact = Fact::new(ReasonKind::KingAttack, format!("chases {}'s king with checks", !side));
             (fact.weighing(480).fading(first), second + 1)
         }

@@ -77,7 +77,9 @@ fn until_material_stands(line: &Line) -> Line {
 fn assets(position: &Position, side: Color) -> Vec<Fact> {
     let mut facts = feature::assets(position, side);
     let [own, enemy] = [side, !side].map(|side| king::besiegers(position, side).count());
-    if own > enemy.max(1) && king::has_queen(position, side) {
+    // Some pieces always aim at a king in the centre.
+    let usual = if (3..=4).contains(&position.king(!side).file()) { 2 } else { 1 };
+    if own > enemy.max(usual) && king::has_queen(position, side) {
         let words = format!("{} aimed at {}'s king", counted(own as usize, "piece"), !side);
         facts.push(
             Fact::new(ReasonKind::KingAttack, words)

@@ -127,8 +127,7 @@ fn a_fork_that_the_line_does_not_cash_is_not_named() {
 #[test]
 fn an_error_gets_the_reason_that_accounts_for_it() {
     const OPEN_GAME: &str = "rnbqkbnr/pppp1ppp/8/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R b KQkq - 1 2";
-    const FORKED: &str = "4k3/5ppp/8/8/8/8/2n2PPP/R3K3 w - - 0 1";
-    const ISOLANI: &str = "r2qk2r/pp3ppp/4p3/2pn4/8/2N1P3/PP3PPP/R2QK2R w KQkq - 0 12";
+    const ISOLANI: &str = "r2qk2r/pp3ppp/4p3/3n4/8/2N1P3/PP3PPP/R2QK2R w KQkq - 0 12";
     for (fen, better, played, words) in [
         (
             OPEN_GAME,
@@ -143,18 +142,11 @@ fn an_error_gets_the_reason_that_accounts_for_it() {
             (-500, "a6 Nxe5 d6 Nf3 h6"),
             "Leaves the pawn on e5 hanging: 3.Nxe5. Better is 2...Nc6, which guards e5.",
         ),
-        // The rook is lost in both lines.
-        (
-            FORKED,
-            (-100, "Kd2 Nxa1 Kc1"),
-            (-280, "Kf1 Nxa1 Kg1"),
-            "Black can answer 1...Nxa1 2.Kg1. Better is 1.Kd2.",
-        ),
         (
             "8/8/4k3/8/8/4K3/4P3/8 w - - 0 1",
             (4_000, "Ke4 Kd6"),
             (0, "Kd3 Kd5 Ke3 Ke5"),
-            "Turns a win into a draw. Allows 1...Kd5, which takes the opposition. Better is 1.Ke4.",
+            "Turns a win into a draw. Allows 1...Kd5, which takes the opposition. Better is 1.Ke4, which guards d5.",
         ),
         (
             "7k/8/8/8/8/8/5Q2/K7 w - - 0 1",
@@ -166,7 +158,8 @@ fn an_error_gets_the_reason_that_accounts_for_it() {
             ISOLANI,
             (0, "O-O O-O a3"),
             (-90, "a3 Nxc3 bxc3 O-O O-O"),
-            "Allows 12...Nxc3 13.bxc3, which leaves White with an isolated pawn on a3. Better is 12.O-O.",
+            "Allows 12...Nxc3 13.bxc3, which leaves White with an isolated pawn on a3. \
+             Better is 12.O-O, which takes the king out of the centre and brings a rook into play.",
         ),
     ] {
         assert_eq!(criticism(fen, better, played), words);
@@ -189,6 +182,9 @@ fn what_the_better_line_has_too_is_no_reason() {
         (19, "Qd7 Nxc3 Nf6 Qd1 Nc6 Nf3 Be7 O-O O-O"),
     );
     assert!(!words.contains("pawn"), "{words}");
+    let forked = "4k3/5ppp/8/8/8/8/2n2PPP/R3K3 w - - 0 1";
+    let words = criticism(forked, (-100, "Kd2 Nxa1 Kc1"), (-280, "Kf1 Nxa1 Kg1"));
+    assert!(!words.contains("rook"), "{words}");
     // Either rook would skewer the two pieces.
     let words = criticism(
         "r4rk1/2Bnppbp/pp4p1/8/2NPn3/5N2/PP3PPP/R3K2R b KQ - 0 16",
@@ -202,7 +198,7 @@ fn what_the_better_line_has_too_is_no_reason() {
 fn an_old_threat_is_ignored_and_a_new_one_is_allowed() {
     let words = criticism_with(
         "r4rk1/1pp1qpp1/1p1p1n1p/8/3PP3/1P3Q1P/P4PP1/R1B2RK1 w - - 0 16",
-        (30, "Re1 Rfe8 Bd2 Nxe4 Bf4 f5"),
+        (30, "Re1 Rfe8 Bd2 Qd7 Rac1 d5"),
         (-185, "a4 Qxe4 Qxe4 Nxe4 Re1 d5"),
         |lines, position| lines.threat = threat(position, 170, "Qxe4 Qxe4 Nxe4 Re1"),
     );
@@ -327,7 +323,7 @@ fn a_capture_that_runs_into_a_fork_gives_the_piece_back() {
     assert_eq!(
         criticism(fen, (60, "Qe2 Qh5"), (-220, "gxh3 Nf3+ Kg2 Nxd2 Rd1")),
         "Allows 22...Nf3+, which forks the king and the queen on d2. \
-         That costs the queen in return: 23.Kg2 Nxd2. Better is 22.Qe2."
+         That costs the queen in return: 23.Kg2 Nxd2. Better is 22.Qe2, which takes the queen out of danger."
     );
 }
 

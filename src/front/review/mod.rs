@@ -33,10 +33,10 @@ use settings::Settings;
 use super::Outcome;
 use super::arguments::Shard;
 use super::files::{Content, check_outputs, input_name};
-use super::journal::{Existing, Journal};
+use super::journal::{Existing, Journal, Reader};
 use super::messages::warn;
 use crate::chess::Color;
-use crate::coach::{Review, tags};
+use crate::coach::{Effort, Review, tags};
 use crate::notation::excerpt;
 use crate::process;
 
@@ -84,9 +84,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
 }
 
 fn search(arguments: &Arguments) -> Result<(Settings, Finished)> {
-    let pool = Pool::new(arguments.jobs(), arguments.coach.effort(), &arguments.coach.options)?;
+    let effort = effort(arguments);
+    let pool = Pool::new(arguments.jobs(), effort, &arguments.coach.options)?;
     let mut input = Input::read(arguments)?;
-    let settings = Settings::new(arguments, input.selection.clone());
+    let settings = Settings::new(arguments, effort, input.selection.clone());
     let mut outputs = Outputs::new(arguments, &settings)?;
 
     // The plies and the checksum of each game that is still to be searched, by its number.
@@ -118,6 +119,14 @@ fn search(arguments: &Arguments) -> Result<(Settings, Finished)> {
     process::catch_interrupts(0)?;
     progress.finish_and_clear();
     reviewed.map(|()| (settings, finished))
+}
+
+/// A review that is resumed goes on as it began, unless the flags say otherwise.
+fn effort(arguments: &Arguments) -> Effort {
+    let asked = arguments.coach.effort();
+    let resumed = arguments.journal_path().filter(|_| arguments.resume && asked == Effort::Auto);
+    let journal = resumed.and_then(|path| Reader::<Settings>::to_merge(&path).ok());
+    journal.map_or(asked, |journal| journal.settings.effort)
 }
 
 fn merge(arguments: &Arguments, journals: &[impl AsRef<Path>]) -> Result<(Settings, Finished)> {

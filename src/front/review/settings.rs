@@ -21,10 +21,10 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn new(arguments: &Arguments, selection: Selection) -> Self {
+    pub fn new(arguments: &Arguments, effort: Effort, selection: Selection) -> Self {
         Self {
             engine: Engine::NAME.into(),
-            effort: arguments.coach.effort(),
+            effort,
             options: arguments.coach.options.clone(),
             player: arguments.player.clone(),
             selection,

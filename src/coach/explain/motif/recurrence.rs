@@ -1,6 +1,6 @@
 //! A motif that the other line has too is not what sets two moves apart.
 
-use super::{Motif, attack, xray};
+use super::{Duty, Motif, attack, xray};
 use crate::chess::attacks;
 use crate::coach::board::{self, Placed};
 use crate::coach::line::Step;
@@ -46,7 +46,11 @@ impl Motif {
                 let reach = board::attacks_from(&other.before, defender.square);
                 let is_disturbed =
                     is_hit(defender) || other.captures_on(defender.square) || reach.contains(other.to());
-                is_disturbed && reach.contains(guarded.square())
+                let has_duty = match guarded {
+                    Duty::Piece(piece) => Placed::on(&other.before, piece.square) == Some(*piece),
+                    Duty::MatingSquare(_) => true,
+                };
+                is_disturbed && has_duty && other.to() != guarded.square() && reach.contains(guarded.square())
             }
             Self::Promotion => other.mv.promotion().is_some(),
         }

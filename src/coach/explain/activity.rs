@@ -134,8 +134,9 @@ pub fn bad_exchange(contrast: &Contrast) -> Option<Idea> {
     let (good, bad) = if is_own { (taken, taker) } else { (taker, taken) };
     let is_in_play = good.square.relative_to(!contrast.side).rank() > 0
         && contrast.start.piece_on(good.square) == position.piece_on(good.square);
-    let is_more_active = scope(position, good.square) > scope(position, bad.square)
-        || good.square.relative_to(!contrast.side).rank() > bad.square.relative_to(contrast.side).rank();
+    let posting =
+        |piece: Placed, side| (piece.square.relative_to(side).rank(), scope(position, piece.square));
+    let is_more_active = posting(good, !contrast.side) > posting(bad, contrast.side);
     let is_kept_otherwise = board::follow(good.square, &contrast.courses()[1]).is_some();
     let words = if is_own {
         format!("exchanges off the active {} on {}", good.kind, good.square)

@@ -156,10 +156,10 @@ fn an_error_gets_the_reason_that_accounts_for_it() {
         ),
         (
             ISOLANI,
-            (0, "O-O O-O a3"),
+            (0, "Qd2 O-O O-O"),
             (-90, "a3 Nxc3 bxc3 O-O O-O"),
             "Allows 12...Nxc3 13.bxc3, which leaves White with an isolated pawn on a3. \
-             Better is 12.O-O, which takes the king out of the centre and brings a rook into play.",
+             Better is 12.Qd2, which guards the knight on c3.",
         ),
     ] {
         assert_eq!(criticism(fen, better, played), words);

@@ -1,5 +1,7 @@
 // Builds elements. Text enters the page only as text nodes, never as markup.
 
+import { settle } from "./notice.js";
+
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Attributes */
 /** @typedef {Node | string | false | null | undefined} Child What is absent is left out. */
 
@@ -47,7 +49,7 @@ export const shape = (name, attributes, ...children) =>
 
 /** @type {(attributes: Attributes, act: () => unknown, ...children: Child[]) => HTMLButtonElement} */
 export const button = (attributes, act, ...children) =>
-  Object.assign(element("button", { type: "button", ...attributes }, ...children), { onclick: () => void act() });
+  Object.assign(element("button", { type: "button", ...attributes }, ...children), { onclick: () => settle(act()) });
 
 /** @type {(title: Child, ...content: Child[]) => HTMLElement} */
 export const card = (title, ...content) => element("section", { class: "card" }, element("h2", {}, title), ...content);

@@ -22,16 +22,6 @@ import { guardDoubleClicks } from "./gestures.js";
  * @property {(place: Place, signal: AbortSignal) => Promise<Screen> | Screen} open The signal comes when it is left.
  */
 
-const NOTICE_MILLISECONDS = 8000;
-let noticeTimer = 0;
-
-/** @param {string} text */
-export function notify(text) {
-  const notice = set(fill(byId("notice"), [text]), { hidden: false });
-  clearTimeout(noticeTimer);
-  noticeTimer = window.setTimeout(() => (notice.hidden = true), NOTICE_MILLISECONDS);
-}
-
 /**
  * @param {Record<string, string>} tabs The label of each, the first screen first.
  * @param {Record<string, Route>} routes
@@ -79,11 +69,6 @@ export function startShell(tabs, routes) {
   addEventListener("keydown", (event) => {
     if (isForScreen(event) && shown?.screen.onKey?.(event.key)) event.preventDefault();
   });
-  addEventListener("unhandledrejection", (event) => {
-    if (!["AbortError", "Refusal"].includes(event.reason?.name)) return;
-    event.preventDefault();
-    if (event.reason.name === "Refusal") notify(event.reason.message);
-  });
   addEventListener("popstate", show);
   guardDoubleClicks();
   return show();
@@ -102,7 +87,9 @@ function failure(error) {
 function isForScreen({ key, target, altKey, ctrlKey, metaKey }) {
   const focus = /** @type {Element} */ (target);
   const isPressing = key === "Enter" && focus.closest("a, button, summary");
-  const isIdleEntry = focus instanceof HTMLInputElement && focus.matches(".entry") && !focus.value && key.length > 1;
+  // No move starts with one of the screens' keys.
+  const isCommand = key.length > 1 || key === "?" || key === "F";
+  const isIdleEntry = focus instanceof HTMLInputElement && focus.matches(".entry") && !focus.value && isCommand;
   const isTyping = focus.closest("input, textarea, select, dialog") && !isIdleEntry;
   return !(altKey || ctrlKey || metaKey || isPressing || isTyping);
 }

@@ -34,7 +34,8 @@ fn lines_are_drilled_one_after_the_other_without_the_bad_ones() {
 #[test]
 fn the_audits_answers_can_be_added() {
     let (study, _folder) = empty();
-    add_repertoire(&study);
+    // What follows a move that is marked as bad is no hole.
+    study.send("add_repertoire?name=Mine&side=white", "1. e4 e6 2. Ba6 (2. Qg4? Nf6 3. a3) *").unwrap();
     drill(&study);
     let findings = study.ask("audit", json!(1));
     assert_eq!(column(&findings["refuted"], "/refuted/san"), json!(["Ba6"]));

@@ -2,6 +2,7 @@
 
 import { button, element, fill, set, shape } from "../dom.js";
 import { onGestures } from "../gestures.js";
+import { settle } from "../notice.js";
 import { START, fromFen, sideToMove, squaresOf } from "./position.js";
 import { SQUARE, corner, drawBoard, pieceShape } from "./shapes.js";
 
@@ -47,6 +48,7 @@ export class Board {
   /**
    * @param {(step: Step) => unknown} onMove
    * @param {(direction: 1 | -1) => unknown} [onTap] Hears of a tap on either half while no piece can move.
+   *   A move that is typed then counts as one.
    */
   constructor(onMove, onTap) {
     this.#onMove = onMove;
@@ -70,6 +72,7 @@ export class Board {
       if (event.key !== "Enter" || !this.entry.value) return;
       event.preventDefault();
       event.stopPropagation();
+      if (Object.keys(this.#legal).length === 0) onTap?.(1);
       this.#type();
     };
   }
@@ -221,6 +224,6 @@ export class Board {
   /** @param {string} uci */
   #play(uci) {
     this.#promotion.hidden = true;
-    this.#onMove({ uci, san: this.#legal[uci] });
+    settle(this.#onMove({ uci, san: this.#legal[uci] }));
   }
 }

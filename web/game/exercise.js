@@ -6,6 +6,7 @@ import { afterLine, inUci, numbered, other, sideToMove, squareNamed } from "../b
 import { arrowOf } from "../board/shapes.js";
 import { Stage, control, lineRow } from "../board/stage.js";
 import { actions, button, capital, element, faint, fill, latest, pause, set } from "../dom.js";
+import { settle } from "../notice.js";
 import { withReasons } from "./detail.js";
 import { graft, rootOf, stopsFrom } from "./tree.js";
 
@@ -34,7 +35,7 @@ const NEXT_MILLISECONDS = 800;
 export class ExerciseScreen {
   #task;
   #board = new Board(
-    (step) => void this.#answer(step),
+    (step) => this.#answer(step),
     () => this.#takeBack(),
   );
   /** The plies of the solution that have been found, and once it is over, those on the board. */
@@ -170,7 +171,8 @@ export class ExerciseScreen {
 
   /** @param {boolean} isRight */
   #report(isRight) {
-    return (this.#result ??= Promise.resolve(this.#task.onResult?.(isRight)));
+    if (!this.#result) settle((this.#result = Promise.resolve(this.#task.onResult?.(isRight))));
+    return this.#result;
   }
 
   /** @param {Step} step */

@@ -47,7 +47,7 @@ if (report) {
   };
   routes.report = { tab: "report", open };
 }
-if (shortfall) fill(byId("lost"), [shortfall]).hidden = false;
+if (shortfall) byId("screen").before(element("p", { class: "shortfall", role: "status" }, shortfall));
 
 const tabs = {
   ...(report && { report: "Report" }),

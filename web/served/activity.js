@@ -1,7 +1,7 @@
 // Shows what the server does in the background, and tells screens when a review is done.
 
 import { button, byId, counted, element, fill } from "../dom.js";
-import { notify } from "../shell.js";
+import { notify, settle } from "../notice.js";
 import { ask, showLost } from "./api.js";
 
 /** @import { Activity } from "../types.js" */
@@ -21,7 +21,7 @@ export function onReviews(signal, act) {
     timer ||= window.setTimeout(
       () => {
         timer = 0;
-        if (!signal.aborted) act();
+        if (!signal.aborted) settle(act());
       },
       reviews.waiting ? CALM_MILLISECONDS : 0,
     );

@@ -5,6 +5,7 @@ import { inUci, numbered, squareNamed } from "../board/position.js";
 import { actions, askFirst, button, capital, element, faint, fill, latest, link, linkButton, percent } from "../dom.js";
 import { GameScreen } from "../game/game.js";
 import { childOf, follow, labelOf, stopsTo } from "../game/tree.js";
+import { settle } from "../notice.js";
 import { resultsBar, scoreOf, table } from "../report/charts.js";
 import { onReviews } from "./activity.js";
 import { ask, look } from "./api.js";
@@ -64,7 +65,7 @@ class Analysis {
       status: this.#keeper.status,
       awaitsReview: opened.kind === "game",
       onMove: (step) => this.#move(step),
-      onShow: () => void this.#look(),
+      onShow: () => settle(this.#look()),
       remarks: (stop) => this.#remarks(stop),
     });
     for (const { path, text } of opened.notes) follow(this.screen.root, path).note = text;
@@ -120,6 +121,7 @@ class Analysis {
       this.#showMore(outcome === null);
       screen.drawBoard();
     });
+    settle(placed);
     for await (const sight of look(
       { path, side: screen.stage.bottom, wants_lines: this.#lines.isOn, wants_verdict },
       signal,

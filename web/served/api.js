@@ -1,20 +1,11 @@
 // Talks to `bratec study`. Addresses are relative, so they carry the secret that the page's own has.
 
 import { byId, fill } from "../dom.js";
+import { Refusal } from "../notice.js";
 
 /** @import { Api } from "../types.js" */
 
 const LOST = "Bratec has stopped. All that was shown as saved is kept. Start `bratec study` again to go on.";
-
-/** An error whose message is for the user. */
-export class Refusal extends Error {
-  name = "Refusal";
-
-  /** @param {string} cause */
-  constructor(cause) {
-    super(cause.charAt(0).toUpperCase() + cause.slice(1) + (/[.?]$/.test(cause) ? "" : "."));
-  }
-}
 
 /** @param {boolean} isLost */
 export function showLost(isLost) {

@@ -1,7 +1,7 @@
 // Takes PGN in each way that people bring it: chosen, dropped or pasted.
 
 import { actions, button, counted, element, faint, form } from "../dom.js";
-import { Refusal } from "./api.js";
+import { Refusal } from "../notice.js";
 
 /** @import { Added } from "../types.js" */
 

@@ -2,7 +2,7 @@
 
 import { element } from "../dom.js";
 import { stopsTo } from "../game/tree.js";
-import { notify } from "../shell.js";
+import { notify } from "../notice.js";
 import { ask } from "./api.js";
 
 /** @import { Stop } from "../game/tree.js" */

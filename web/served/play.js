@@ -8,6 +8,7 @@ import { Stage, control } from "../board/stage.js";
 import { actions, askFirst, button, element, faint, fill, latest, linkButton, pause, set } from "../dom.js";
 import { MoveList } from "../game/moves.js";
 import { childOf, rootOf } from "../game/tree.js";
+import { settle } from "../notice.js";
 import { ask } from "./api.js";
 
 /** @import { Child } from "../dom.js" */
@@ -28,7 +29,7 @@ function reading(milliseconds) {
 
 export class PlayScreen {
   title = "Play";
-  #board = new Board((step) => void this.#move(step));
+  #board = new Board((step) => this.#move(step));
   #moves = new MoveList(({ depth }) => this.#look(depth));
   #clocks = SIDES.map(() => element("span", { class: "clock" }));
   #heading = element("h2");
@@ -91,7 +92,7 @@ export class PlayScreen {
     stage.seat(side, "You", this.#clockOf(side));
     stage.seat(other(side), "Bratec", element("span", { class: "faint" }, String(level)), this.#clockOf(other(side)));
     this.node = set(stage.node, { "data-playing": true });
-    this.start = () => void this.#show(table);
+    this.start = () => settle(this.#show(table));
   }
 
   /** @param {string} key */
@@ -169,7 +170,7 @@ export class PlayScreen {
       set(fill(clock, [reading(left[index])]), { "data-running": index === running }),
     );
     if (running < 0) return;
-    if (left[running] <= 0) return void (SIDES[running] === challenge.side && this.#act("flag"));
+    if (left[running] <= 0) return settle(SIDES[running] === challenge.side && this.#act("flag"));
     setTimeout(() => this.#tick(signal), left[running] < LOW_MILLISECONDS + 1000 ? 100 : (left[running] % 1000) + 1);
   }
 
@@ -187,11 +188,11 @@ export class PlayScreen {
       const isReplying = sideToMove(this.#after()) !== this.#table.challenge.side;
       const { moves } = (isReplying && (await ask("lobby", null)).table) || this.#table;
       const table = await ask("spar", { plies: moves.length, action });
-      if (!signal.aborted) this.#show(table);
+      if (!signal.aborted) settle(this.#show(table));
     } catch (error) {
       // The game is as the server has it.
       const { table } = await ask("lobby", null, signal).catch(() => ({ table: this.#table }));
-      if (table && action !== "flag") this.#show(table, this.#turnBegan);
+      if (table && action !== "flag") settle(this.#show(table, this.#turnBegan));
       throw error;
     }
   }

@@ -99,7 +99,7 @@ export async function exerciseScreen(place, signal) {
       !error && element("p", { class: "card" }, lineText(fromFen(fen).plies, moves) || "The first move"),
       faint(link(onBoard, "Open it on the board")),
     ],
-    next: { label: "Next", act: () => void saved.finally(() => visit("exercise", place)), comesByItself: !error },
+    next: { label: "Next", act: () => saved.finally(() => visit("exercise", place)), comesByItself: !error },
     judge: judgeFrom(exercise.fen),
     /** @param {boolean} is_right */
     onResult(is_right) {

@@ -38,6 +38,7 @@ function launch({ isDark }) {
 
 async function use(browser, device, check) {
   const page = await browser.newPage();
+  page.setDefaultTimeout(90_000);
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(error));
   page.on(

@@ -3,10 +3,10 @@
 const assert = require("node:assert/strict");
 const { spawn } = require("node:child_process");
 const { once } = require("node:events");
-const { readFileSync } = require("node:fs");
 const { createServer } = require("node:http");
 const { join } = require("node:path");
 
+const REPERTOIRE = "1. e4 e5 (1... e6 2. Ba6) 2. d4 *";
 const FETCHED = '[White "Somebody"]\n[Black "paula"]\n[Date "2024.04.01"]\n\n1. d4 d5 2. c4 e6 0-1';
 
 async function gamesAreAddedAndFiltered(user) {
@@ -68,6 +68,8 @@ async function movesAreJudgedAndKept(user) {
   await user.page.type("[name=fen]", "6k1/5ppp/8/8/8/8/r4PPP/4R1K1 b - - 0 1");
   await user.choose("Open");
   await user.sees("Re8#", "#facts");
+  await user.press(".live-lines input");
+  await user.until(async () => !(await user.text("#lines")), "the lines stay");
 }
 
 async function mistakesComeBack(user) {
@@ -96,17 +98,14 @@ async function mistakesComeBack(user) {
 async function aRepertoireIsDrilledAndAudited(user) {
   await user.choose("Openings", "header");
   await user.sees("Add a repertoire", "h2");
-  await user.page.evaluate(
-    (text) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([text], "Mine.pgn"));
-      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-    },
-    readFileSync(join(__dirname, "../repertoire.pgn"), "utf8"),
-  );
+  await user.page.evaluate((text) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], "Mine.pgn"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  }, REPERTOIRE);
   await user.choose("I play White");
   await user.choose("Done");
-  await user.sees("You left it, in place of c3", "main");
+  await user.sees("You left it, in place of d4", "main");
   await user.choose("Find the holes");
   await user.choose("Use 2.");
   await user.sees("Added", "#holes");
@@ -165,6 +164,7 @@ module.exports = async function served(user, bratec, folder) {
     await user.sees("Bratec has stopped", "#lost:not([hidden])");
     await user.move("h2h4");
     await user.sees("Not saved", "#saved");
+    await user.sees("Bratec does not answer", "#notice");
   } finally {
     server.kill();
     sites.close();

@@ -63,7 +63,7 @@ fn write_frame(page: &mut impl Write, source: &str) -> io::Result<()> {
 fn write_scripts(page: &mut impl Write, source: &str) -> io::Result<()> {
     let folders = Regex::new(r#"from "\.[./a-z]*/"#).expect("it is valid");
     let modules = files(source, ".js").into_iter().map(|(path, text)| {
-        let text = folders.replace_all(&text, "from \"");
+        let text = format!("{}//# sourceURL={path}", folders.replace_all(&text, "from \""));
         let escaped = text.replace('%', "%25").replace('#', "%23").replace('\n', "%0A");
         let name = path.rsplit('/').next().unwrap_or_default().to_string();
         (name, format!("data:text/javascript;charset=utf-8,{escaped}"))

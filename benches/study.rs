@@ -36,6 +36,7 @@ fn main() {
     println!("{:<44}{:>9}{:>9}{:>7}", "In milliseconds", "median", "longest", "bar");
     report("Start to uciok", 10, (0..RUNS).map(|_| timed(uciok)));
     let page = |study: &Study| {
+        study.ask("preferences", json!(null));
         study.ask("library", json!(null));
         study.ask("games", json!({ "filter": {}, "most": 50 }));
     };
@@ -52,6 +53,8 @@ fn main() {
     for (name, question, value) in [
         ("The list, for a row of the report", "games", json!({ "filter": { "row": "Forks" }, "most": 50 })),
         ("The report", "report", json!({})),
+        ("One game", "game", json!({ "id": STORED })),
+        ("What is due", "decks", json!({ "midnight": 0 })),
     ] {
         report(name, 500, (0..RUNS).map(|_| timed(|| study.ask(question, value.clone()))));
     }
@@ -84,7 +87,7 @@ fn own_games() -> Vec<PgnGame> {
 }
 
 fn fill(folder: &Path, games: &[PgnGame]) {
-    let (store, effort) = (Store::open(folder).unwrap(), Effort::Nodes(2_000));
+    let (store, effort) = (Store::open(folder).unwrap(), Effort::Nodes(500));
     let mut analyst = Analyst::new(effort, &[]).unwrap();
     let reviews: Vec<Vec<Evidence>> =
         games.iter().map(|game| analyst.examine(&Turn::all(game).collect::<Vec<_>>()).unwrap()).collect();
@@ -101,7 +104,18 @@ fn fill(folder: &Path, games: &[PgnGame]) {
         }
         import.finish().unwrap()
     });
-    store.save_reviews((1..=STORED).zip(reviews.iter().map(Vec::as_slice).cycle()), effort).unwrap();
+    // From here on the games repeat, and so do the pupil's sides in them.
+    let period = 3 * games.len();
+    store.save_reviews((1..=period).zip(reviews.iter().map(Vec::as_slice).cycle()), effort).unwrap();
+    let copies =
+        format!("ON game = (games.id - 1) % {period} + 1 WHERE games.id BETWEEN {period} + 1 AND {STORED}");
+    let sql = format!(
+        "INSERT INTO reviews SELECT id, version, effort, evidence FROM games JOIN reviews {copies};
+         INSERT INTO summaries SELECT id, accuracy, json_set(summary, '$.date', date) FROM games JOIN summaries {copies};
+         INSERT INTO cards (key, game, ply, theme) SELECT random(), games.id, ply, theme FROM games JOIN cards {copies};
+         UPDATE games SET is_waiting = id > {STORED}"
+    );
+    rusqlite::Connection::open(folder.join(Store::FILE)).unwrap().execute_batch(&sql).unwrap();
     let megabytes = folder.join(Store::FILE).metadata().unwrap().len() >> 20;
     println!(
         "{} games were added in {adding:.1?}. With {STORED} reviews they take {megabytes} MB.",

@@ -2,7 +2,7 @@
 
 /** How far a pointer may stray within a tap. */
 const TAP_PIXELS = 10;
-const DOUBLE_CLICK_MILLISECONDS = 400;
+const DOUBLE_CLICK_MILLISECONDS = 500;
 
 /** @type {(a: MouseEvent, b: MouseEvent) => number} */
 const distance = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);

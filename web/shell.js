@@ -90,6 +90,6 @@ function isForScreen({ key, target, altKey, ctrlKey, metaKey }) {
   // No move starts with one of the screens' keys.
   const isCommand = key.length > 1 || key === "?" || key === "F";
   const isIdleEntry = focus instanceof HTMLInputElement && focus.matches(".entry") && !focus.value && isCommand;
-  const isTyping = focus.closest("input, textarea, select, dialog") && !isIdleEntry;
+  const isTyping = focus.closest("input:not([type=checkbox], [readonly]), textarea, select, dialog") && !isIdleEntry;
   return !(altKey || ctrlKey || metaKey || isPressing || isTyping);
 }

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 
 use anyhow::Result;
-use rusqlite::Connection;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::games::{Kind, NewGame};
-use super::store::{Queries, Store};
+use super::games::{Id, Kind, NewGame};
+use super::players;
+use super::store::Store;
 use crate::chess::Color;
 use crate::coach::tags;
 use crate::notation::excerpt;
@@ -26,6 +26,8 @@ pub struct Added {
     pub new: usize,
     /// Those that were there already.
     pub known: usize,
+    /// The last of the new and the known ones.
+    pub last: Option<Id>,
     /// Those that were left out since the user has none of their names.
     pub others: usize,
     /// The most frequent names in those.
@@ -46,17 +48,6 @@ pub struct Import<'a> {
     batch: Vec<NewGame>,
     names: FxHashMap<String, usize>,
     added: Added,
-}
-
-impl Store {
-    /// The names under which the user has played, the first one first.
-    pub fn players(&self) -> Result<Vec<String>> {
-        players(&self.read())
-    }
-}
-
-pub(super) fn players(db: &Connection) -> Result<Vec<String>> {
-    Ok(db.setting("players")?.unwrap_or_default())
 }
 
 impl<'a> Import<'a> {
@@ -102,20 +93,16 @@ impl<'a> Import<'a> {
     /// Stores the games so far.
     pub fn flush(&mut self) -> Result<()> {
         let batch = std::mem::take(&mut self.batch);
-        let new = self.store.write(|db| {
-            let mut known = players(db)?;
-            // In a game without names the user goes by a colour, which is theirs only this once.
-            if let Some((name, true)) = &self.given
-                && !known.contains(name)
-                && Color::ALL.iter().all(|side| side.to_string() != *name)
-            {
-                known.push(name.clone());
-                db.set("players", &known)?;
+        let stored: Vec<_> = self.store.write(|db| {
+            if let Some((name, true)) = &self.given {
+                players::remember(db, name)?;
             }
-            batch.iter().try_fold(0, |new, game| Ok(new + usize::from(game.insert(db)?.1)))
+            batch.iter().map(|game| game.insert(db)).collect()
         })?;
-        self.added.new += new;
-        self.added.known += batch.len() - new;
+        for (id, is_new) in stored {
+            *if is_new { &mut self.added.new } else { &mut self.added.known } += 1;
+            self.added.last = Some(id);
+        }
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 //! here adds its own methods. Nothing here knows of HTTP.
 //!
 //! Of a review it keeps the scores and lines, and none of the words. What is worked out from those, the
-//! summaries and the exercises, is made again when another release opens the store.
+//! summaries and the exercises, is made again when a Bratec with another coach opens the store.
 
 mod boards;
 mod departures;
@@ -11,6 +11,7 @@ mod export;
 mod filter;
 mod games;
 mod import;
+mod players;
 mod repertoires;
 mod reviewer;
 mod reviews;

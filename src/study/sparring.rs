@@ -7,12 +7,13 @@ use rusqlite::Connection;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::games::{self, Id, Kind, NewGame};
-use super::import::players;
+use super::players;
 use super::store::{Queries, Store};
 use crate::chess::{Color, Game, Move, Position};
 use crate::notation::pgn::{GameResult, PgnGame, Ply, TimeControl};
 use crate::search::ELO_RANGE;
 
+pub(super) const OPPONENT: &str = "Bratec";
 const SETTING: &str = "sparring";
 const FIRST_LEVEL: u32 = 1200;
 /// The suggested level follows so many of the latest results.
@@ -55,7 +56,7 @@ impl Store {
     /// A game that is still going on joins the others without a result.
     pub fn start_sparring(&self, challenge: Challenge) -> Result<Sparring> {
         self.write(|db| {
-            let sparring = Sparring::new(challenge, players(db)?.first().map_or("You", String::as_str))?;
+            let sparring = Sparring::new(challenge, players::all(db)?.first().map_or("You", String::as_str))?;
             db.setting::<Sparring>(SETTING)?.map_or(Ok(()), |mut last| last.file(db))?;
             db.set(SETTING, &sparring)?;
             Ok(sparring)
@@ -115,7 +116,7 @@ impl Sparring {
         pgn.tags.set_date(now);
         pgn.tags.set("UTCTime", &humantime::format_rfc3339_seconds(now).to_string()[11..19]);
         pgn.tags.set(&side.to_string(), player);
-        pgn.tags.set(&(!side).to_string(), "Bratec");
+        pgn.tags.set(&(!side).to_string(), OPPONENT);
         pgn.tags.set(&format!("{}Elo", !side), level);
         let mut sparring = Self { challenge, pgn, is_aided: false, ending: None, game: None };
         sparring.control().inspect(|control| sparring.pgn.tags.set("TimeControl", control));

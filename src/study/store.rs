@@ -11,11 +11,11 @@ use rusqlite::{Connection, OptionalExtension, Params, Row, ToSql, TransactionBeh
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::engine::Engine;
-
 /// The version of a store is the number of these that it has had.
 const MIGRATIONS: [&str; 1] = [include_str!("migrations/1.sql")];
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"BRTS");
+/// It changes with the coach's code, and then all that was worked out from the reviews is made again.
+const COACH: &str = env!("BRATEC_COACH");
 /// How long to wait for another process that is writing.
 const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -88,9 +88,9 @@ fn migrate(db: &Connection) -> Result<()> {
         db.pragma_update(None, "user_version", index + 1)?;
         db.pragma_update(None, "application_id", APPLICATION_ID)?;
     }
-    if db.setting::<String>("coach")?.as_deref() != Some(Engine::NAME) {
+    if db.setting::<String>("coach")?.as_deref() != Some(COACH) {
         db.run("UPDATE games SET is_waiting = 1 WHERE kind = 'game'", [])?;
-        db.set("coach", &Engine::NAME)?;
+        db.set("coach", &COACH)?;
     }
     Ok(())
 }

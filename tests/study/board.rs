@@ -24,6 +24,8 @@ fn a_move_gets_lines_a_verdict_with_arrows_and_the_threat() {
     assert_eq!(remark["sign"], "??");
     assert!(remark["drawings"].to_string().contains(r#"["h5","f7"]"#), "{remark}");
     assert_eq!(first(&study, START, &moves[..5], "threat")["arrows"], json!([["h5", "f7"]]));
+    let assessment = first(&study, START, &moves, "assessment");
+    assert_eq!([&assessment["standing"], &assessment["best"][0]["san"]], ["White mates in 1.", "Qxf7#"]);
 
     let records = &first(&study, START, &moves[..2], "records")["records"];
     assert_eq!([&records[0][0]["san"], &records[0][1]["losses"]], [&json!("Nf3"), &json!(1)]);

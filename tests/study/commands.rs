@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use assert_cmd::Command;
+use bratec::internals::study::Store;
 use bratec::pgn;
 use serde_json::{Value, json};
 
@@ -62,6 +63,8 @@ fn a_store_of_version_1_opens_whole() {
     let card: Value = serde_json::from_str(&run(folder.path(), "export|--training", "").1).unwrap();
     assert_eq!([&card["theme"], &card["answers"][0]["right"]], [&json!("Forks"), &json!(false)]);
 
+    // Another coach made its summaries, so they are made again.
+    assert_eq!(Store::open(folder.path()).unwrap().waiting_count().unwrap(), 4);
     let study = Study::quick(folder.path());
     study.await_reviews();
     assert_eq!(ids(&study, json!({ "row": "Forks" })), json!([4, 2]));

@@ -27,6 +27,18 @@ fn the_user_is_asked_who_they_are_once_and_only_new_games_are_added() {
 }
 
 #[test]
+fn a_wrong_name_is_forgotten_with_its_games_but_for_those_against_bratec() {
+    let (study, _folder) = empty();
+    let games = ["B", "Bratec"].map(|black| format!("[White \"A\"]\n[Black \"{black}\"]\n\n1. e4 1-0\n\n"));
+    study.send("add_games?player=A", games.concat()).unwrap();
+    study.ask("forget_player", json!("a"));
+    assert_eq!(ids(&study, json!({})), json!([2]));
+    assert_eq!(study.send("add_games?player=B", &games[0]).unwrap()["last"], 3);
+    assert_eq!(ids(&study, json!({ "side": "black" })), json!([3]));
+    assert_eq!(study.ask("library", json!(null))["players"], json!(["B"]));
+}
+
+#[test]
 fn a_bad_game_gets_its_line_and_cause_and_costs_no_other() {
     let (study, _folder) = empty();
     let text = format!("[White \"A\"]\n\n1. e4 e5\n2. Ke3 *\n\n{GAMES}");

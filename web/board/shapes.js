@@ -8,7 +8,7 @@ import { isWhite, sideToMove, squaresOf } from "./position.js";
 export const SQUARE = 100;
 
 /**
- * @typedef {{kind: "best" | "better" | "refutation" | "threat" | "aim", from: number, to: number}} Arrow
+ * @typedef {{kind: "best" | "better" | "refutation" | "played" | "threat" | "aim", from: number, to: number}} Arrow
  * @typedef {object} Marks
  * @property {Arrow[]} [arrows]
  * @property {number[]} [rings] The squares that matter.
@@ -115,6 +115,11 @@ export const drawBoard = (board, position, flipped, marks = {}) => {
   ]);
 };
 
-/** @type {(position: Position, flipped?: boolean) => SVGElement} */
-export const thumbnail = (position, flipped = sideToMove(position) === "black") =>
-  drawBoard(shape("svg", { class: "board small", viewBox: "0 0 800 800", "aria-hidden": "true" }), position, flipped);
+/** @type {(position: Position, flipped?: boolean, marks?: Marks) => SVGElement} */
+export const thumbnail = (position, flipped = sideToMove(position) === "black", marks = {}) =>
+  drawBoard(
+    shape("svg", { class: "board small", viewBox: "0 0 800 800", "aria-hidden": "true" }),
+    position,
+    flipped,
+    marks,
+  );

@@ -144,7 +144,10 @@ export class ExerciseScreen {
 
   #ask() {
     const [position, { uci }] = [this.#after(), this.#solution[this.#plies]];
-    const arrows = arrowOf(position, "better", this.#hints > 2 ? uci : null);
+    const arrows = [
+      ...arrowOf(position, "played", this.#plies === 0 ? this.#task.error?.[0].uci : null),
+      ...arrowOf(position, "better", this.#hints > 2 ? uci : null),
+    ];
     this.#show("asking", position, { arrows, rings: this.#hints > 1 ? [squareNamed(uci)] : [] });
   }
 
@@ -288,7 +291,6 @@ export function errorIn(game, ply) {
  */
 export function retryScreen(game, place, signal, judgeFrom) {
   const error = errorIn(game, Number(place.ply));
-
   const next = { label: "To the game", act: () => location.replace(addressOf("board", place)), isAlwaysOpen: true };
   return new ExerciseScreen(
     { ...error, title: "Try again", footer: [], next, judge: judgeFrom?.(error.exercise.fen) },

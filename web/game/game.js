@@ -107,9 +107,13 @@ export class GameScreen {
     this.refresh();
   }
 
-  /** Shows what has changed in the tree. */
-  refresh() {
-    this.#moves.draw(this.root);
+  /**
+   * Shows what has changed in the tree.
+   * @param {Stop} [only] If the news is of one move, the others are left alone, since one may be half clicked.
+   */
+  refresh(only) {
+    if (only) this.#moves.relabel(only);
+    else this.#moves.draw(this.root);
     this.#showStop();
   }
 
@@ -160,7 +164,9 @@ export class GameScreen {
   drawBoard() {
     const { legal, best = this.stop.best, threat = [] } = this.news;
     const marks = marksOf(this.stop, this.detour, this.position, best);
-    this.#board.show(this.position, { ...marks, arrows: [...threat, ...(marks.arrows ?? [])] }, legal);
+    // An error's own threat would only distract from what refutes it.
+    const arrows = [...(this.stop.remark?.is_error && !this.detour ? [] : threat), ...(marks.arrows ?? [])];
+    this.#board.show(this.position, { ...marks, arrows }, legal);
   }
 
   /** @param {string} key */

@@ -25,6 +25,17 @@ export class MoveList {
     );
   }
 
+  /** @param {Stop} stop */
+  relabel(stop) {
+    const [{ remark, note, comments }, move] = [stop, this.#buttons.get(stop)];
+    if (!move) return;
+    set(fill(move, [labelOf(stop, move.hasAttribute("data-starts-line"))]), {
+      title: remark?.title,
+      "data-noted": Boolean(note) || comments.length > 0,
+      "data-sign": remark && (remark.sign || (remark.is_error && "mate")),
+    });
+  }
+
   /** @param {Stop} current */
   mark(current) {
     this.node.querySelector("[aria-current]")?.removeAttribute("aria-current");
@@ -53,17 +64,11 @@ export class MoveList {
 
   /** @type {(stop: Stop, startsLine: boolean) => HTMLElement} */
   #button(stop, startsLine) {
-    const { remark, note, comments, depth, isMain } = stop;
-    const move = button({ class: "move", tabindex: -1 }, () => this.#choose(stop), labelOf(stop, startsLine));
-    set(move, {
-      "data-ply": isMain && depth,
-      title: remark?.title,
-      "data-noted": Boolean(note) || comments.length > 0,
-    });
-    set(move, { "data-sign": remark && (remark.sign || (remark.is_error && "mate")) });
+    const move = button({ class: "move", tabindex: -1 }, () => this.#choose(stop));
     // The keys step through the moves, and a ring would stay behind on this one.
     move.onfocus = () => move.blur();
-    this.#buttons.set(stop, move);
+    this.#buttons.set(stop, set(move, { "data-ply": stop.isMain && stop.depth, "data-starts-line": startsLine }));
+    this.relabel(stop);
     return move;
   }
 }

@@ -20,12 +20,6 @@ export const closing = parsed(scripts("closing")[0]);
  * @returns {GameView}
  */
 export function gameWith(id) {
-  return parsed(
-    scripts("game")[
-      Math.max(
-        0,
-        contents.findIndex(({ listing }) => listing.id === id),
-      )
-    ],
-  );
+  const index = contents.findIndex(({ listing }) => listing.id === id);
+  return parsed(scripts("game")[Math.max(0, index)]);
 }

@@ -15,8 +15,8 @@ export const puzzles = contents.flatMap(({ listing, puzzles }) =>
   puzzles.map(([ply, key]) => ({ game: listing.id, ply, key })),
 );
 
-/** @type {(puzzle: {key: string}) => "solved" | "failed" | null} */
-const outcomeOf = ({ key }) => recall(`puzzle ${key}`);
+/** @param {{key: string}} puzzle */
+const outcomeOf = ({ key }) => /** @type {keyof MARKS | null | undefined} */ (recall(`puzzle ${key}`));
 
 function tally() {
   const outcomes = puzzles.map(outcomeOf);

@@ -15,6 +15,7 @@ export function gameRow({ id, heading, is_reviewed, accuracy, ply }) {
   const rating = side && ratings[opponent] && element("span", { class: "faint" }, ` ${ratings[opponent]}`);
   const who = element("span", { class: "who", "data-side": side, title: side && `You had ${capital(side)}` });
   who.append(side ? `vs. ${players[opponent]}` : players.join(" – "), rating || "");
+  const figure = side ? [percent(accuracy), element("span", { class: "unit faint" }, " accuracy")] : [];
   return element(
     "a",
     { class: "game-row", href: addressOf("board", { game: id, ply }) },
@@ -22,7 +23,7 @@ export function gameRow({ id, heading, is_reviewed, accuracy, ply }) {
     who,
     element("span", { class: "opening" }, opening),
     element("span", { class: "facts" }, [date, speed, counted(moves, "move")].filter(Boolean).join(" · ")),
-    element("span", { class: "accuracy", title: "Your accuracy" }, is_reviewed ? side && percent(accuracy) : "waiting"),
+    element("span", { class: "accuracy", title: "Your accuracy" }, ...(is_reviewed ? figure : ["waiting"])),
   );
 }
 

@@ -14,23 +14,28 @@ const SHOWN_EXAMPLES = 3;
 const SHOWN_ROWS = 10;
 const NOT_WON = "Won positions not won";
 
-/** @type {(report: Report, lead: Lead) => HTMLElement} */
-export function reportOn(
-  { overall, training, motifs, openings, colors, phases, periods, conversion, time_trouble },
-  lead,
-) {
+/**
+ * @param {Report} report
+ * @param {Lead} lead
+ * @param {Lead} [train] Gives the address of the exercises on a motif.
+ */
+export function reportOn(report, lead, train) {
+  const { overall, training, motifs, openings, colors, phases, periods, conversion, time_trouble } = report;
   const figures = {
     Games: overall.games.toLocaleString("en"),
     "Won, drawn, lost": `${overall.wins} · ${overall.draws} · ${overall.losses}`,
     Score: percent(scoreOf(overall)),
     Accuracy: percent(overall.accuracy),
   };
-  const topics = element("div", { class: "topics" }, ...training.map((topic, rank) => topicOf(topic, rank + 1, lead)));
+  const topics = training.map((topic, rank) => {
+    const motif = motifs.find(({ theme }) => theme === topic.theme);
+    return topicOf(topic, rank + 1, lead, motif && train?.(motif.name));
+  });
   return element(
     "div",
     { id: "report" },
     figureRow(figures),
-    training.length > 0 && card("Train first", topics),
+    training.length > 0 && card("Train first", element("div", { class: "topics" }, ...topics)),
     element(
       "div",
       { class: "columns" },
@@ -122,14 +127,17 @@ function gallery(examples) {
   return element("div", { class: "examples" }, ...links);
 }
 
-/** @type {(topic: Topic, rank: number, lead: Lead) => HTMLElement} */
-const topicOf = ({ name, advice, count, points_lost, positions }, rank, lead) =>
+/** @type {(topic: Topic, rank: number, lead: Lead, exercises?: string) => HTMLElement} */
+const topicOf = ({ name, advice, count, points_lost, positions }, rank, lead, exercises) =>
   element(
     "div",
     {},
     element("h3", {}, `${rank}. ${name}`),
-    faint(link(lead(name), counted(count, "time")), `, at a cost of about ${counted(points_lost, "point")}`),
-    element("p", {}, advice),
+    faint(
+      link(lead(name), ["Once", "Twice"][count - 1] ?? counted(count, "time")),
+      `, at a cost of about ${counted(points_lost, "point")}`,
+    ),
+    element("p", {}, `${advice} `, exercises && link(exercises, "Train this")),
     gallery(positions),
   );
 

@@ -1,11 +1,27 @@
 // Adding games, from files or from a site.
 
-import { actions, button, counted, element, faint, field, fill, form, menu, showDialog } from "../dom.js";
+import { addressOf } from "../address.js";
+import {
+  actions,
+  askFirst,
+  button,
+  counted,
+  element,
+  faint,
+  field,
+  fill,
+  form,
+  linkButton,
+  menu,
+  set,
+  showDialog,
+} from "../dom.js";
 import { onTask } from "./activity.js";
 import { ask, upload } from "./api.js";
 import { fileForm, outcome, trouble } from "./files.js";
 
-/** @import { Library, Site, Upload } from "../types.js" */
+/** @import { Child } from "../dom.js" */
+/** @import { Added, Library, Site, Upload } from "../types.js" */
 
 const AMOUNTS = [
   ["100", "The latest 100"],
@@ -27,51 +43,69 @@ export function addFiles(files, onAdded) {
   /** @type {(index: number, question: Upload) => Promise<void>} */
   async function add(index, question) {
     const [file, place] = [files[index], places[index]];
-    const waiting = faint(`Reading ${file.name || "the text"} …`);
-    place.append(waiting);
+    place.querySelector(".question")?.remove();
+    place.append(faint(`Reading ${file.name || "the text"} …`));
     try {
       const added = await upload("add_games", question, file);
-      fill(place, [outcome(file.name, added, "game")]);
-      if (added.others > 0) place.append(whoAreYou(added.others, added.names, added.new + added.known > 0, index));
+      const isOne = added.new + added.known === 1 && added.others === 0;
+      fill(place, [
+        outcome(file.name, added, "game"),
+        isOne && actions(linkButton(addressOf("board", { game: added.last }), "Open the game", true)),
+        added.others > 0 && whoAreYou(added, question, (reply) => answer(index, reply)),
+      ]);
     } catch (error) {
       fill(place, [trouble(file.name, /** @type {Error} */ (error))]);
     }
   }
 
-  /** @type {(count: number, names: string[], hasOwn: boolean, index: number) => HTMLElement} */
-  function whoAreYou(count, names, hasOwn, index) {
-    /** @param {Upload} question */
-    const answer = async (question) => {
-      node.remove();
-      await add(index, question);
-      // The later files may have been waiting for the same name.
-      for (let later = index + 1; question.player && later < files.length; later++) {
-        if (places[later].querySelector(".question")) await add(later, {});
-      }
-    };
-    const choices = names.map((player, rank) =>
-      button({ class: !rank && !hasOwn && "primary" }, () => answer({ player }), player),
-    );
-    const question = element(
-      "p",
-      {},
-      `Which player are you in ${hasOwn ? "the other" : "these"} ${counted(count, "game")}?`,
-    );
-    const nobody = button({}, () => answer({ others: true }), "Nobody: add them anyway");
-    const node = element(
-      "div",
-      { class: "question" },
-      count > 1 || hasOwn ? question : element("p", {}, "Which player are you?"),
-      actions(...choices, nobody),
-    );
-    return node;
+  /** @type {(index: number, question: Upload) => Promise<void>} */
+  async function answer(index, question) {
+    await add(index, question);
+    // The later files may have been waiting for the same name.
+    for (let later = index + 1; question.player && later < files.length; later++) {
+      if (places[later].querySelector(".question")) await add(later, {});
+    }
   }
 
   return files.reduce((before, _, index) => before.then(() => add(index, {})), Promise.resolve());
 }
 
+/** @type {(added: Added, asked: Upload, answer: (question: Upload) => Promise<void>) => HTMLElement} */
+function whoAreYou({ new: fresh, known, others, names }, asked, answer) {
+  const hasOwn = fresh + known > 0;
+  const choices = names.map((player, rank) =>
+    button({ class: !rank && !hasOwn && "primary" }, () => answer({ player }), player),
+  );
+  const name = element("input", { name: "player", required: true, placeholder: "Another name" });
+  const typed = actions(set(name, { "aria-label": "Your name in the games" }), element("button", {}, "That's me"));
+  const where = hasOwn || others > 1 ? ` in ${hasOwn ? "the other" : "these"} ${counted(others, "game")}` : "";
+  const node = element(
+    "div",
+    { class: "question" },
+    asked.player && !hasOwn && element("p", { class: "trouble" }, `No game has the player ${asked.player}.`),
+    element("p", {}, `Which player are you${where}?`),
+    actions(...choices),
+    others > 1 && form(() => answer({ player: name.value }), typed),
+    actions(button({}, () => answer({ others: true }), "Nobody: add them anyway")),
+  );
+  // Once the user's own games are in, the rest is seldom wanted.
+  const rest = element("summary", {}, `${counted(others, "game")} of other players left out`);
+  return hasOwn ? element("details", {}, rest, node) : node;
+}
+
+/** @type {(players: string[], onChanged: () => void) => Child} */
+function ownNames(players, onChanged) {
+  const detail = "The games that were added under this name are removed, with their notes and exercises.";
+  const names = players.map((name) => {
+    const forget = () => ask("forget_player", name).then(onChanged);
+    const confirm = () => askFirst(`Are you not ${name}?`, detail, "Forget the name", forget);
+    return element("span", { class: "chip" }, name, button({ "aria-label": `Forget ${name}` }, confirm, "✕"));
+  });
+  return names.length > 0 && element("div", {}, element("h3", {}, "Your names"), actions(...names));
+}
+
 /** @type {(library: Library, onAdded: () => void, signal: AbortSignal) => HTMLElement} */
-export function addForms({ account }, onAdded, signal) {
+export function addForms({ account, players }, onAdded, signal) {
   const site = menu(
     { name: "site" },
     [
@@ -128,5 +162,6 @@ export function addForms({ account }, onAdded, signal) {
     { class: "columns" },
     element("div", {}, element("h3", {}, "From a file"), files),
     element("div", {}, element("h3", {}, "From a site"), fetching),
+    ownNames(players, onAdded),
   );
 }

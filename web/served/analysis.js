@@ -1,7 +1,7 @@
 // The live board: a game on which either side's pieces can be moved, with the engine and the coach at hand.
 
 import { addressOf, visit } from "../address.js";
-import { inUci, numbered, squareNamed } from "../board/position.js";
+import { START, inUci, numbered, squareNamed } from "../board/position.js";
 import { actions, askFirst, button, capital, element, faint, fill, latest, link, linkButton, percent } from "../dom.js";
 import { GameScreen } from "../game/game.js";
 import { childOf, follow, labelOf, stopsTo } from "../game/tree.js";
@@ -9,20 +9,22 @@ import { settle } from "../notice.js";
 import { resultsBar, scoreOf, table } from "../report/charts.js";
 import { onReviews } from "./activity.js";
 import { ask, look } from "./api.js";
-import { openBoards } from "./boards.js";
+import { openBoards, openOrAdd } from "./boards.js";
+import { catchFiles } from "./files.js";
 import { Keeper } from "./keeper.js";
 import { Lines } from "./lines.js";
 import { whoLeft } from "./openings.js";
 
 /** @import { Place } from "../address.js" */
 /** @import { Stop } from "../game/tree.js" */
-/** @import { Opened, Score, Sight, Step } from "../types.js" */
+/** @import { Opened, Remark, Score, Sight, Step } from "../types.js" */
 
 /** @type {(place: Place, signal: AbortSignal) => Promise<GameScreen>} */
 export async function analysisScreen(place, signal) {
   const origin = { id: Number(place.game) || null, fen: place.fen ?? null };
   const opened = await ask("game", origin, signal);
   const { screen } = new Analysis(opened, place, signal);
+  catchFiles(signal, openOrAdd);
   onReviews(signal, async () => {
     if (opened.kind !== "game" || screen.game.review) return;
     const { game } = await ask("game", origin, signal);
@@ -31,12 +33,22 @@ export async function analysisScreen(place, signal) {
   return screen;
 }
 
+/**
+ * The review has had the last word on which moves of a game earn a mark.
+ * @type {(remark: Remark) => Remark}
+ */
+const unmarked = (remark) =>
+  remark.is_error
+    ? { ...remark, sign: "", title: "Playable move", is_error: false, text: "", cost: null, drawings: [] }
+    : { ...remark, sign: "" };
+
 class Analysis {
   #lines = new Lines(
     (step) => this.#move(step),
     () => this.screen.showAgain(),
   );
-  #records = element("div", { id: "records", class: "sheet" });
+  #assessment = element("div", { id: "assessment" });
+  #records = element("div", { id: "records" });
   #note = element("textarea", {
     id: "note",
     maxlength: 20000,
@@ -44,6 +56,7 @@ class Analysis {
     "aria-label": "Your note on this move",
   });
   #more = element("div", { class: "sheet" });
+  #start = element("div");
   #opened;
   #keeper;
   #begin;
@@ -61,7 +74,11 @@ class Analysis {
     this.#keeper = new Keeper(Number(place.game) || null, opened.game.fen, (id) => this.screen.rename(id), signal);
     this.screen = new GameScreen(opened.game, place, {
       node: this.#lines.node,
-      tabs: { Results: this.#records, Note: element("div", { class: "sheet" }, this.#note), More: this.#more },
+      tabs: {
+        Position: element("div", { class: "sheet" }, this.#assessment, this.#records),
+        Note: element("div", { class: "sheet" }, this.#note),
+        More: this.#more,
+      },
       status: this.#keeper.status,
       awaitsReview: opened.kind === "game",
       onMove: (step) => this.#move(step),
@@ -73,7 +90,7 @@ class Analysis {
     this.#note.oninput = () => {
       this.screen.stop.note = this.#note.value;
       this.#keeper.saveSoon(this.screen.stop, this.#note.value);
-      this.screen.refresh();
+      this.screen.refresh(this.screen.stop);
     };
   }
 
@@ -83,9 +100,10 @@ class Analysis {
     const start =
       kind === "game"
         ? "Step through the game, or move a piece to try something else."
-        : "Move a piece of either side to hear what the coach thinks.";
+        : "Make moves for both sides, and hear what the coach thinks of each.";
     const isWaiting = kind === "game" && !(this.screen?.game ?? game).review;
     return [
+      !parent && this.#start,
       !parent && faint(start, isWaiting && " Its review is on the way."),
       !parent && kind === "board" && actions(button({}, openBoards, "A FEN, or a saved board")),
       isMain && exit?.[1] === depth && element("p", { class: "exit" }, `${exit[0]}: ${whoLeft(exit[2])}`),
@@ -112,6 +130,7 @@ class Analysis {
     const path = { fen: screen.game.fen, moves: inUci([...stopsTo(start).map(({ step }) => step), ...steps]) };
     const wants_verdict = !screen.detour && !screen.stop.remark;
     this.#lines.clear();
+    fill(this.#assessment, []);
     fill(this.#records, []);
     Object.assign(this.#note, { value: screen.stop.note ?? "", disabled: screen.detour !== null });
 
@@ -143,13 +162,8 @@ class Analysis {
       screen.drawBoard();
     } else if (sight.kind === "verdict") {
       const { remark, standing } = sight.judged;
-      // The review has had the last word on which moves of the game are errors.
-      if (stop.standing && remark.is_error) return;
-      Object.assign(stop, {
-        remark: stop.standing ? { ...remark, sign: "" } : remark,
-        standing: stop.standing ?? standing,
-      });
-      screen.refresh();
+      Object.assign(stop, stop.standing ? { remark: unmarked(remark) } : { remark, standing });
+      screen.refresh(stop);
     } else if (sight.kind === "threat") {
       this.#lines.tell(sight.text, "threat");
       news.threat = sight.arrows.map(([from, to]) => ({
@@ -158,11 +172,24 @@ class Analysis {
         to: squareNamed(to),
       }));
       screen.drawBoard();
+    } else if (sight.kind === "assessment") {
+      this.#showAssessment(sight.standing, sight.best);
     } else if (sight.kind === "tablebase") {
       this.#lines.tell(sight.text);
     } else {
       this.#showRecords(sight.records);
     }
+  }
+
+  /** @type {(standing: string, best: [Step, string]?) => void} */
+  #showAssessment(standing, best) {
+    const { stop, position } = this.screen;
+    const name = best && numbered(position.plies, best[0]);
+    const advice = name && `Best move: ${best[1].startsWith(name) ? "" : `${name}. `}${best[1]}`;
+    const words = () => [standing, advice].map((text) => text && element("p", {}, text));
+    fill(this.#assessment, words());
+    // Before the first move of a FEN, the coach's card has nothing else to say.
+    if (!stop.parent && this.#opened.kind === "board" && this.#opened.game.fen !== START) fill(this.#start, words());
   }
 
   /** @param {[Step | null, Score][]} records */

@@ -1,7 +1,7 @@
 // Takes PGN in each way that people bring it: chosen, dropped or pasted.
 
 import { actions, button, counted, element, faint, form } from "../dom.js";
-import { Refusal } from "../notice.js";
+import { Refusal, settle } from "../notice.js";
 
 /** @import { Added } from "../types.js" */
 
@@ -20,7 +20,7 @@ export function catchFiles(signal, take) {
     const isTyped = files.length === 0 && /** @type {Element} */ (event.target).closest?.("input, textarea");
     if (isTyped || (files.length === 0 && !text)) return;
     event.preventDefault();
-    take(files.length ? files : [pasted(text ?? "")]);
+    settle(take(files.length ? files : [pasted(text ?? "")]));
   }
   addEventListener("dragover", (event) => event.preventDefault(), { signal });
   addEventListener("drop", (event) => arrive(event, event.dataTransfer), { signal });

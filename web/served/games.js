@@ -1,7 +1,21 @@
 // The user's games and the report on them, under one filter.
 
 import { addressOf, visit } from "../address.js";
-import { button, capital, card, counted, element, faint, field, fill, link, menu, page, showDialog } from "../dom.js";
+import {
+  actions,
+  button,
+  capital,
+  card,
+  counted,
+  element,
+  faint,
+  field,
+  fill,
+  link,
+  menu,
+  page,
+  showDialog,
+} from "../dom.js";
 import { chip, gameRow } from "../report/list.js";
 import { reportOn } from "../report/report.js";
 import { onReviews, reviews } from "./activity.js";
@@ -10,10 +24,12 @@ import { ask } from "./api.js";
 import { catchFiles } from "./files.js";
 
 /** @import { Place } from "../address.js" */
+/** @import { Child } from "../dom.js" */
 /** @import { Screen } from "../shell.js" */
 /** @import { Filter, GameList, Library } from "../types.js" */
 
 const PAGE = 50;
+const FIELDS = ["side", "result", "speed", "opening", "from", "to"];
 const SPEEDS = ["bullet", "blitz", "rapid", "classical", "daily"];
 
 /** How many games the list was last asked for, so that Back finds it as long. */
@@ -67,7 +83,11 @@ export async function reportScreen(place, signal) {
   );
   onReviews(signal, () => (renew.hidden = false));
   const body = report.overall.games
-    ? reportOn(report, (row) => addressOf("games", { ...place, row }))
+    ? reportOn(
+        report,
+        (row) => addressOf("games", { ...place, row }),
+        (theme) => addressOf("exercise", { theme }),
+      )
     : card("No report yet", faint("It covers the games of yours that match, once they are reviewed."));
   return { title: "Report", isResumed: true, node: page(...head("report", place, library, renew, signal), body) };
 }
@@ -91,7 +111,7 @@ function welcome(library, onAdded, signal) {
   return { title: "Games", node: page(node, elsewhere) };
 }
 
-/** @type {(screen: string, place: Place, library: Library, aside: HTMLElement, signal: AbortSignal) => HTMLElement[]} */
+/** @type {(screen: string, place: Place, library: Library, aside: HTMLElement, signal: AbortSignal) => Child[]} */
 function head(screen, place, library, aside, signal) {
   const views = Object.entries({ games: "List", report: "Report" }).map(([name, label]) =>
     element("a", { href: addressOf(name, place), "aria-current": name === screen && "page" }, label),
@@ -140,5 +160,13 @@ function head(screen, place, library, aside, signal) {
   const chips = Object.entries(narrowings).flatMap(([name, label]) =>
     label ? chip(label, addressOf(screen, { ...place, [name]: null })) : [],
   );
-  return [element("div", { class: "bar-row" }, ...top), element("div", { class: "fields filter" }, ...parts, ...chips)];
+  // On a phone the fields would push the games out of sight.
+  const isOpen = !matchMedia("(max-width: 760px)").matches || FIELDS.some((name) => place[name]);
+  const filter = element(
+    "details",
+    { class: "filter", open: isOpen },
+    element("summary", {}, "Filter"),
+    element("div", { class: "fields" }, ...parts),
+  );
+  return [element("div", { class: "bar-row" }, ...top), filter, chips.length > 0 && actions(...chips)];
 }

@@ -44,7 +44,7 @@ export async function playScreen(place, signal) {
   const starts = repertoires.map(([id, name, own]) => [String(id), `${name} (${capital(own)})`]);
   const start = menu(
     { name: "start" },
-    [["", "The initial position"], ["fen", "A position"], ...starts],
+    [["", "The start"], ["fen", "A position"], ...starts],
     place.fen ? "fen" : place.repertoire,
   );
   const fen = element("input", { name: "fen", value: place.fen, spellcheck: "false" });
@@ -75,7 +75,7 @@ export async function playScreen(place, signal) {
     begin,
     element("label", { class: "field" }, element("span", {}, "Bratec plays as a person rated ", reading), level),
     faint(`Suggested: ${suggested}, ${reason}.`),
-    element("div", { class: "fields" }, field("You play", side), field("Clock", clock), field("Start from", start)),
+    element("div", { class: "fields" }, field("You play", side), field("Clock", clock), field("From", start)),
     position,
     isGoingOn && faint("Your ", link("#play", "unfinished game"), " will join the others as it stands."),
     actions(element("button", { class: "primary" }, "Play")),

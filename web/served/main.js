@@ -1,6 +1,8 @@
 // The page that `bratec study` serves.
 
 import { retryScreen } from "../game/exercise.js";
+import { settle } from "../notice.js";
+import { keepElsewhere } from "../preferences.js";
 import { startShell } from "../shell.js";
 import { watchActivity } from "./activity.js";
 import { analysisScreen } from "./analysis.js";
@@ -11,6 +13,7 @@ import { openingsScreen } from "./openings.js";
 import { exerciseScreen, judgeFrom, trainScreen } from "./train.js";
 
 watchActivity();
+keepElsewhere(await ask("preferences", null).catch(() => ({})), (all) => settle(ask("prefer", all)));
 startShell(
   { games: "Games", board: "Board", train: "Train", play: "Play", openings: "Openings" },
   {

@@ -1,7 +1,8 @@
 // The user's repertoires: drilling them, their holes, and where games left them.
 
 import { addressOf, visit } from "../address.js";
-import { fromFen, inUci, lineText, numbered } from "../board/position.js";
+import { afterLine, fromFen, inUci, lineText, numbered } from "../board/position.js";
+import { arrowOf, thumbnail } from "../board/shapes.js";
 import {
   actions,
   askFirst,
@@ -17,6 +18,7 @@ import {
   linkButton,
   page,
   percent,
+  set,
   showDialog,
 } from "../dom.js";
 import { resultsBar, scoreOf, table } from "../report/charts.js";
@@ -27,7 +29,7 @@ import { catchFiles, fileForm, outcome, trouble } from "./files.js";
 
 /** @import { Place } from "../address.js" */
 /** @import { Screen } from "../shell.js" */
-/** @import { Exit, Hole, OpeningLine, Shelved, Side } from "../types.js" */
+/** @import { Exit, Findings, Hole, OpeningLine, Shelved, Side } from "../types.js" */
 
 /** @param {OpeningLine} line */
 const textOf = ({ fen, moves }) => lineText(fromFen(fen).plies, moves);
@@ -36,7 +38,7 @@ const textOf = ({ fen, moves }) => lineText(fromFen(fen).plies, moves);
 export function whoLeft({ leaver, expected }) {
   const moves = expected.map(({ san }) => san).join(" or ");
   return {
-    user: `You left it, in place of ${moves}.`,
+    user: `You left it: your line has ${moves}.`,
     opponent: "Your opponent left it.",
     nobody: "Your line had ended.",
   }[leaver];
@@ -94,7 +96,7 @@ function overview({ id, name, side, chapters, training: { cards, unseen, due, ne
   const links = chapters.map(([game, title]) => link(addressOf("board", { game }), title));
   return card(
     `${name}, for ${capital(side)}`,
-    faint(`${counted(cards, "position")} to know, of which you have met ${cards - unseen}. ${due + fresh} for today.`),
+    faint(`${counted(cards, "position")} · ${cards - unseen} drilled so far · ${due + fresh} for today`),
     actions(
       linkButton(addressOf("exercise", { repertoire: id }), "Drill", true),
       linkButton(addressOf("play", { repertoire: id }), "Play it against Bratec"),
@@ -127,41 +129,53 @@ function departures(exits) {
   return card("Where your games left it", ...rows);
 }
 
+/** @type {Map<number, Findings>} By repertoire, so that a look at the board does not lose them. */
+const audits = new Map();
+/** @type {WeakSet<Hole>} */
+const mended = new WeakSet();
+
 /** @type {(repertoire: Shelved, signal: AbortSignal) => HTMLElement} */
-function holes({ id }, signal) {
-  const [status, list] = [
-    faint("Bratec checks each of your moves, and looks for likely replies that you have no answer to."),
-    element("div", { id: "holes" }),
-  ];
+function holes({ id, side }, signal) {
+  const status = faint("Bratec checks each of your moves, and looks for likely replies that you have no answer to.");
+  const list = element("div", { id: "holes" });
   const find = button({}, audit, "Find the holes");
   onTask(signal, (task) => find.disabled && fill(status, [`${task} …`]));
+  show(audits.get(id));
 
   async function audit() {
     find.disabled = true;
-    const { refuted, unanswered, is_cut } = await ask("audit", id, signal).finally(() => (find.disabled = false));
-    const counts = `${counted(refuted.length, "refuted move")}, and ${unanswered.length} of the likeliest replies without an answer.`;
-    fill(status, [counts, is_cut && " Only the first 5,000 positions were checked."]);
+    audits.set(id, await ask("audit", id, signal).finally(() => (find.disabled = false)));
+    show(audits.get(id));
+  }
+
+  /** @param {Findings | undefined} findings */
+  function show(findings) {
+    if (!findings) return;
+    const { refuted, unanswered, is_cut } = findings;
+    fill(status, [
+      refuted.length ? `Your moves that are refuted: ${refuted.length}.` : "None of your moves is refuted.",
+      unanswered.length > 0 && " The likeliest replies without an answer follow.",
+      is_cut && " Only the first 5,000 positions were checked.",
+    ]);
     fill(list, [...refuted, ...unanswered].map(holeRow));
   }
 
   /** @param {Hole} hole */
-  function holeRow({ line, answer, refuted, text, likelihood }) {
-    const plies = fromFen(line.fen).plies + line.moves.length;
-    const extension = {
-      repertoire: id,
-      path: { fen: line.fen, moves: inUci([...line.moves, answer]) },
-      refuted: refuted?.uci ?? null,
-    };
-    const added = () => Object.assign(add, { disabled: true, textContent: "Added" });
-    const add = button(
-      {},
-      () => ask("extend", extension).then(added),
-      `${refuted ? "Use" : "Add"} ${numbered(plies, answer)}`,
-    );
+  function holeRow(hole) {
+    const { line, fen, answer, refuted, text, likelihood } = hole;
+    const position = afterLine(fromFen(line.fen), line.moves);
+    const path = { fen: line.fen, moves: inUci([...line.moves, answer]) };
+    const added = () => (mended.add(hole), Object.assign(add, { disabled: true, textContent: "Added" }));
+    const extend = () => ask("extend", { repertoire: id, path, refuted: refuted?.uci ?? null }).then(added);
+    const add = button({}, extend, `${refuted ? "Use" : "Add"} ${numbered(position.plies, answer)}`);
+    if (mended.has(hole)) added();
+
+    const arrows = [...arrowOf(position, "refutation", refuted?.uci), ...arrowOf(position, "better", answer.uci)];
+    const picture = link(addressOf("board", { fen, side }), thumbnail(position, side === "black", { arrows }));
     const title = textOf({ ...line, moves: refuted ? [...line.moves, refuted] : line.moves });
     const share = likelihood !== null && element("span", { class: "faint" }, ` in ${likelihood.toFixed(1)}% of games`);
-    const words = element("div", {}, element("b", { class: refuted && "refutation" }, title), share, faint(text));
-    return element("div", { class: "hole" }, words, add);
+    const words = element("div", {}, element("b", { class: refuted && "refutation" }, title), share, faint(text), add);
+    return element("div", { class: "hole" }, set(picture, { title: "Open it on the board" }), words);
   }
   return card("Holes", actions(find), status, list);
 }

@@ -60,7 +60,9 @@ function progress({ lately, earlier }) {
 }
 
 /** @type {(training: Training, place: Place) => HTMLElement} */
-function invitation({ due, new: fresh, unseen, done_today, next_due }, place) {
+function invitation({ cards, due, new: fresh, unseen, done_today, next_due }, place) {
+  if (cards === 0)
+    return card("Nothing to train here", faint("Only mistakes and blunders become exercises, each under one theme."));
   if (due + fresh > 0) {
     const text = faint("What you get right comes back less and less often. What you miss comes back tomorrow.");
     return card(
@@ -73,7 +75,7 @@ function invitation({ due, new: fresh, unseen, done_today, next_due }, place) {
   const more = unseen > 0 && linkButton(addressOf("exercise", { ...place, more: 1 }), "Learn more new ones");
   return card(
     "Done for today",
-    faint(`You have been through ${counted(done_today, "position")}. `, next || null),
+    faint(done_today > 0 && `You have been through ${counted(done_today, "position")}. `, next || null),
     actions(more),
   );
 }

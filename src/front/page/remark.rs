@@ -69,8 +69,8 @@ impl Cost {
         let (kind, least) = (["An inaccuracy", "A mistake", "A blunder"][mark as usize], mark.least_loss());
         let rule = match Mark::ALL.into_iter().find(|&next| next > mark) {
             _ if lost < least => "To overlook a mate is at least a mistake.".into(),
-            Some(next) => format!("{kind} costs {least} to {}.", next.least_loss() - 1.0),
-            None => format!("{kind} costs {least} or more."),
+            Some(next) => format!("{kind} costs {least} to {} points.", next.least_loss() - 1.0),
+            None => format!("{kind} costs {least} points or more."),
         };
         Some(Self { before, after, rule })
     }

@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use crossbeam::channel;
@@ -16,6 +17,9 @@ use crate::front::messages::{print, printable, warn};
 use crate::front::player::Player;
 use crate::notation::pgn;
 use crate::study::{Import, Reviewer, Store};
+
+/// A server on the same store may review the last games, and tells nobody.
+const RECOUNT_AFTER: Duration = Duration::from_secs(1);
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -95,7 +99,11 @@ fn review_all(store: Arc<Store>, settings: &Settings) -> Result<()> {
     let reviewer = Reviewer::start(store, (settings.effort(), &settings.options), settings.jobs(), report)?;
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {eta} left")?;
     let bar = ProgressBar::no_length().with_style(style);
-    for progress in news {
+    loop {
+        let Ok(progress) = news.recv_timeout(RECOUNT_AFTER) else {
+            reviewer.wake();
+            continue;
+        };
         bar.set_length((progress.done + progress.waiting) as u64);
         bar.set_position(progress.done as u64);
         if let Some(trouble) = progress.trouble {
@@ -104,7 +112,6 @@ fn review_all(store: Arc<Store>, settings: &Settings) -> Result<()> {
             break;
         }
     }
-    drop(reviewer);
     bar.finish_and_clear();
     Ok(())
 }

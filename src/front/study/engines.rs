@@ -51,6 +51,7 @@ impl Engines {
         live.set_option("UCI_AnalyseMode", "true")?;
         live.set_option("MultiPV", &LINES.to_string())?;
         opponent.set_option("UCI_LimitStrength", "true")?;
+        opponent.set_option("Human Pace", "false")?;
         let (analyst, latest) = (Analyst::new(effort, &options)?.into(), Mutex::default());
         Ok(Self {
             analyst,

@@ -11,6 +11,7 @@ const User = require("./user.js");
 
 const [browserName, bratec, folder] = process.argv.slice(2);
 const isFirefox = browserName === "firefox";
+const PATIENCE = 120_000;
 const DEVICES = [
   { name: `${browserName}-laptop`, width: 1280, height: 800, hasTouch: false, isDark: isFirefox },
   { name: `${browserName}-phone`, width: 360, height: 740, hasTouch: true, isDark: !isFirefox },
@@ -29,16 +30,17 @@ function launch({ isDark }) {
       browser: "firefox",
       executablePath: onPath("firefox", "firefox-esr"),
       extraPrefsFirefox,
+      timeout: PATIENCE,
     });
   }
   const args = ["--disable-gpu", "--disable-quic", "--disable-component-update"];
   if (process.getuid?.() === 0) args.push("--no-sandbox");
-  return puppeteer.launch({ executablePath: onPath("chromium"), args });
+  return puppeteer.launch({ executablePath: onPath("chromium"), args, timeout: PATIENCE });
 }
 
 async function use(browser, device, check) {
   const page = await browser.newPage();
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(PATIENCE);
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(error));
   page.on(

@@ -48,7 +48,7 @@ async function backLeadsFromANestedVariationToTheGame(user) {
 
 async function anErrorIsTriedAgainAndThenShown(user) {
   await user.keys("ArrowDown");
-  for (const part of ["Allows mate in 1", "Mate in 1", "A blunder costs 18 or more"]) await user.sees(part);
+  for (const part of ["Allows mate in 1", "Mate in 1", "A blunder costs 18 points or more"]) await user.sees(part);
   assert(!(await user.text("#detail")).includes("Better is") && !(await user.page.$(".arrow.better")));
   if (!user.touch) for (const part of [".reason", "#moves [aria-current]"]) await user.seesAllOf(part);
   await user.looksAt("error");
@@ -70,7 +70,7 @@ async function anErrorIsTriedAgainAndThenShown(user) {
   await user.sees("Blunder");
   await user.seesPiece("k", [4, 7]);
 
-  await user.pressTwice(await user.named("Show the better move"));
+  await user.chooseTwice("Show the better move");
   await user.sees("Better is");
   assert(!(await user.page.$("[data-aside]")) && !(await user.text("#detail")).includes("Try again"));
   await user.choose("Better");
@@ -117,7 +117,7 @@ async function puzzlesAreMarkedAndComeToAnEnd(user) {
   await user.choose("Start");
   await user.choose("Solution");
   await user.sees("The solution is");
-  await user.pressTwice(await user.named("Next puzzle"));
+  await user.chooseTwice("Next puzzle");
   const openUntil = async (text) => {
     while (!(await user.text("#detail")).includes(text)) {
       await user.choose("Solution");

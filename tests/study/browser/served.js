@@ -13,6 +13,10 @@ async function gamesAreAddedAndFiltered(user) {
   await user.sees("Add your games", "h2");
   await user.looksAt("welcome");
   await (await user.page.$("input[type=file]")).uploadFile(join(__dirname, "../../review/season.pgn"));
+  await user.page.locator("[name=player]").fill("Pupl");
+  await user.choose("That's me");
+  await user.sees("No game has the player Pupl", "dialog");
+  await user.looksAt("who");
   await user.choose("Pupil, Paula");
   await user.sees("4 games added", "dialog");
   await user.looksAt("added");
@@ -28,6 +32,12 @@ async function gamesAreAddedAndFiltered(user) {
   await user.until(async () => !(await user.text("#games")).includes("waiting"), "the reviews do not end");
   await user.looksAt("games");
 
+  await user.choose("Add games");
+  await user.press('[aria-label="Forget paula"]');
+  await user.choose("Forget the name");
+  await user.sees("4 games", "#count");
+
+  if (user.touch) await user.choose("Filter");
   await user.page.select("#filter-side", "white");
   await user.sees("3 games", "#count");
   await user.choose("Report");
@@ -60,8 +70,9 @@ async function movesAreJudgedAndKept(user) {
   await user.choose("Remove");
   await user.until(async () => /^3\.Nxe5\?*$/.test(await user.text("#moves .variation")), "the move stays");
   await user.press("#first");
-  await user.choose("Results");
+  await user.choose("Position");
   await user.sees("1.e4", "#records");
+  await user.sees("Material is equal", "#assessment");
 
   await user.choose("More");
   await user.choose("Another board");
@@ -70,6 +81,18 @@ async function movesAreJudgedAndKept(user) {
   await user.sees("Re8#", "#facts");
   await user.press(".live-lines input");
   await user.until(async () => !(await user.text("#lines")), "the lines stay");
+  await user.enter("h6", "h7h6");
+  await user.sees("1...h6");
+
+  await user.paste("7k/8/6K1/8/8/8/8/R7 w - - 0 1");
+  await user.sees("Best move: 1.Ra8#");
+  await user.paste('[White "Paula Pupil"]\n[Black "Pasted"]\n\n1. c4 e5 *');
+  await user.choose("Open the game");
+  await user.sees("Pasted", "h1");
+  // The next start has another address, for which the browser has stored nothing.
+  await user.page.evaluate(() => localStorage.clear());
+  await user.page.reload();
+  await user.page.waitForSelector(".live-lines input:not(:checked)");
 }
 
 async function mistakesComeBack(user) {
@@ -77,6 +100,7 @@ async function mistakesComeBack(user) {
   await user.sees("for today", "h2");
   await user.looksAt("train");
   await user.choose("Forks");
+  await user.page.waitForSelector(".arrow.played");
   await user.sees("Find a better move than 50.h4");
   await user.enter("g4", "g2g4");
   await user.sees("50.g4 is not it");
@@ -105,11 +129,15 @@ async function aRepertoireIsDrilledAndAudited(user) {
   }, REPERTOIRE);
   await user.choose("I play White");
   await user.choose("Done");
-  await user.sees("You left it, in place of d4", "main");
+  await user.sees("You left it: your line has d4", "main");
   await user.choose("Find the holes");
   await user.choose("Use 2.");
   await user.sees("Added", "#holes");
   await user.looksAt("openings");
+  await user.press("#holes a");
+  await user.seesPiece("p", [4, 2]);
+  await user.page.evaluate(() => history.back());
+  await user.sees("Added", "#holes");
   await user.choose("Drill");
   await user.sees("What does your repertoire play");
   await user.enter("e4", "e2e4");

@@ -22,10 +22,13 @@ module.exports = class User {
   }
 
   async press(selector, across = 0.5, down = 0.5) {
-    const point = await this.point(selector, across, down);
+    await this.pressOnce(await this.point(selector, across, down));
+  }
+
+  async pressOnce(point) {
     // Or the page would take it for the second half of a double click.
     const isSameSpot = this.last && Math.hypot(point[0] - this.last[0], point[1] - this.last[1]) < 12;
-    if (isSameSpot) await sleep(450);
+    if (isSameSpot) await sleep(550);
     this.last = point;
     await this.pressAt(point);
   }
@@ -34,28 +37,51 @@ module.exports = class User {
     return this.touch ? this.page.touchscreen.tap(...point) : this.page.mouse.click(...point);
   }
 
-  async pressTwice(selector) {
-    await this.press(selector);
+  /** The page's clock stands still meanwhile, so it is a double click however busy the machine is. */
+  async chooseTwice(label) {
+    const point = await this.find(label, "main");
+    await sleep(550);
+    await this.page.evaluate(() => {
+      Object.defineProperty(MouseEvent.prototype, "timeStamp", { value: performance.now(), configurable: true });
+    });
+    await this.pressOnce(point);
     await sleep(60);
-    await this.pressAt(this.last);
+    await this.pressAt(point);
+    await this.page.evaluate(() => delete MouseEvent.prototype.timeStamp);
   }
 
-  /** The selector of the button or link with this text, in the dialog if one is open. */
-  async named(label, where = "body") {
-    const mark = (label, where) => {
-      document.querySelector("[data-named]")?.removeAttribute("data-named");
+  /** Scrolls to the control with this text, in the dialog if one is open, and returns its middle. */
+  async find(label, where) {
+    const middle = (label, where) => {
       const scope = [...document.querySelectorAll("dialog")].pop() ?? document.querySelector(where);
-      const all = [...(scope?.querySelectorAll("a, button:enabled") ?? [])].filter((it) => it.checkVisibility());
+      const all = [...(scope?.querySelectorAll("a, summary, button:enabled") ?? [])].filter((it) =>
+        it.checkVisibility(),
+      );
       const found = all.find((it) => it.textContent === label) ?? all.find((it) => it.textContent.includes(label));
-      found?.setAttribute("data-named", "");
-      return Boolean(found);
+      found?.scrollIntoView({ block: "nearest" });
+      const box = found?.getClientRects()[0];
+      return box && [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
     };
-    await this.until(() => this.page.evaluate(mark, label, where), `nothing is named "${label}"`);
-    return "[data-named]";
+    let point;
+    await this.until(
+      async () => (point = await this.page.evaluate(middle, label, where)),
+      `nothing is named "${label}"`,
+    );
+    return point;
   }
 
   async choose(label, where = "main") {
-    await this.press(await this.named(label, where));
+    await this.pressOnce(await this.find(label, where));
+  }
+
+  /** As if from the clipboard. */
+  paste(text) {
+    return this.page.evaluate((text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      const event = new Event("paste", { bubbles: true });
+      document.body.dispatchEvent(Object.assign(event, { clipboardData }));
+    }, text);
   }
 
   async keys(...keys) {

@@ -9,9 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::Path;
 use super::openings::Exit;
 use crate::chess::{Color, Game, Move, Position};
-use crate::coach::record::ExplanationRecord;
 use crate::coach::report::Listing;
-use crate::coach::{Curve, Evaluation};
+use crate::coach::{Assessment, Curve, Evaluation, Explanation};
 use crate::front::page::{GameView, Legal, Refutations, Remark, Standing, Step};
 use crate::front::study::app::Call;
 use crate::notation::CastlingStyle;
@@ -92,6 +91,11 @@ pub enum Sight {
         text: String,
         arrows: Vec<[String; 2]>,
     },
+    /// Who stands better and why, and the best move with its point.
+    Assessment {
+        standing: String,
+        best: Option<(Step, String)>,
+    },
     Tablebase {
         text: String,
     },
@@ -156,21 +160,23 @@ pub fn look(call: &Call, look: Look, tell: &(dyn Fn(Sight) + Sync)) -> Result<()
         if look.wants_lines && position.count_legal_moves() > 0 {
             scope.spawn(|| call.engines.search_live(&game, &call.interrupt, |it| tell(lines(position, it))));
         }
+        tablebase_answer(&call.engines.tablebases, &game).map(|text| tell(Sight::Tablebase { text }));
         // The reviews wait throughout, or they would start again between the two questions.
         call.reviewer.give_way(|| {
             if let Some((before, mv)) = look.path.last_move()?.filter(|_| look.wants_verdict) {
                 tell(Sight::Verdict { judged: judged(call, &before, mv)?.into() });
             }
             // This also searches the position that the next move will be measured against.
-            if let Some(threat) = call.ask(|analyst| analyst.threat(&game))? {
-                let ExplanationRecord { text, reasons, .. } = (&threat).into();
-                let first = reasons.iter().filter_map(|it| it.line.first()).take(1);
-                let arrows = first.map(|it| [it.uci[..2].into(), it.uci[2..4].into()]).collect();
-                tell(Sight::Threat { text, arrows });
+            let Assessment { standing, threat, best, .. } = call.ask(|analyst| analyst.assess(&game))?;
+            if let Some(Explanation { text, reasons }) = threat {
+                let first = reasons.first().and_then(|it| it.line.moves().first());
+                let arrows = first.map(|mv| [mv.from(), mv.to()].map(|it| it.to_string()));
+                tell(Sight::Threat { text, arrows: arrows.into_iter().collect() });
             }
+            let best = best.map(|best| (Step::new(position, best.played), best.text));
+            tell(Sight::Assessment { standing: standing.text, best });
             anyhow::Ok(())
         })?;
-        tablebase_answer(&call.engines.tablebases, &game).map(|text| tell(Sight::Tablebase { text }));
         let records = call.store.records_from(position, look.side)?.into_iter();
         let records = records.map(|(mv, record)| (mv.map(|_| Step::new(position, mv)), record));
         tell(Sight::Records { records: records.collect() });

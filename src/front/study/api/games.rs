@@ -15,6 +15,8 @@ const ACCOUNT: &str = "account";
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Library {
+    /// The user's names.
+    players: Vec<String>,
     openings: Vec<String>,
     /// The one that was fetched from last.
     account: Option<Account>,
@@ -47,7 +49,7 @@ pub struct Order {
 
 pub fn library(call: &Call, (): ()) -> Result<Library> {
     let (openings, account) = (call.store.openings()?, call.store.setting(ACCOUNT)?);
-    Ok(Library { openings, account, max_upload_bytes: MAX_UPLOAD_BYTES })
+    Ok(Library { players: call.store.players()?, openings, account, max_upload_bytes: MAX_UPLOAD_BYTES })
 }
 
 pub fn games(call: &Call, Page { filter, most }: Page) -> Result<GameList> {
@@ -87,6 +89,10 @@ pub fn fetch(call: &Call, Order { account, token, most }: Order) -> Result<Added
 
 pub fn remove_game(call: &Call, id: Id) -> Result<()> {
     call.store.remove_game(id).inspect(|()| call.reviewer.wake())
+}
+
+pub fn forget_player(call: &Call, name: String) -> Result<()> {
+    call.store.forget_player(&name).inspect(|()| call.reviewer.wake())
 }
 
 pub fn pause(call: &Call, is_paused: bool) -> Result<()> {

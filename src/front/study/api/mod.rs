@@ -4,6 +4,7 @@ mod board;
 mod games;
 mod openings;
 mod play;
+mod preferences;
 mod train;
 
 use anyhow::Result;
@@ -34,12 +35,16 @@ macro_rules! api {
 }
 
 api! {
+    question preferences::preferences(()) -> preferences::Preferences;
+    question preferences::prefer(preferences::Preferences) -> ();
+
     question games::library(()) -> games::Library;
     question games::games(games::Page) -> crate::study::GameList;
     question games::report(crate::study::Filter) -> crate::coach::report::Report;
     upload games::add_games(games::Upload) -> crate::study::Added;
     question games::fetch(games::Order) -> crate::study::Added;
     question games::remove_game(usize) -> ();
+    question games::forget_player(String) -> ();
     question games::pause(bool) -> ();
 
     question board::game(board::Origin) -> board::Opened;

@@ -70,7 +70,9 @@ pub struct Findings {
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct Hole {
     line: OpeningLine,
-    /// The move to add at its end.
+    /// At its end.
+    fen: String,
+    /// The move to add there.
     answer: Step,
     /// The move that the answer should replace.
     refuted: Option<Step>,
@@ -141,6 +143,7 @@ pub fn audit(call: &Call, id: Id) -> Result<Findings> {
         let is_drilled = |it: &&Refutation| repertoire.moves_in(it.game.position()).contains(&it.mv);
         let refuted = refutations.iter().filter(is_drilled).map(|it| Hole {
             line: OpeningLine::new(&it.game, None),
+            fen: it.game.position().fen(CastlingStyle::Standard),
             answer: Step::new(it.game.position(), it.verdict.best),
             refuted: Some(Step::new(it.game.position(), Some(it.mv))),
             text: it.verdict.text.clone(),
@@ -158,6 +161,7 @@ fn answer_to(analyst: &mut Analyst, game: &Game, reply: Move, likelihood: f64) -
     after.play(reply);
     Ok(analyst.assess(&after)?.best.map(|best| Hole {
         line: OpeningLine::new(&after, None),
+        fen: after.position().fen(CastlingStyle::Standard),
         answer: Step::new(after.position(), best.played),
         refuted: None,
         text: best.text,

@@ -46,7 +46,8 @@ fn assert_mates(position: &Position, line: &[Move], moves: u32) {
 /// Returns the length of the shortest mate.
 fn compare_with_minimax(position: &Position, limit: u32) -> Option<u32> {
     let control = Control::new(&Limits::default());
-    let mut solver = Solver::new(&Game::new(*position), limit, &control, None);
+    let threads = 1 + position.occupied().count() as usize % 3;
+    let mut solver = Solver::new(&Game::new(*position), limit, threads, &control, None);
     while solver.advance().is_some() {}
     let expected = keys_by_minimax(position, limit);
     let shortest = solver.shortest().cloned();
@@ -93,6 +94,20 @@ fn zugzwang_stalemate_and_special_moves_agree_with_minimax() {
         ("8/8/8/8/8/p2N4/k1K5/8 w - - 0 1", 4, Some(3)),
     ] {
         assert_eq!(compare_with_minimax(&fen.parse().unwrap(), limit), length, "{fen}");
+    }
+}
+
+#[test]
+fn a_long_mate_is_found_with_its_whole_line_by_any_number_of_threads() {
+    // Edward Lasker against Thomas, London 1912.
+    let game = Game::new("rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ -".parse().unwrap());
+    for threads in [1, 4] {
+        let control = Control::new(&Limits::default());
+        let mut solver = Solver::new(&game, 7, threads, &control, None);
+        while solver.shortest().is_none() {
+            solver.advance().unwrap();
+        }
+        assert_mates(game.position(), &solver.shortest().unwrap().line, 7);
     }
 }
 

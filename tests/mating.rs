@@ -52,6 +52,13 @@ fn heavy_pieces_and_two_bishops_mate() {
 }
 
 #[test]
+fn a_queen_beats_a_rook_that_defends_perfectly() {
+    for fen in ["8/8/8/3kr3/8/8/8/KQ6 w - -", "3k4/8/2r5/8/3K4/8/8/5Q2 w - -"] {
+        assert_white_mates(fen, "NNUE");
+    }
+}
+
+#[test]
 fn a_pawn_promotes_and_mates() {
     assert_white_mates_with_both_evaluations(&["4k3/8/8/8/8/8/4P3/4K3 w - -", "5k2/8/8/8/8/2P5/8/3K4 w - -"]);
 }

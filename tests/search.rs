@@ -175,3 +175,22 @@ fn only_searched_moves_are_reported() {
     let analysis = engine(&[("MultiPV", "50")]).analyse(&Game::new(melee), &Limits::nodes(0), PATIENCE);
     assert!(analysis.unwrap().lines[1..].iter().all(|line| line.depth > 0));
 }
+
+#[test]
+fn more_threads_than_cores_still_give_every_line() {
+    let mut engine = engine(&[("Threads", "64"), ("MultiPV", "4")]);
+    for _ in 0..10 {
+        let limits = Limits::move_time(std::time::Duration::from_millis(10));
+        let lines = engine.analyse(&Game::default(), &limits, PATIENCE).unwrap().lines;
+        assert!(lines.len() == 4 && lines.iter().all(|line| line.depth > 0), "{lines:?}");
+    }
+}
+
+#[test]
+fn the_wrong_bishop_draws_at_every_depth() {
+    let (mut engine, position) = (engine(&[]), "7k/8/8/7P/7P/8/4B3/4K3 w - -".parse().unwrap());
+    for nodes in [10_000, 100_000, 1_000_000] {
+        let score = best_line(&mut engine, position, &Limits::nodes(nodes)).score;
+        assert!(score.centipawns() < 100, "{score} at {nodes} nodes");
+    }
+}

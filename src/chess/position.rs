@@ -266,6 +266,15 @@ impl Position {
                 | attacks::orthogonals(square) & self.orthogonal_sliders())
     }
 
+    /// The squares beside one side's king that none of its men holds, and no enemy attacks as the men stand.
+    #[inline(always)]
+    pub fn flights(&self, color: Color) -> Bitboard {
+        let closed = PieceKind::ALL
+            .into_iter()
+            .fold(self.by_color[color], |all, kind| all | self.attacked_by(!color, kind));
+        attacks::king(self.king(color)) & !closed
+    }
+
     /// One side's pawns that no enemy pawn can stop.
     pub fn passed_pawns(&self, color: Color) -> Bitboard {
         self.pieces(color, Pawn) & !self.pieces(!color, Pawn).passed_pawn_span(!color)

@@ -1,6 +1,7 @@
 //! `bratec mate`: solves a mate problem, and lists every key.
 
 use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroUsize;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -26,6 +27,9 @@ pub struct Arguments {
     /// Give up after so many seconds, and tell what is known by then
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     time: Option<Duration>,
+    /// Threads to search with [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
 }
 
 pub fn run(arguments: &Arguments) -> super::Outcome {
@@ -36,7 +40,10 @@ pub fn run(arguments: &Arguments) -> super::Outcome {
         bail!("the game is already over: {outcome}");
     }
     let control = Control::new(&Limits::default());
-    let mut solver = Solver::new(&game, arguments.moves.unwrap_or(DEFAULT_MOVES), &control, arguments.time);
+    let threads =
+        arguments.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
+    let moves = arguments.moves.unwrap_or(DEFAULT_MOVES);
+    let mut solver = Solver::new(&game, moves, threads, &control, arguments.time);
     while let Some(progress) = solver.advance() {
         if io::stderr().is_terminal() && !solver.is_settled() {
             match progress {

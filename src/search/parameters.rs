@@ -60,12 +60,13 @@ parameters! {
     hindsight_shorten_margin = 74 in 0..=9999;
     iir_depth = 4 in 2..=99;
 
-    razoring_base = 118 in 50..=9999;
-    razoring_per_depth_squared = 88 in 30..=250;
+    razoring_base = 102 in 50..=9999;
+    razoring_per_depth_squared = 76 in 30..=250;
 
     reverse_futility_depth = 10 in 0..=16;
-    reverse_futility_per_depth = 41 in 15..=100;
+    reverse_futility_per_depth = 46 in 15..=100;
     reverse_futility_improving = 35 in 0..=100;
+    reverse_futility_unthreatened = 18 in 0..=60;
     reverse_futility_quiet_tt_move = 35 in 0..=150;
     reverse_futility_least = 9 in 0..=50;
     reverse_futility_correction_percent = 65 in 0..=200;
@@ -84,7 +85,7 @@ parameters! {
     cramped_moves = 10 in 0..=20;
 
     probcut_depth = 5 in 4..=99;
-    probcut_margin = 90 in 40..=250;
+    probcut_margin = 83 in 40..=250;
     probcut_improving = 25 in 0..=80;
     probcut_reduction_plies = 4 in 3..=6;
     probcut_surplus_per_ply = 100 in 40..=9999;
@@ -96,11 +97,12 @@ parameters! {
     late_move_improvement_percent = 50 in 0..=200;
     late_move_worsening_most = 20 in 0..=40;
     late_move_improvement_most = 40 in 0..=100;
+    late_check_flights = 3 in 0..=9;
     all_evasions_depth = 2 in 1..=99;
     pruning_history_per_ply = 9000 in 3000..=30000;
     futility_depth = 9 in 0..=14;
-    futility_base = 51 in 10..=200;
-    futility_per_depth = 41 in 20..=140;
+    futility_base = 43 in 10..=200;
+    futility_per_depth = 36 in 20..=140;
     futility_history_divisor = 278 in 100..=2000;
     futility_correction_percent = 40 in 0..=200;
     futility_threatened = 35 in 0..=100;
@@ -110,16 +112,20 @@ parameters! {
     capture_futility_per_depth = 109 in 40..=300;
     history_pruning_depth = 5 in 0..=10;
     history_pruning_per_depth = 6400 in 1000..=9000;
-    quiet_see_per_depth_squared = 22 in 5..=50;
-    noisy_see_per_depth = 89 in 30..=180;
+    quiet_see_per_depth_squared = 26 in 5..=50;
+    noisy_see_per_depth = 100 in 30..=180;
     check_see_per_depth = 180 in 0..=500;
     noisy_check_see_per_depth = 200 in 30..=500;
     noisy_see_history_divisor = 66 in 20..=300;
 
     singular_depth = 6 in 4..=99;
+    singular_tt_pv_plies = 1 in 0..=2;
     singular_tt_slack = 3 in 1..=5;
-    singular_margin_percent = 46 in 15..=200;
+    singular_margin_percent = 52 in 15..=200;
     singular_exact_margin_percent = 28 in 10..=200;
+    singular_former_pv_percent = 35 in 0..=100;
+    shallow_singular_depth = 7 in 0..=10;
+    shallow_singular_margin = 10 in 0..=60;
     double_extension_margin = 15 in 0..=60;
     triple_extension_margin = 68 in 15..=200;
     extension_pv_margin = 85 in 0..=9999;
@@ -143,12 +149,18 @@ parameters! {
     reduction_noisy_tt_move = 70 in 0..=200;
     reduction_check = 114 in 0..=200;
     reduction_cutoff_count = 50 in 0..=200;
+    reduction_all_node_cutoff_count = 70 in 0..=200;
+    reduction_alpha_raised = 65 in 0..=200;
+    reduction_lead_percent = 100 in 0..=300;
+    reduction_lead_least = 45 in 0..=150;
+    reduction_lead_most = 130 in 0..=300;
+    first_move_reduction = 3 in 1..=99;
     many_cutoffs = 3 in 1..=8;
     reduction_correction_percent = 205 in 0..=400;
     reduction_shortfall_percent = 100 in 0..=300;
     shortfall_least = 40 in 0..=150;
     shortfall_most = 70 in 0..=200;
-    reduction_history_divisor = 106 in 40..=300;
+    reduction_history_divisor = 125 in 40..=300;
     deeper_margin = 22 in 5..=80;
     shallower_margin = 4 in 0..=20;
 
@@ -161,8 +173,13 @@ parameters! {
     history_malus_decay_percent = 94 in 70..=100;
     history_tt_cutoff_percent = 50 in 0..=150;
     history_re_search_percent = 50 in 0..=150;
-    history_minor_percent = 61 in 0..=150;
+    history_minor_sixteenths = 10 in 0..=24;
     history_fail_low_percent = 88 in 0..=200;
+    history_fail_low_noisy = 400 in 0..=2000;
+    history_late_move_number = 8 in 2..=20;
+    history_late_move_percent = 70 in 0..=200;
+    history_early_move_number = 1 in 0..=4;
+    history_early_move_percent = 70 in 0..=150;
     history_below_eval_percent = 70 in 0..=200;
     history_below_eval_margin = 35 in 0..=150;
     history_eval_weight = 28 in 0..=60;
@@ -173,16 +190,21 @@ parameters! {
     order_see_divisor = 45 in 16..=200;
     order_check = 9023 in 0..=20000;
     order_danger = 8700 in 0..=20000;
+    order_danger_per_kind = 3500 in 0..=10000;
+    order_attack = 4500 in 0..=12000;
 
-    quiescence_futility = 83 in 20..=250;
+    quiescence_futility = 68 in 20..=250;
     quiescence_history_divisor = 115 in 40..=1000;
     quiescence_see = 20 in 0..=120;
+    quiescence_check_flights = 1 in 0..=9;
     quiescence_move_limit = 2 in 1..=8;
 
     tt_depth_per_age = 6 in 1..=16;
     tt_replacement_slack = 3 in 0..=8;
     tt_pv_replacement_slack = 2 in 0..=6;
     tt_wear = 3 in 0..=8;
+    tt_surprise_depth = 4 in 0..=8;
+    tt_pv_inherit_moves = 2 in 0..=999;
     tt_fifty_move_plies = 10 in 0..=30;
     tt_shuffling_plies = 8 in 2..=32;
 
@@ -200,20 +222,46 @@ parameters! {
     tactical_net_extended_plies = 5 in 0..=30;
     tactical_null_move_relief = 170 in 0..=200;
     tactical_futility_relief = 65 in 0..=200;
+    tactical_mate_percent = 8 in 0..=100;
     tactical_investment = 150 in 50..=400;
     tactical_wall_depth = 12 in 10..=240;
     tactical_fortress_depth = 56 in 20..=240;
     tactical_fortress_percent = 2 in 0..=100;
 
-    clock_moves_ahead = 22 in 12..=50;
+    mate_defence = 42 in 10..=100;
+    mate_flight = 16 in 0..=60;
+    mate_last_flight = 28 in 0..=100;
+    mate_evasion_percent = 58 in 20..=200;
+    mate_evasion_moves = 2 in 1..=5;
+    mate_threat_moves = 3 in 1..=5;
+    mate_threat_move_percent = 145 in 50..=400;
+    mate_parry_percent = 4 in 0..=20;
+    mate_free_reply_percent = 140 in 50..=300;
+    mate_few_replies = 8 in 0..=20;
+    mate_capture_divisor = 11 in 3..=100;
+    mate_counter_check_percent = 40 in 0..=200;
+    mate_other_defences_percent = 85 in 0..=200;
+    mate_first_widening_percent = 205 in 100..=600;
+    mate_second_widening_percent = 540 in 100..=1200;
+    mate_slack_divisor = 5 in 1..=20;
+
+    side_mate_least_nodes = 12000 in 1000..=100000;
+    side_mate_advantage = 400 in 100..=3000;
+    side_mate_percent = 25 in 0..=100;
+    side_mate_moves = 16 in 5..=64;
+
+    clock_moves_ahead = 29 in 20..=50;
+    clock_moves_played_percent = 25 in 0..=60;
+    clock_moves_played_most = 12 in 0..=16;
     clock_increment_percent = 80 in 40..=100;
     clock_soft_percent = 80 in 40..=140;
-    clock_hard_percent = 450 in 200..=800;
+    clock_hard_percent = 750 in 200..=1500;
     clock_effort_weight = 170 in 50..=300;
-    clock_instability_weight = 70 in 0..=150;
+    clock_instability_weight = 50 in 0..=150;
     clock_drop_per_doubling = 90 in 30..=300;
     clock_change_decay_percent = 65 in 30..=90;
     clock_score_weight_percent = 33 in 10..=70;
+    clock_last_score_percent = 50 in 0..=150;
     clock_effort_base = 55 in 20..=100;
     clock_instability_base = 90 in 50..=120;
     clock_worry_least = 85 in 50..=100;

@@ -22,11 +22,21 @@ pub struct Reporter {
     last_best: Option<Move>,
     /// The nodes at the last report, to tell whether there is more to say.
     last_nodes: Option<u64>,
+    /// A mate that was proved outside the tree. It is shown, and played, until the tree has one as short.
+    mate: Option<RootMove>,
 }
 
 impl Reporter {
     pub fn new(lines: usize) -> Self {
-        Self { lines, last_time: Duration::ZERO, last_best: None, last_nodes: None }
+        Self { lines, last_time: Duration::ZERO, last_best: None, last_nodes: None, mate: None }
+    }
+
+    pub fn note_mate(&mut self, mate: RootMove) {
+        self.mate = Some(mate);
+    }
+
+    fn better_of<'a>(&'a self, searched: &'a RootMove) -> &'a RootMove {
+        self.mate.as_ref().filter(|mate| mate.score > searched.score).unwrap_or(searched)
     }
 
     pub fn iteration(&mut self, worker: &mut Worker, moves: &[RootMove]) {
@@ -60,13 +70,15 @@ impl Reporter {
         } else if worker.reports && self.last_nodes != Some(worker.report_nodes()) {
             self.show(worker, moves);
         }
-        moves.first().map_or(Vec::new(), |best| until_game_ends(game, &worker.variation_of(best)))
+        moves
+            .first()
+            .map_or(Vec::new(), |best| until_game_ends(game, &worker.variation_of(self.better_of(best))))
     }
 
     /// The pauses grow with the search, so a trivial position gets a number of lines that is logarithmic
     /// in its time. A new best move is news sooner.
     fn is_due(&self, worker: &Worker, moves: &[RootMove]) -> bool {
-        let is_news = self.last_best != Some(moves[0].mv);
+        let is_news = self.last_best != Some(self.better_of(&moves[0]).mv);
         let pause = if is_news { Duration::ZERO } else { (self.last_time / 8).min(LONG_SEARCH) };
         worker.control.elapsed() >= self.last_time + LEAST_PAUSE + pause
     }
@@ -74,15 +86,17 @@ impl Reporter {
     fn show(&mut self, worker: &mut Worker, moves: &[RootMove]) {
         let (nodes, elapsed, hashfull) =
             (worker.report_nodes(), worker.control.elapsed(), worker.tt.hashfull());
-        (self.last_time, self.last_best, self.last_nodes) = (elapsed, Some(moves[0].mv), Some(nodes));
+        (self.last_time, self.last_best, self.last_nodes) =
+            (elapsed, Some(self.better_of(&moves[0]).mv), Some(nodes));
         for (rank, root_move) in (1..).zip(&moves[..self.lines]) {
             if rank > 1 && root_move.depth == 0 {
                 break;
             }
+            let (depth, root_move) = (root_move.depth as u32, self.better_of(root_move));
             let (score, bound) = worker.job.tablebase.score(root_move);
             worker.job.report(Event::Line(Line {
                 rank,
-                depth: root_move.depth as u32,
+                depth,
                 selective_depth: root_move.selective_depth as u32,
                 score,
                 bound,

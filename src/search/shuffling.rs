@@ -4,21 +4,21 @@
 use crate::chess::{Color, Position};
 use crate::search::parameters as p;
 
-/// By how many plies the line has gone too long without progress. Those before the root do not count, so
-/// that a slow win keeps its score, and the root its key.
+/// By how many plies a line has gone on too long, after so many without progress.
 #[inline(always)]
-pub fn shuffling_plies(position: &Position, ply: usize) -> i32 {
-    let plies = i32::from(position.halfmove_clock()).min(ply as i32) - p::shuffling_start();
+pub fn shuffling_plies(position: &Position, idle_plies: usize) -> i32 {
+    let plies = idle_plies as i32 - p::shuffling_start();
     // Endings against a bare king are known, and their long mates need every transposition.
     let both_have_men = || Color::ALL.into_iter().all(|color| position.by_color(color).several());
     if plies > 0 && both_have_men() { plies } else { 0 }
 }
 
 /// What is left of an evaluation. A large advantage is believed all the same, and of a small one a remnant
-/// still shows the way.
+/// still shows the way. The plies before the root do not count, so that a slow win keeps its score.
 #[inline(always)]
 pub fn after_shuffling(centipawns: i32, position: &Position, ply: usize) -> i32 {
     let doubted = centipawns.clamp(-p::shuffling_advantage(), p::shuffling_advantage());
-    let percent = shuffling_plies(position, ply) * p::shuffling_percent_per_ply();
+    let idle_plies = usize::from(position.halfmove_clock()).min(ply);
+    let percent = shuffling_plies(position, idle_plies) * p::shuffling_percent_per_ply();
     centipawns - doubted * percent.min(p::shuffling_most_percent()) / 100
 }

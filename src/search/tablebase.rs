@@ -8,13 +8,16 @@ use crossbeam::utils::CachePadded;
 use super::{Bound, Event, Request, Score};
 use crate::chess::{Move, Piece, Position, see_value};
 use crate::search::threads::job::Job;
+use crate::search::time::manager::TimeLimits;
 use crate::search::tree::deepening::RootMove;
 use crate::search::tree::node::{Kind, Window};
 use crate::search::tree::worker::{Searched, Worker};
-use crate::tablebase::{ProbeResult, RankedMove, Tablebases};
+use crate::tablebase::{ProbeResult, RankedMove, Tablebases, queen_against_rook};
 
 /// Against the clock, one report may spend this long on spelling out a mate, or longer early in the search.
 const MATING_LINE_TIME: Duration = Duration::from_millis(2);
+/// With this much time for the move, even a slow machine can solve an ending first.
+const TIME_TO_SOLVE: Duration = Duration::from_secs(2);
 
 /// The tablebases as one search uses them.
 pub struct TablebaseProbes {
@@ -31,7 +34,8 @@ impl TablebaseProbes {
         let tablebases = &request.settings.tablebases;
         let ranking = tablebases.rank_root_moves(&request.game, &request.game.position().legal_moves());
         let needs_probes = ranking.as_ref().is_none_or(|ranking| !ranking.guarantees_progress);
-        let ranked = ranking.map_or(Vec::new(), |ranking| ranking.moves);
+        let ranked =
+            ranking.map(|ranking| ranking.moves).or_else(|| rank_without_files(request)).unwrap_or_default();
         let hits = ranked.iter().filter(|ranked| ranked.result.is_some()).count() as u64;
         let in_tree = if needs_probes { tablebases.clone() } else { Tablebases::default() };
         Self { ranked, in_tree, hits: AtomicU64::new(hits).into() }
@@ -50,6 +54,10 @@ impl TablebaseProbes {
 
     pub fn hits(&self) -> u64 {
         self.hits.load(Relaxed)
+    }
+
+    pub fn knows_root(&self) -> bool {
+        self.ranked.iter().any(|ranked| ranked.result.is_some())
     }
 
     /// Higher is better, whatever the search may think.
@@ -131,7 +139,7 @@ impl Worker<'_> {
             return Ok(ceiling);
         }
         let window = Window { alpha: window.alpha.max(floor), beta: window.beta.min(ceiling) };
-        Ok(self.search_without::<K>(None, position, window, depth, cut_node)?.clamp(floor, ceiling))
+        Ok(self.search_node::<K>(position, window, depth, cut_node)?.clamp(floor, ceiling))
     }
 
     /// A root move's variation. A mate that the tablebases know is spelled out from where they take over.
@@ -152,6 +160,11 @@ impl Worker<'_> {
         }
         variation
     }
+}
+
+fn rank_without_files(request: &Request) -> Option<Vec<RankedMove>> {
+    let can_wait = TimeLimits::new(request).hard.is_none_or(|limit| limit >= TIME_TO_SOLVE);
+    queen_against_rook::rank_root_moves(request.game.position(), can_wait)
 }
 
 fn score_of(result: ProbeResult, ply: usize) -> Score {

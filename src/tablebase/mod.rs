@@ -30,6 +30,8 @@ pub mod gaviota;
 #[doc(hidden)]
 pub mod inventory;
 mod material;
+#[doc(hidden)]
+pub mod queen_against_rook;
 mod registry;
 mod root;
 mod symmetry;

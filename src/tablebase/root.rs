@@ -33,6 +33,13 @@ pub struct RankedMove {
     has_distance: bool,
 }
 
+impl RankedMove {
+    /// A rank that leaves the score to the search.
+    pub(super) fn by_distance(mv: Move, rank: i32) -> Self {
+        Self { mv, rank, result: None, has_distance: true }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Ranking {
     /// In the order in which they were given.

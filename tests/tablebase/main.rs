@@ -6,6 +6,7 @@ mod common;
 mod damage;
 mod endings;
 mod oracles;
+mod queen_against_rook;
 mod ranking;
 mod search;
 mod solved;

@@ -41,7 +41,7 @@ pub(super) fn answer(request: &Request, search: impl FnMut(Request) -> Event) ->
     let moves = Some(request.allowed_moves()).filter(|moves| !moves.is_empty())?;
 
     // The clock counts only when it would run out.
-    let limit_check = LimitCheck::new(control, TimeLimits::new(limits, settings).hard, limits.nodes);
+    let limit_check = LimitCheck::new(control, TimeLimits::new(request).hard, limits.nodes);
     let (mut limited, mut rng) =
         (limited_search(game, elo, settings.contempt, limit_check), dice(game, seed));
     let mv = limited.choose(&moves, limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) as i32, &mut rng);

@@ -49,7 +49,7 @@ fn best_of(
     nodes: u64,
     search: &mut impl FnMut(Request) -> Event,
 ) -> Vec<Line> {
-    let time = TimeLimits::new(&request.limits, &request.settings);
+    let time = TimeLimits::new(request);
     let left =
         time.soft.into_iter().chain(time.hard).min().map(|it| it.saturating_sub(request.control.elapsed()));
     let move_time = left.filter(|_| !request.limits.ponder);

@@ -23,7 +23,7 @@ impl Defences {
         Self { chances: vec![[[[0.4; 64]; 12], [[0.7; 64]; 12]]; HORIZONS], last_parry: None }
     }
 
-    /// Every legal move, the most promising first. `proven` has held against a shorter or narrower attack.
+    /// Every legal move, the most promising first. `proven` has held against a shorter attack.
     pub fn order(
         &mut self,
         position: &Position,

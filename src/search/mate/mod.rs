@@ -1,16 +1,23 @@
 //! The mate search: finds the shortest forced mate, or proves that there is none.
 //!
-//! `prover` answers whether one position is mate within so many moves, `solver` asks it the right
-//! questions, and this file serves `go mate`. `docs/mates.md` explains the method.
+//! `proof_numbers` finds long mates, `prover` rules out short ones, and `solver` lets them take turns. This
+//! file serves `go mate`, and `side_search` the ordinary search. `docs/mates.md` explains the method.
 
 mod checks;
 mod defences;
+mod draws;
+mod expansion;
+mod graph;
+mod node;
+mod proof_numbers;
 mod prover;
+mod side_search;
 mod solver;
 mod tt;
 
 use std::time::Duration;
 
+pub(super) use side_search::SideSearch;
 pub use solver::{Mate, Progress, Solver};
 
 use super::{Event, Request, Score};
@@ -24,22 +31,22 @@ pub const MAX_MATE_MOVES: u32 = 64;
 const PATIENCE: u64 = 100_000_000;
 /// If there is no mate, the ordinary search picks a move at this depth.
 const CONSOLATION_DEPTH: u32 = 8;
-/// The ordinary search is as likely to find a longer mate as the prover is.
+/// One part in so many of the time or nodes is kept back for that search.
+const CONSOLATION_PARTS: u32 = 16;
+/// Up to this length, trying every move is quick.
 pub const SHORT_MATE: u32 = 5;
 
 /// Answers a request for a mate that exists. If none is found, it leaves the request for the ordinary
 /// search, with the rest of its limits.
-pub(super) fn answer(request: &mut Request) -> Option<Event> {
+pub(super) fn answer(request: &mut Request, threads: usize) -> Option<Event> {
     let limits = &request.limits;
     let within_depth = limits.depth.map_or(u32::MAX, |plies| plies.div_ceil(2));
     let moves = limits.mate?.min(within_depth).min(MAX_MATE_MOVES);
     let mut is_settled = true;
     if !is_in_the_tables(request, moves) {
-        // One part in so many is kept back for the ordinary search.
-        let parts = if moves <= SHORT_MATE { 32 } else { 2 };
-        let nodes = limits.nodes.map(|nodes| nodes - nodes / u64::from(parts));
-        let limit_check = LimitCheck::new(&request.control, time_for_mate(request, parts), nodes);
-        let mut solver = Solver::watched(&request.game, request.allowed_moves(), moves, limit_check);
+        let nodes = limits.nodes.map(|nodes| nodes - nodes / u64::from(CONSOLATION_PARTS));
+        let limit_check = LimitCheck::new(&request.control, time_for_mate(request), nodes);
+        let mut solver = Solver::watched(&request.game, request.allowed_moves(), moves, threads, limit_check);
         if let Some(mate) = find_and_report(request, &mut solver) {
             return Some(request.conclude(&mate.line));
         }
@@ -59,9 +66,9 @@ fn is_in_the_tables(request: &Request, moves: u32) -> bool {
         .any(|verdict| matches!(verdict, Some(ProbeResult::MateIn(plies)) if u32::from(plies) < 2 * moves))
 }
 
-fn time_for_mate(request: &Request, parts: u32) -> Option<Duration> {
-    let TimeLimits { soft: target, hard: deadline } = TimeLimits::new(&request.limits, &request.settings);
-    target.into_iter().chain(deadline).min().map(|time| time - time / parts)
+fn time_for_mate(request: &Request) -> Option<Duration> {
+    let TimeLimits { soft: target, hard: deadline } = TimeLimits::new(request);
+    target.into_iter().chain(deadline).min().map(|time| time - time / CONSOLATION_PARTS)
 }
 
 fn find_and_report(request: &Request, solver: &mut Solver) -> Option<Mate> {

@@ -1,20 +1,40 @@
 //! Solves one problem: closes in on the shortest mate from both sides, and reads out lines and keys.
 
+use std::sync::OnceLock;
 use std::time::Duration;
 
-use super::prover::{Breadth, Prover};
+use parking_lot::Mutex;
+
+use super::defences::Defences;
+use super::draws::Draws;
+use super::proof_numbers::ProofNumberSearch;
+use super::prover::Prover;
+use super::tt::MateTt;
 use crate::chess::{Game, Move, Position};
 use crate::search::Control;
 use crate::search::time::limit_check::LimitCheck;
-use crate::search::tree::worker::Searched;
+use crate::search::tree::worker::{Aborted, Searched};
+
+/// The most that the proof-number search keeps.
+const MEGABYTES: usize = 128;
+/// The two searches take turns. The first has so many nodes, and later ones grow with the whole.
+const FIRST_TURN: u64 = 2_000;
+/// With a mate in hand, or only short ones asked for, the exhaustive search gets so many times the nodes.
+const EXHAUSTIVE_SHARE: u64 = 12;
 
 /// A forced mate.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mate {
     /// Its length in the attacker's moves.
     pub moves: u32,
-    /// The key, and then the longest defence down to the mate, unless a limit cut that short.
+    /// The key, and then a longest defence down to the mate, unless a limit cut that short.
     pub line: Vec<Move>,
+}
+
+impl Mate {
+    pub(super) fn by(line: Vec<Move>) -> Self {
+        Self { moves: line.len().div_ceil(2) as u32, line }
+    }
 }
 
 pub enum Progress {
@@ -24,45 +44,70 @@ pub enum Progress {
     RuledOut(u32),
 }
 
-/// How far the search of one breadth has come.
-#[derive(Clone, Copy, Default)]
-struct Front {
-    cleared: u32,
-    nodes: u64,
-}
-
 pub struct Solver<'a> {
-    prover: Prover<'a>,
+    limit_check: LimitCheck<'a>,
     root: Position,
     tries: Vec<Move>,
     limit: u32,
-    fronts: [Front; Breadth::ALL.len()],
     shortest: Option<Mate>,
+    proof_numbers: ProofNumberSearch,
+    tt: MateTt,
+    draws: Draws,
+    /// One for each thread.
+    defences: Vec<Defences>,
+    ruled_out: u32,
+    /// The tries that may yet mate in one move more than that.
+    open_tries: Vec<Move>,
+    /// The nodes that the exhaustive search is owed. While that is none, it is the other's turn.
+    credit: u64,
 }
 
 impl<'a> Solver<'a> {
     /// Looks for a mate within `limit` moves, at most [`MAX_MATE_MOVES`](super::MAX_MATE_MOVES), until
     /// `control` stops it or the time is up.
-    pub fn new(game: &Game, limit: u32, control: &'a Control, time: Option<Duration>) -> Self {
-        Self::watched(
-            game,
-            game.position().legal_moves().to_vec(),
-            limit,
-            LimitCheck::new(control, time, None),
-        )
+    pub fn new(
+        game: &Game,
+        limit: u32,
+        threads: usize,
+        control: &'a Control,
+        time: Option<Duration>,
+    ) -> Self {
+        let tries = game.position().legal_moves().to_vec();
+        Self::watched(game, tries, limit, threads, LimitCheck::new(control, time, None))
     }
 
-    pub(super) fn watched(game: &Game, tries: Vec<Move>, limit: u32, limit_check: LimitCheck<'a>) -> Self {
-        let (prover, root) = (Prover::new(game, limit, limit_check), *game.position());
-        Self { prover, root, tries, limit, fronts: Default::default(), shortest: None }
+    pub(super) fn watched(
+        game: &Game,
+        mut tries: Vec<Move>,
+        limit: u32,
+        threads: usize,
+        limit_check: LimitCheck<'a>,
+    ) -> Self {
+        let root = *game.position();
+        // They are taken from the end, and those that leave the fewest replies go first.
+        tries.sort_by_key(|&mv| std::cmp::Reverse(root.after(mv).count_legal_moves()));
+        Self {
+            limit_check,
+            root,
+            limit,
+            shortest: None,
+            proof_numbers: ProofNumberSearch::new(game, tries.clone(), MEGABYTES),
+            tt: MateTt::new(limit),
+            draws: Draws::new(game),
+            defences: (0..threads.max(1)).map(|_| Defences::new()).collect(),
+            ruled_out: 0,
+            open_tries: tries.clone(),
+            tries,
+            credit: FIRST_TURN,
+        }
     }
 
     pub(super) fn limit_check(&self) -> &LimitCheck<'a> {
-        &self.prover.limit_check
+        &self.limit_check
     }
 
     pub(super) fn allow(&mut self, nodes: u64) {
-        self.prover.limit_check.allow(nodes);
+        self.limit_check.allow(nodes);
     }
 
     pub fn limit(&self) -> u32 {
@@ -76,7 +121,7 @@ impl<'a> Solver<'a> {
 
     /// There is no mate within so many moves.
     pub fn ruled_out(&self) -> u32 {
-        self.fronts[Breadth::Full as usize].cleared
+        self.ruled_out
     }
 
     /// Whether the shortest mate is known, or that there is none within the limit.
@@ -90,81 +135,113 @@ impl<'a> Solver<'a> {
 
     /// Searches until there is news. Gives none once the problem is settled or a limit is reached.
     pub fn advance(&mut self) -> Option<Progress> {
-        loop {
-            let breadth = self.next_breadth()?;
-            let (moves, before) = (self.fronts[breadth as usize].cleared + 1, self.limit_check().nodes());
-            let key = self.prover.first_that_mates(&self.root, &self.tries, moves, breadth).ok()?;
-            self.fronts[breadth as usize].nodes += self.limit_check().nodes() - before;
-            if let Some(key) = key {
-                self.shortest = Some(self.spell_out(key, moves, breadth));
-                return self.shortest.clone().map(Progress::Found);
+        while !self.is_settled() && !self.limit_check.is_over() {
+            let news = if self.credit > 0 { self.exhaustive_turn() } else { self.proof_number_turn() };
+            if let Some(news) = news {
+                return Some(news);
             }
-            self.fronts[breadth as usize].cleared = moves;
-            if breadth == Breadth::Full {
+        }
+        None
+    }
+
+    /// Looks for any mate that is shorter than those known. Where moves are few, it can rule all of them out.
+    fn proof_number_turn(&mut self) -> Option<Progress> {
+        let (moves, threads) = (self.longest_open(), self.defences.len());
+        let nodes = FIRST_TURN + self.limit_check.nodes() / threads as u64 / 8;
+        let is_nearly_done = self.shortest.is_some() || moves <= super::SHORT_MATE;
+        self.credit = nodes * if is_nearly_done { EXHAUSTIVE_SHARE } else { 1 };
+        let answer = self.proof_numbers.run(moves, &mut self.limit_check, threads, nodes).ok()?;
+        let is_found = answer.is_some();
+        match answer {
+            Some(line) => (self.shortest, self.credit) = (Some(Mate::by(line)), 0),
+            None => self.ruled_out = moves,
+        }
+        self.mend_line();
+        Some(self.shortest.clone().filter(|_| is_found).map_or(Progress::RuledOut(moves), Progress::Found))
+    }
+
+    /// Rules out one more move, or finds the shortest mate.
+    fn exhaustive_turn(&mut self) -> Option<Progress> {
+        let (moves, nodes_before) = (self.ruled_out + 1, self.limit_check.nodes());
+        let mut tries = std::mem::take(&mut self.open_tries);
+        let key = self.first_key(&mut tries, moves, self.credit);
+        let spent = (self.limit_check.nodes() - nodes_before).div_ceil(self.defences.len() as u64);
+        self.credit = self.credit.saturating_sub(spent);
+        match key {
+            Ok(Some(key)) => {
+                self.shortest = Some(self.spell_out(key, moves));
+                self.shortest.clone().map(Progress::Found)
+            }
+            Ok(None) => {
+                (self.ruled_out, self.open_tries) = (moves, self.tries.clone());
                 self.mend_line();
-                return Some(Progress::RuledOut(moves));
+                Some(Progress::RuledOut(moves))
+            }
+            Err(Aborted) => {
+                (self.open_tries, self.credit) = (tries, 0);
+                None
             }
         }
     }
 
-    /// The breadths share the work evenly, but none overtakes a narrower one.
-    fn next_breadth(&self) -> Option<Breadth> {
-        let may_advance = |&breadth: &Breadth| {
-            let narrower = self.fronts[..breadth as usize].iter().map(|front| front.cleared);
-            self.fronts[breadth as usize].cleared < narrower.fold(self.longest_open(), u32::min)
-        };
-        Breadth::ALL
-            .into_iter()
-            .filter(may_advance)
-            .min_by_key(|&breadth| self.fronts[breadth as usize].nodes)
+    /// One of `tries` that mates within `moves`, with at most so many nodes on each thread. The threads take
+    /// the tries in turn, and remove that one and those that fail.
+    fn first_key(&mut self, tries: &mut Vec<Move>, moves: u32, nodes: u64) -> Searched<Option<Move>> {
+        let (queue, key) = (Mutex::new(&mut *tries), OnceLock::new());
+        let Self { limit_check, root, tt, draws, defences, .. } = self;
+        let threads = if moves > 2 { defences.len() } else { 1 };
+        limit_check.share_among(&mut defences[..threads], nodes, |defences, limit_check| {
+            let mut prover = Prover { limit_check, tt, draws, defences };
+            let next_try = || queue.lock().pop();
+            while key.get().is_none()
+                && let Some(mv) = next_try()
+            {
+                let verdict = prover.is_lost(&root.after(mv), moves - 1);
+                let is_dealt_with = verdict.is_ok_and(|is_key| !is_key || key.set(mv).is_ok());
+                if !is_dealt_with {
+                    return queue.lock().push(mv);
+                }
+            }
+        });
+        match key.into_inner() {
+            None if !tries.is_empty() => Err(Aborted),
+            key => Ok(key),
+        }
     }
 
     /// Every key that mates within `moves`, the shortest first, and whether the list is complete.
     pub fn keys(&mut self, moves: u32) -> (Vec<Mate>, bool) {
-        let (mut keys, mut tries) = (Vec::new(), self.tries.clone());
-        for moves in self.ruled_out() + 1..=moves {
+        let mut keys: Vec<Mate> = Vec::new();
+        for moves in self.ruled_out + 1..=moves {
+            let mut tries = self.tries.clone();
+            tries.retain(|&mv| keys.iter().all(|key| key.line[0] != mv));
             loop {
-                let Ok(key) = self.prover.first_that_mates(&self.root, &tries, moves, Breadth::Full) else {
-                    return (keys, false);
-                };
-                let Some(key) = key else { break };
-                tries.retain(|&other| other != key);
-                keys.push(self.spell_out(key, moves, Breadth::Full));
+                match self.first_key(&mut tries, moves, u64::MAX) {
+                    Ok(Some(key)) => keys.push(self.spell_out(key, moves)),
+                    Ok(None) => break,
+                    Err(Aborted) => return (keys, false),
+                }
             }
         }
         (keys, true)
     }
 
-    /// A narrow search may take a poor defence for the longest; once the length is certain, look again.
+    /// A proof may take a poor defence for the longest; once the length is certain, look again.
     fn mend_line(&mut self) {
         if let Some(Mate { moves, line }) = self.shortest.clone().filter(|_| self.is_settled()) {
-            let mended = self.spell_out(line[0], moves, Breadth::Full);
+            let mended = self.spell_out(line[0], moves);
             if mended.line.len() >= line.len() {
                 self.shortest = Some(mended);
             }
         }
     }
 
-    fn spell_out(&mut self, key: Move, moves: u32, breadth: Breadth) -> Mate {
-        let mut line = vec![key];
+    fn spell_out(&mut self, key: Move, moves: u32) -> Mate {
+        let Self { limit_check, tt, draws, defences, .. } = self;
+        let (mut prover, mut line) =
+            (Prover { limit_check, tt, draws, defences: &mut defences[0] }, vec![key]);
         // The mate is proved even if a limit cuts its line short.
-        let _ = self.extend(&mut line, self.root.after(key), moves - 1, breadth);
+        let _ = prover.extend(&mut line, self.root.after(key), moves - 1);
         Mate { moves, line }
-    }
-
-    /// Plays on from a position whose side to move is mated within `moves`.
-    fn extend(&mut self, line: &mut Vec<Move>, lost: Position, moves: u32, breadth: Breadth) -> Searched<()> {
-        let Some(&any) = lost.legal_moves().first() else { return Ok(()) };
-        let longest =
-            if moves > 1 { self.prover.defend(&lost, moves - 1, breadth, None)? } else { Some(any) };
-        let Some(defence) = longest else { return self.extend(line, lost, moves - 1, breadth) };
-        let position = lost.after(defence);
-        for width in Breadth::ALL {
-            if let Some(mv) = self.prover.attack(&position, moves, width)? {
-                line.extend([defence, mv]);
-                return self.extend(line, position.after(mv), moves - 1, breadth);
-            }
-        }
-        Ok(())
     }
 }

@@ -28,6 +28,7 @@ impl Corrections {
         sum / p::correction_divisor()
     }
 
+    #[inline(always)]
     pub fn prefetch(&self, position: &Position, previous_moves: PreviousMoves) {
         self.visit(position, previous_moves, crate::cpu::prefetch);
     }
@@ -39,6 +40,7 @@ impl Corrections {
         self.visit(position, previous_moves, |error| error.reward(reward));
     }
 
+    #[inline(always)]
     fn visit(&self, position: &Position, previous_moves: PreviousMoves, mut visit: impl FnMut(&Error)) {
         let keys = position.keys();
         for (table, key) in self.by_key.iter().zip([keys.pawns, keys.pieces[0], keys.pieces[1]]) {
@@ -46,9 +48,7 @@ impl Corrections {
         }
         let [last, own, older] = previous_moves;
         for (table, earlier) in self.by_moves.iter().zip([own, older]) {
-            if let Some((earlier, last)) = earlier.zip(last) {
-                visit(last.pick(earlier.pick(table)));
-            }
+            visit(last.pick(earlier.pick(table)));
         }
     }
 }

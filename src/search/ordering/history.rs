@@ -1,8 +1,8 @@
 //! Statistics of which moves have worked. Threads share them, and a lost update does no harm.
 
 use std::io;
-use std::sync::atomic::AtomicI16;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicI16, AtomicI32};
 
 use bytemuck::Zeroable;
 
@@ -29,28 +29,68 @@ impl<const LIMIT: i32> HistoryEntry<LIMIT> {
 
 type MoveHistory = HistoryEntry<16_384>;
 
-/// Something for each piece and each square that it may go to.
-pub type PieceToTable<T> = [[T; 64]; 12];
+/// Something for each piece and each square that it may go to, and for the null move.
+pub type PieceToTable<T> = [T; (Piece::ALL.len() + 1) * 64];
 
 /// A move as the histories see it: which piece went where.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PieceTo {
-    pub piece: Piece,
-    pub to: Square,
-}
+pub struct PieceTo(u16);
 
 impl PieceTo {
+    #[inline(always)]
     pub fn of(position: &Position, mv: Move) -> Self {
-        Self { piece: position.mover(mv), to: mv.to() }
+        Self(position.mover(mv) as u16 * 64 + mv.to() as u16)
     }
 
+    #[inline(always)]
     pub fn pick<T>(self, table: &PieceToTable<T>) -> &T {
-        &table[self.piece][self.to]
+        &table[usize::from(self.0)]
+    }
+
+    pub fn ends_on(self, square: Square) -> bool {
+        self != Self::default() && self.0 % 64 == square as u16
+    }
+}
+
+impl Default for PieceTo {
+    /// The null move, which also stands for the moves before the root.
+    fn default() -> Self {
+        Self(Piece::ALL.len() as u16 * 64)
     }
 }
 
 /// The moves one, two and four plies before a position.
-pub type PreviousMoves = [Option<PieceTo>; 3];
+pub type PreviousMoves = [PieceTo; 3];
+
+/// Where a move's own history lies, for those who reward it after its position is gone.
+#[derive(Clone, Copy, Debug)]
+pub enum Slot {
+    Quiet(u16),
+    Noisy(u16),
+}
+
+impl Slot {
+    #[inline(always)]
+    pub fn of(position: &Position, mv: Move) -> Self {
+        if position.is_noisy(mv) { Self::noisy(position, mv) } else { Self::quiet(position, mv) }
+    }
+
+    /// Butterfly history: by side, origin and destination, and whether the opponent attacks each.
+    #[inline(always)]
+    fn quiet(position: &Position, mv: Move) -> Self {
+        let square = |square| u16::from(position.threats().contains(square)) * 64 + square as u16;
+        Self::Quiet((position.side_to_move() as u16 * 128 + square(mv.from())) * 128 + square(mv.to()))
+    }
+
+    /// By piece and destination, victim, and whether the victim is defended.
+    #[inline(always)]
+    fn noisy(position: &Position, mv: Move) -> Self {
+        // No move takes a king, so that slot serves for a promotion without a capture.
+        let victim = position.victim(mv).unwrap_or(PieceKind::King);
+        let is_defended = position.threats().contains(mv.to());
+        Self::Noisy((PieceTo::of(position, mv).0 * 6 + victim as u16) * 2 + u16::from(is_defended))
+    }
+}
 
 const PAWN_STRUCTURES: usize = 512;
 
@@ -58,10 +98,8 @@ const PAWN_STRUCTURES: usize = 512;
 #[derive(Zeroable)]
 #[repr(align(128))]
 struct TeamTables {
-    /// Butterfly history: by side, origin, destination, and which of the two squares the opponent attacks.
-    quiet: [[[[MoveHistory; 4]; 64]; 64]; 2],
-    /// By piece and destination, victim, and whether the victim is defended.
-    noisy: PieceToTable<[[MoveHistory; 2]; 6]>,
+    quiet: [MoveHistory; 2 * 128 * 128],
+    noisy: [MoveHistory; 12 * 64 * 6 * 2],
 }
 
 /// The large tables, which one team alone would be slow to fill.
@@ -70,9 +108,9 @@ struct SharedTables {
     /// By an earlier move and this one.
     continuation: PieceToTable<PieceToTable<MoveHistory>>,
     by_pawns: [PieceToTable<MoveHistory>; PAWN_STRUCTURES],
-    /// Stands in for the continuation of a null move, and is never written.
-    neutral: PieceToTable<MoveHistory>,
     corrections: Corrections,
+    /// By side, the centipawns that its last search ended on.
+    last_scores: [AtomicI32; 2],
 }
 
 /// The histories of all teams, on huge pages, since every node reads them all over.
@@ -103,56 +141,49 @@ pub struct Histories<'a> {
     shared: &'a SharedTables,
 }
 
-impl Histories<'_> {
+impl<'a> Histories<'a> {
     pub fn corrections(&self) -> &Corrections {
         &self.shared.corrections
     }
 
-    #[inline(always)]
-    pub fn noisy(&self, position: &Position, mv: Move) -> &MoveHistory {
-        // No move takes a king, so that slot serves for a promotion without a capture.
-        let victim = position.victim(mv).unwrap_or(PieceKind::King);
-        &PieceTo::of(position, mv).pick(&self.own.noisy)[victim]
-            [usize::from(position.threats().contains(mv.to()))]
+    pub fn last_score(&self, side: Color) -> &'a AtomicI32 {
+        &self.shared.last_scores[side]
     }
 
-    /// Where a quiet move's rating lies, for those who reward it after its position is gone.
-    pub fn butterfly_index(position: &Position, mv: Move) -> ButterflyIndex {
-        let attacked = |square| u8::from(position.threats().contains(square));
-        ButterflyIndex {
-            side: position.side_to_move(),
-            mv,
-            attacked: attacked(mv.from()) * 2 + attacked(mv.to()),
+    #[inline(always)]
+    pub fn at(&self, slot: Slot) -> &MoveHistory {
+        match slot {
+            Slot::Quiet(index) => &self.own.quiet[usize::from(index)],
+            Slot::Noisy(index) => &self.own.noisy[usize::from(index)],
         }
     }
 
-    pub fn quiet(&self, slot: ButterflyIndex) -> &MoveHistory {
-        &self.own.quiet[slot.side][slot.mv.from()][slot.mv.to()][usize::from(slot.attacked % 4)]
+    #[inline(always)]
+    pub fn noisy(&self, position: &Position, mv: Move) -> &MoveHistory {
+        self.at(Slot::noisy(position, mv))
     }
 
     pub fn reward_continuations(&self, previous_moves: PreviousMoves, piece_to: PieceTo, reward: i32) {
-        for earlier in previous_moves.into_iter().flatten() {
+        for earlier in previous_moves {
             piece_to.pick(earlier.pick(&self.shared.continuation)).reward(reward);
         }
     }
 
     pub fn reward_quiet(&self, position: &Position, previous_moves: PreviousMoves, mv: Move, reward: i32) {
         let piece_to = PieceTo::of(position, mv);
-        self.quiet(Self::butterfly_index(position, mv)).reward(reward);
+        self.at(Slot::quiet(position, mv)).reward(reward);
         piece_to.pick(self.for_pawns(position)).reward(reward);
         self.reward_continuations(previous_moves, piece_to, reward);
     }
 
     /// Looks up once what all quiet moves of a position share.
-    pub fn quiet_histories<'a>(
+    #[inline(always)]
+    pub fn quiet_histories(
         &'a self,
         position: &'a Position,
-        previous_moves: PreviousMoves,
+        [last, own, older]: PreviousMoves,
     ) -> QuietHistories<'a> {
-        let after = |earlier: Option<PieceTo>| {
-            earlier.map_or(&self.shared.neutral, |it| it.pick(&self.shared.continuation))
-        };
-        let [last, own, older] = previous_moves;
+        let after = |earlier: PieceTo| earlier.pick(&self.shared.continuation);
         let tables = [after(last), after(own), after(older), self.for_pawns(position)];
         QuietHistories { histories: *self, position, tables }
     }
@@ -160,13 +191,6 @@ impl Histories<'_> {
     fn for_pawns(&self, position: &Position) -> &PieceToTable<MoveHistory> {
         &self.shared.by_pawns[position.keys().pawns as usize % PAWN_STRUCTURES]
     }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct ButterflyIndex {
-    side: Color,
-    mv: Move,
-    attacked: u8,
 }
 
 pub struct QuietHistories<'a> {
@@ -177,13 +201,14 @@ pub struct QuietHistories<'a> {
 
 impl QuietHistories<'_> {
     /// How well the move has done in positions like this one.
+    #[inline(always)]
     pub fn of(&self, mv: Move) -> i32 {
         let piece_to = PieceTo::of(self.position, mv);
         let [last, own, older, pawns] = self.tables;
         let rating = |table| MoveHistory::get(piece_to.pick(table));
-        self.histories.quiet(Histories::butterfly_index(self.position, mv)).get()
+        self.histories.at(Slot::quiet(self.position, mv)).get()
             + rating(last)
             + rating(own)
-            + (rating(older) + rating(pawns)) * p::history_minor_percent() / 100
+            + (((rating(older) + rating(pawns)) * p::history_minor_sixteenths()) >> 4)
     }
 }

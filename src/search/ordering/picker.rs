@@ -1,15 +1,15 @@
 //! Hands out a position's moves, the most promising first. Each stage is generated only when it is
 //! reached, since most nodes are refuted by their first move.
 
-use arrayvec::ArrayVec;
-
+use super::candidates::Candidates;
 use super::history::Histories;
-use crate::chess::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
-use crate::chess::{Bitboard, MAX_MOVES, Move, MoveClass, Position, attacks};
+use super::tactics::{Checks, Tactics};
+use crate::chess::{Bitboard, Move, MoveClass, MoveList, Position};
+use crate::cpu::Level;
 use crate::search::parameters as p;
 use crate::search::tree::stack::SearchStack;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     TtMove,
     GenerateNoisy,
@@ -20,10 +20,21 @@ enum Stage {
     BadNoisy,
 }
 
-#[derive(Clone, Copy)]
-struct Candidate {
-    mv: Move,
-    score: i32,
+/// Which quiet moves are wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quiets {
+    All,
+    Checks,
+    None,
+}
+
+impl Quiets {
+    /// The checks if the enemy king has fewer than so many flights, else none. A king with room just steps aside.
+    #[inline(always)]
+    pub fn checks_if_hemmed_in(position: &Position, flights: i32) -> Self {
+        let is_hemmed_in = (position.flights(!position.side_to_move()).count() as i32) < flights;
+        if is_hemmed_in { Self::Checks } else { Self::None }
+    }
 }
 
 /// Borrows nothing, so that it can move into a split point. In check it yields the evasions, because
@@ -33,54 +44,52 @@ pub struct MovePicker {
     stage: Stage,
     tt_move: Option<Move>,
     killer: Option<Move>,
-    wants_quiets: bool,
-    wants_only_checks: bool,
+    quiets: Quiets,
     /// Whether noisy moves that lose material wait until after the quiet ones.
     defers_losers: bool,
-    /// The moves that wait for the last stage, in order; then those of the present stage.
-    candidates: ArrayVec<Candidate, MAX_MOVES>,
-    waiting: usize,
+    /// The moves of the present stage.
+    candidates: Candidates,
+    /// The moves that wait for the last stage, in order.
+    waiting: MoveList,
     served: usize,
 }
 
 impl MovePicker {
+    #[inline(always)]
     pub fn all(tt_move: Option<Move>, killer: Option<Move>) -> Self {
-        Self {
-            stage: Stage::TtMove,
-            tt_move,
-            killer: killer.filter(|&killer| Some(killer) != tt_move),
-            wants_quiets: true,
-            wants_only_checks: false,
-            defers_losers: true,
-            candidates: ArrayVec::new(),
-            waiting: 0,
-            served: 0,
-        }
+        Self::new(tt_move, killer.filter(|&killer| Some(killer) != tt_move), Quiets::All, true)
     }
 
-    /// The TT move and the noisy moves, leaving it to the caller to judge their exchanges.
-    pub fn noisy(tt_move: Option<Move>) -> Self {
-        let mut picker = Self::all(tt_move, None);
-        (picker.wants_quiets, picker.defers_losers) = (false, false);
-        picker
+    /// The TT move, the noisy moves, and then these quiet ones. The caller judges their exchanges.
+    #[inline(always)]
+    pub fn noisy(tt_move: Option<Move>, quiets: Quiets) -> Self {
+        Self::new(tt_move, None, quiets, false)
     }
 
     /// These moves, in this order.
     pub fn listed(moves: impl IntoIterator<Item = Move>) -> Self {
-        let candidates: ArrayVec<_, _> = moves.into_iter().map(|mv| Candidate { mv, score: 0 }).collect();
-        Self { stage: Stage::BadNoisy, waiting: candidates.len(), candidates, ..Self::all(None, None) }
+        Self { stage: Stage::BadNoisy, waiting: moves.into_iter().collect(), ..Self::all(None, None) }
     }
 
-    /// Of the quiet moves that remain, only checks are handed out.
-    pub fn skip_quiets_but_checks(&mut self) {
-        self.wants_only_checks = true;
+    #[inline(always)]
+    fn new(tt_move: Option<Move>, killer: Option<Move>, quiets: Quiets, defers_losers: bool) -> Self {
+        let (candidates, waiting) = (Candidates::new(), MoveList::new());
+        Self { stage: Stage::TtMove, tt_move, killer, quiets, defers_losers, candidates, waiting, served: 0 }
     }
 
-    pub fn want_quiets(&mut self, wanted: bool) {
-        self.wants_quiets = wanted;
+    /// Narrows the quiet moves that remain.
+    #[inline(always)]
+    pub fn want(&mut self, quiets: Quiets) {
+        self.quiets = quiets;
     }
 
-    #[inline]
+    /// The move that is likely to come next, for a prefetch.
+    #[inline(always)]
+    pub fn upcoming(&self) -> Option<Move> {
+        self.candidates.peek()
+    }
+
+    #[inline(always)]
     pub fn next(&mut self, position: &Position, histories: Histories, stack: &SearchStack) -> Option<Move> {
         if self.stage == Stage::TtMove {
             self.stage = Stage::GenerateNoisy;
@@ -88,6 +97,19 @@ impl MovePicker {
                 return self.tt_move;
             }
         }
+        Level::best().run(
+            #[inline(always)]
+            || self.next_generated(position, histories, stack),
+        )
+    }
+
+    #[inline(always)]
+    fn next_generated(
+        &mut self,
+        position: &Position,
+        histories: Histories,
+        stack: &SearchStack,
+    ) -> Option<Move> {
         if self.stage == Stage::GenerateNoisy {
             self.stage = Stage::GoodNoisy;
             self.generate_noisy(position, histories);
@@ -98,22 +120,24 @@ impl MovePicker {
             }
             self.stage = Stage::Killer;
         }
-        if self.stage == Stage::Killer && self.wants_quiets {
+        if self.stage == Stage::Killer && self.quiets != Quiets::None {
             self.stage = Stage::GenerateQuiet;
             self.killer = self.killer.filter(|&mv| position.is_legal(mv) && !position.is_noisy(mv));
             if self.killer.is_some() {
                 return self.killer;
             }
         }
-        if self.stage == Stage::GenerateQuiet && self.wants_quiets {
+        if self.stage == Stage::GenerateQuiet && self.quiets != Quiets::None {
             self.stage = Stage::Quiet;
             self.generate_quiet(position, histories, stack);
         }
-        if self.stage == Stage::Quiet && self.wants_quiets {
-            if std::mem::take(&mut self.wants_only_checks) {
-                self.keep_checks(position, &Checks::of(position));
+        if self.stage == Stage::Quiet && self.quiets != Quiets::None {
+            if self.quiets == Quiets::Checks {
+                let checks = Checks::of(position);
+                self.candidates.retain(|mv| checks.include(position, mv));
+                self.quiets = Quiets::All;
             }
-            while let Some(Candidate { mv, .. }) = self.take_best() {
+            while let Some((mv, _)) = self.candidates.take() {
                 if Some(mv) != self.tt_move && Some(mv) != self.killer {
                     return Some(mv);
                 }
@@ -121,132 +145,51 @@ impl MovePicker {
         }
         self.stage = Stage::BadNoisy;
         self.served += 1;
-        self.candidates[..self.waiting].get(self.served - 1).map(|candidate| candidate.mv)
+        self.waiting.get(self.served - 1).copied()
     }
 
+    #[inline(always)]
     fn next_good_noisy(&mut self, position: &Position) -> Option<Move> {
         loop {
-            let candidate = self.take_best()?;
-            if Some(candidate.mv) == self.tt_move {
+            let (mv, score) = self.candidates.take()?;
+            if Some(mv) == self.tt_move {
                 continue;
             }
             // The better a capture has done, the more material it may seem to lose.
-            let threshold = -candidate.score / p::order_see_divisor();
-            if !self.defers_losers || position.see_ge(candidate.mv, threshold) {
-                return Some(candidate.mv);
+            if !self.defers_losers || position.see_ge(mv, -score / p::order_see_divisor()) {
+                return Some(mv);
             }
-            self.candidates.push(candidate);
-            let last = self.candidates.len() - 1;
-            self.candidates.swap(self.waiting, last);
-            self.waiting += 1;
+            self.waiting.push(mv);
         }
     }
 
-    fn keep_checks(&mut self, position: &Position, checks: &Checks) {
-        let mut kept = self.waiting;
-        for index in self.waiting..self.candidates.len() {
-            self.candidates[kept] = self.candidates[index];
-            kept += usize::from(checks.include(position, self.candidates[kept].mv));
-        }
-        self.candidates.truncate(kept);
-    }
-
-    /// Selection beats sorting, as few moves are ever taken.
     #[inline(always)]
-    fn take_best(&mut self) -> Option<Candidate> {
-        Some(self.candidates.swap_remove(self.best_index()?))
-    }
-
-    #[inline(always)]
-    fn best_index(&self) -> Option<usize> {
-        // With the index in the low bits, a plain maximum finds it without a branch.
-        const INDICES: i32 = MAX_MOVES.next_power_of_two() as i32;
-        let keys =
-            self.candidates[self.waiting..].iter().zip(0..).map(|(it, index)| it.score * INDICES + index);
-        Some(self.waiting + keys.max()?.rem_euclid(INDICES) as usize)
-    }
-
     fn generate_noisy(&mut self, position: &Position, histories: Histories) {
-        position.for_each_move(MoveClass::Noisy, |mv| self.candidates.push(Candidate { mv, score: 0 }));
-        self.score(|mv| {
-            position.material_gain(mv) * p::order_victim_weight() + histories.noisy(position, mv).get()
-        });
+        position.for_each_move(
+            MoveClass::Noisy,
+            #[inline(always)]
+            |mv| {
+                let gain = position.material_gain(mv) * p::order_victim_weight();
+                self.candidates.push(mv, gain + histories.noisy(position, mv).get());
+            },
+        );
+        self.candidates.close();
     }
 
+    #[inline(always)]
     fn generate_quiet(&mut self, position: &Position, histories: Histories, stack: &SearchStack) {
         let checks = Checks::of(position);
-        let destinations = if self.wants_only_checks { checks.destinations() } else { Bitboard::ALL };
-        position.for_each_move_to(MoveClass::Quiet, destinations, |mv| {
-            self.candidates.push(Candidate { mv, score: 0 })
-        });
-        if std::mem::take(&mut self.wants_only_checks) {
-            self.keep_checks(position, &checks);
-        }
-        if self.candidates.len() == self.waiting {
-            return;
-        }
+        let destinations = if self.quiets == Quiets::Checks { checks.destinations() } else { Bitboard::ALL };
         let ratings = histories.quiet_histories(position, stack.previous_moves(0));
-        let (danger, safe) = (attacked_by_lesser(position), !position.threats());
-        self.score(|mv| {
-            let kind = position.mover(mv).kind();
-            let holds = |squares: Bitboard, square| i32::from(squares.contains(square));
-            let escape = holds(danger[kind], mv.from()) - holds(danger[kind], mv.to());
-            ratings.of(mv)
-                + escape * p::order_danger()
-                + holds(checks.squares[kind] & safe, mv.to()) * p::order_check()
-        });
-    }
-
-    fn score(&mut self, score: impl Fn(Move) -> i32) {
-        for candidate in &mut self.candidates[self.waiting..] {
-            candidate.score = score(candidate.mv);
-        }
-    }
-}
-
-/// For each kind of piece, the squares on which a cheaper enemy piece attacks it.
-fn attacked_by_lesser(position: &Position) -> [Bitboard; 6] {
-    let by = |kind| position.attacked_by(!position.side_to_move(), kind);
-    let by_minors = by(Pawn) | by(Knight) | by(Bishop);
-    [Bitboard::EMPTY, by(Pawn), by(Pawn), by_minors, by_minors | by(Rook), Bitboard::EMPTY]
-}
-
-/// Tells checks from other quiet moves, more quickly than asking of each.
-struct Checks {
-    /// For each kind of piece, the squares from which it gives check.
-    squares: [Bitboard; 6],
-    /// The men next to the enemy king on a line with one of our sliders.
-    may_discover: Bitboard,
-}
-
-impl Checks {
-    #[inline(always)]
-    fn of(position: &Position) -> Self {
-        let (us, occupied) = (position.side_to_move(), position.occupied());
-        let king = position.king(!us);
-        let (bishop, rook) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
-        let lines = position
-            .snipers(us, king)
-            .into_iter()
-            .fold(Bitboard::EMPTY, |all, from| all | attacks::between(king, from));
-        let squares =
-            [attacks::pawn(!us, king), attacks::knight(king), bishop, rook, bishop | rook, Bitboard::EMPTY];
-        Self { squares, may_discover: lines & (bishop | rook) }
-    }
-
-    /// The squares on which a check may end.
-    fn destinations(&self) -> Bitboard {
-        if self.may_discover.any() {
-            return Bitboard::ALL;
-        }
-        self.squares[Knight] | self.squares[Queen]
-    }
-
-    fn include(&self, position: &Position, mv: Move) -> bool {
-        let is_candidate = self.squares[mv.promotion().unwrap_or(position.mover(mv).kind())]
-            .contains(mv.to())
-            | self.may_discover.contains(mv.from());
-        is_candidate && position.gives_check(mv)
+        let tactics = Tactics::of(position, &checks);
+        self.candidates.clear();
+        position.for_each_move_to(
+            MoveClass::Quiet,
+            destinations,
+            #[inline(always)]
+            |mv| self.candidates.push(mv, ratings.of(mv) + tactics.score(position.mover(mv).kind(), mv)),
+        );
+        self.candidates.close();
     }
 }
 
@@ -279,7 +222,7 @@ mod tests {
         let position: Position = "8/2P1k3/8/8/4N3/8/8/K3R3 w - -".parse().unwrap();
         let (tables, stack) = (HistoryTables::new(1).unwrap(), SearchStack::new(Evaluator::new(None)));
         let mut picker = MovePicker::all(None, None);
-        picker.skip_quiets_but_checks();
+        picker.want(Quiets::Checks);
         let mut picked: Vec<_> =
             std::iter::from_fn(|| picker.next(&position, tables.of_team(0), &stack)).collect();
         let mut checks = position.legal_moves().to_vec();

@@ -1,5 +1,6 @@
 //! What a searched node teaches the histories.
 
+use super::history::Slot;
 use crate::chess::{Move, Position};
 use crate::search::tree::node::Node;
 use crate::search::tree::progress::{CurrentMove, Progress};
@@ -25,6 +26,7 @@ impl Worker<'_> {
             let frame = self.stack.frame_mut();
             frame.cutoff_count += 1;
             frame.killer = if best_is_quiet { Some(best) } else { frame.killer };
+            self.blame_early_move(node.depth);
         }
         let is_unexpected = node.eval.is_some_and(|it| it.evaluation <= node.window.alpha);
         self.reward(position, best, bonus(node.depth + i32::from(is_unexpected)));
@@ -40,13 +42,32 @@ impl Worker<'_> {
     /// No move reached alpha, so the opponent's last move was a good one. That is news only where a
     /// cut-off was expected, or where the score fell well short of the evaluation.
     fn update_after_fail_low(&self, node: &Node, score: Score) {
+        let parent = self.stack.back(1);
         let was_hopeful = node.cut_node || node.tt_pv;
-        let is_below_eval =
-            node.eval.is_some_and(|it| score + p::history_below_eval_margin() < it.evaluation);
-        let percent = i32::from(was_hopeful) * p::history_fail_low_percent()
-            + i32::from(is_below_eval) * p::history_below_eval_percent();
-        if percent > 0 {
-            self.reward_last_move(bonus(node.depth) * percent / 100);
+        match parent.slot {
+            Some(slot @ Slot::Quiet(_)) => {
+                let is_below_eval =
+                    node.eval.is_some_and(|it| score + p::history_below_eval_margin() < it.evaluation);
+                let was_late = parent.move_number > p::history_late_move_number();
+                let percent = i32::from(was_hopeful) * p::history_fail_low_percent()
+                    + i32::from(is_below_eval) * p::history_below_eval_percent()
+                    + i32::from(was_late) * p::history_late_move_percent();
+                if percent > 0 {
+                    let reward = bonus(node.depth) * percent / 100;
+                    self.histories.at(slot).reward(reward);
+                    self.reward_last_continuations(reward);
+                }
+            }
+            Some(slot) if was_hopeful => self.histories.at(slot).reward(p::history_fail_low_noisy()),
+            _ => {}
+        }
+    }
+
+    /// The opponent's last move is refuted. If it was a quiet one of its first choices, they were poor.
+    fn blame_early_move(&self, depth: i32) {
+        let parent = self.stack.back(1);
+        if parent.played_quiet() && (1..=p::history_early_move_number()).contains(&parent.move_number) {
+            self.reward_last_continuations(malus(depth) * p::history_early_move_percent() / 100);
         }
     }
 
@@ -55,29 +76,30 @@ impl Worker<'_> {
         if !position.is_noisy(mv) {
             self.reward(position, mv, bonus(depth) * p::history_tt_cutoff_percent() / 100);
         }
+        self.blame_early_move(depth);
     }
 
     /// The swing of the evaluation over the opponent's quiet move is a first opinion of that move.
     pub fn update_from_eval_change(&self, node: &Node) {
         let parent = self.stack.back(1);
         if let Some((before, now)) = parent.evaluation.zip(node.eval)
-            && let Some(slot) = parent.played.and_then(|played| played.quiet)
+            && let Some(slot @ Slot::Quiet(_)) = parent.slot
         {
             let (their_gain, most) = (-now.evaluation - before, p::history_eval_most());
             let reward = (their_gain + p::history_eval_tempo()) * p::history_eval_weight();
-            self.histories.quiet(slot).reward(reward.clamp(-most, most));
+            self.histories.at(slot).reward(reward.clamp(-most, most));
         }
     }
 
     /// A reduced move was searched again in full; the stack still ends after it.
     pub fn update_after_re_search(&self, node: &Node, current: &CurrentMove, score: Score) {
-        if let Some(played) = self.stack.back(1).played.filter(|_| !current.is_noisy) {
+        if !current.is_noisy {
             let reward = if score > current.alpha {
                 bonus(node.depth)
             } else {
                 malus(node.depth) * p::history_re_search_percent() / 100
             };
-            self.histories.reward_continuations(self.stack.previous_moves(1), played.piece_to, reward);
+            self.reward_last_continuations(reward);
         }
     }
 
@@ -87,9 +109,12 @@ impl Worker<'_> {
             && bound.settles(progress.best_score, eval.evaluation)
             && !progress.best_move.is_some_and(|mv| position.is_noisy(mv))
         {
-            let error = progress.best_score - eval.evaluation;
-            self.histories.corrections().learn(position, self.stack.previous_moves(0), error, node.depth);
+            self.learn_error(position, progress.best_score - eval.evaluation, node.depth);
         }
+    }
+
+    pub fn learn_error(&self, position: &Position, error: i32, depth: i32) {
+        self.histories.corrections().learn(position, self.stack.previous_moves(0), error, depth);
     }
 
     fn reward(&self, position: &Position, mv: Move, reward: i32) {
@@ -100,12 +125,7 @@ impl Worker<'_> {
         }
     }
 
-    fn reward_last_move(&self, reward: i32) {
-        if let Some(played) = self.stack.back(1).played
-            && let Some(slot) = played.quiet
-        {
-            self.histories.quiet(slot).reward(reward);
-            self.histories.reward_continuations(self.stack.previous_moves(1), played.piece_to, reward);
-        }
+    fn reward_last_continuations(&self, reward: i32) {
+        self.histories.reward_continuations(self.stack.previous_moves(1), self.stack.back(1).played, reward);
     }
 }

@@ -127,6 +127,38 @@ pub(in crate::search) struct Job {
 }
 
 impl Job {
+    pub fn new(
+        request: Request,
+        threads: usize,
+        tt: Arc<TranspositionTable>,
+        histories: Arc<HistoryTables>,
+    ) -> Self {
+        Self {
+            time_limits: TimeLimits::new(&request),
+            tablebase: TablebaseProbes::new(&request),
+            nodes: AtomicU64::new(request.nodes_spent).into(),
+            teams: Teams::new(threads, &request.settings),
+            request,
+            tt,
+            histories,
+        }
+    }
+
+    /// A job with tables of its own, and the events that it sends.
+    #[cfg(test)]
+    pub fn for_test(
+        fen: &str,
+        limits: Limits,
+        settings: Settings,
+        threads: usize,
+    ) -> (Self, crossbeam::channel::Receiver<Event>) {
+        let (events, news) = crossbeam::channel::unbounded();
+        let (game, control) = (Game::new(fen.parse().unwrap()), Arc::new(Control::new(&limits)));
+        let request = Request { game, limits, settings, control, events, nodes_spent: 0 };
+        let (tt, histories) = (TranspositionTable::new(1).unwrap(), HistoryTables::new(threads).unwrap());
+        (Self::new(request, threads, tt.into(), histories.into()), news)
+    }
+
     /// Makes every thread leave the tree, and wakes those that wait for work.
     pub fn halt(&self) {
         self.request.control.halt();

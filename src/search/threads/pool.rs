@@ -3,7 +3,6 @@
 use std::io;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
 use std::thread::{self, JoinHandle};
 
 use crossbeam::channel::{self, Sender};
@@ -13,10 +12,7 @@ use super::VirtualClock;
 use crate::chess::Move;
 use crate::memory;
 use crate::search::ordering::history::HistoryTables;
-use crate::search::tablebase::TablebaseProbes;
-use crate::search::threads::Teams;
 use crate::search::threads::job::Job;
-use crate::search::time::manager::TimeLimits;
 use crate::search::tree::worker::{SpareStacks, Worker};
 use crate::search::{Event, Request, TranspositionTable, handicap, mate};
 
@@ -111,8 +107,8 @@ impl Pool {
     /// None if the leading thread has failed.
     fn try_search(&mut self, mut request: Request) -> Option<Event> {
         // These searches choose their moves alone.
-        if let Some(answer) =
-            mate::answer(&mut request).or_else(|| handicap::answer(&request, |it| self.search(it)))
+        if let Some(answer) = mate::answer(&mut request, self.threads())
+            .or_else(|| handicap::answer(&request, |it| self.search(it)))
         {
             return Some(answer);
         }
@@ -123,15 +119,8 @@ impl Pool {
         );
         #[cfg(feature = "simulation")]
         let virtual_time = request.settings.simulation.and_then(|_| request.limits.nodes.take());
-        let job = Arc::new(Job {
-            time_limits: TimeLimits::new(&request.limits, &request.settings),
-            tablebase: TablebaseProbes::new(&request),
-            nodes: AtomicU64::new(request.nodes_spent).into(),
-            teams: Teams::new(self.threads(), &request.settings),
-            request,
-            tt: Arc::clone(&self.tt),
-            histories: Arc::clone(&self.histories),
-        });
+        let job =
+            Arc::new(Job::new(request, self.threads(), Arc::clone(&self.tt), Arc::clone(&self.histories)));
         #[cfg(feature = "simulation")]
         if let Some(seed) = job.request.settings.simulation {
             return conclude(&job, super::simulation::run(&job, self.threads(), virtual_time, seed));

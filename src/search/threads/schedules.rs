@@ -8,35 +8,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use shuttle::scheduler::{PctScheduler, RandomScheduler};
 use shuttle::{Config, MaxSteps, PortfolioRunner, thread};
 
+use super::VirtualClock;
 use super::pool::work;
-use super::{Teams, VirtualClock};
-use crate::chess::Game;
-use crate::search::ordering::history::HistoryTables;
-use crate::search::tablebase::TablebaseProbes;
 use crate::search::threads::job::Job;
-use crate::search::time::manager::TimeLimits;
-use crate::search::{Control, Event, Limits, Request, Score, Selectivity, Settings, TranspositionTable};
+use crate::search::{Event, Limits, Score, Selectivity, Settings};
 
 /// The last score of a search, and its nodes.
 fn search(helpers: usize, limits: Limits) -> (Score, u64) {
-    let (events, news) = crossbeam::channel::unbounded();
-    let request = Request {
-        game: Game::new("8/1p6/k7/p7/P7/K7/1P6/8 w - -".parse().unwrap()),
-        settings: Settings { selectivity: Selectivity::Off, ..Settings::default() },
-        control: Arc::new(Control::new(&limits)),
-        limits,
-        events,
-        nodes_spent: 0,
-    };
-    let job = Arc::new(Job {
-        time_limits: TimeLimits::new(&request.limits, &request.settings),
-        tablebase: TablebaseProbes::new(&request),
-        teams: Teams::new(helpers + 1, &request.settings),
-        request,
-        tt: Arc::new(TranspositionTable::new(1).unwrap()),
-        histories: HistoryTables::new(helpers + 1).unwrap().into(),
-        nodes: Default::default(),
-    });
+    let settings = Settings { selectivity: Selectivity::Off, ..Settings::default() };
+    let (job, news) = Job::for_test("8/1p6/k7/p7/P7/K7/1P6/8 w - -", limits, settings, helpers + 1);
+    let job = Arc::new(job);
     let start = |number| {
         let job = Arc::clone(&job);
         thread::spawn(move || assert!(work(&job, number, &mut Vec::new(), VirtualClock::default()).is_some()))

@@ -1,9 +1,12 @@
 //! Iterative deepening: searches the root ever deeper, each line inside an aspiration window.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::node::{Root, Window};
 use super::progress::Progress;
 use super::worker::{Searched, Worker};
 use crate::chess::Move;
+use crate::search::mate::SideSearch;
 use crate::search::ordering::picker::MovePicker;
 use crate::search::report::Reporter;
 use crate::search::time::manager::Stability;
@@ -18,6 +21,8 @@ pub struct RootMove {
     pub variation: Vec<Move>,
     pub score: Score,
     pub bound: Bound,
+    /// A running average of its exact scores, which swings less than they do.
+    pub average_score: Option<Score>,
     /// The iteration that gave the score; 0 if none has.
     pub depth: i32,
     pub selective_depth: usize,
@@ -26,7 +31,16 @@ pub struct RootMove {
 
 impl RootMove {
     pub fn unsearched(mv: Move, score: Score) -> Self {
-        Self { mv, variation: vec![mv], score, bound: Bound::Exact, depth: 0, selective_depth: 0, effort: 0 }
+        Self {
+            mv,
+            variation: vec![mv],
+            score,
+            bound: Bound::Exact,
+            average_score: None,
+            depth: 0,
+            selective_depth: 0,
+            effort: 0,
+        }
     }
 }
 
@@ -38,17 +52,22 @@ impl Worker<'_> {
         let mut moves = self.root_moves();
         let lines = request.settings.lines.min(moves.len());
         let mut reporter = Reporter::new(lines);
-        let mut stability = Stability::default();
+        let mut side_search = SideSearch::default();
+        let last_score = self.histories.last_score(request.game.position().side_to_move());
+        let mut stability = Stability::new(last_score.load(Relaxed));
 
         let last_depth = request.limits.depth.unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32) as i32;
         let known_depth = self.resume(&mut moves, last_depth, &mut reporter);
         for depth in (known_depth + 1..=last_depth).take_while(|_| lines > 0) {
-            self.root_depth = depth;
+            (self.root_depth, self.best_move_changes) = (depth, 0);
             if self.search_lines(&mut moves, lines, &mut reporter).is_err() {
                 break;
             }
             if self.reports {
                 self.control.note_result();
+                if let Some(mate) = side_search.take_turn(self, &moves[0]) {
+                    reporter.note_mate(mate);
+                }
                 reporter.iteration(self, &moves);
                 self.poll();
                 if self.has_thought_enough(&moves, &mut stability) && self.control.finish_unless_pondering() {
@@ -57,6 +76,9 @@ impl Worker<'_> {
             }
         }
         self.follow_vote(&mut moves, &mut reporter);
+        if let Some(best) = moves.first().filter(|_| self.reports) {
+            last_score.store(best.score.centipawns(), Relaxed);
+        }
         self.store_root_lines(&moves);
         reporter.finish(self, &moves)
     }
@@ -106,7 +128,8 @@ impl Worker<'_> {
 
     /// Guesses that the score is near the last one, since a narrow window is quick; widens it if not.
     fn aspirate(&mut self, moves: &mut [RootMove], line: usize, reporter: &mut Reporter) -> Searched<()> {
-        let guess = moves[line].score;
+        let last = moves[line].score;
+        let guess = moves[line].average_score.filter(|_| !last.is_decisive()).unwrap_or(last);
         let around = |score: Score, offset: i32| (score + offset).clamp(-Score::INFINITE, Score::INFINITE);
         // Large scores swing more.
         let mut width = p::aspiration_window() + guess.centipawns().abs() / p::aspiration_score_divisor();
@@ -122,7 +145,11 @@ impl Worker<'_> {
         loop {
             let score = self.search_root(&mut moves[rivals.clone()], window, depth, has_all)?;
             match Bound::of(score, window.alpha, window.beta) {
-                Bound::Exact => return Ok(()),
+                Bound::Exact => {
+                    let is_estimate = !score.is_decisive() && !guess.is_decisive() && self.root_depth > 1;
+                    moves[line].average_score = is_estimate.then(|| guess + (score - guess) / 2);
+                    return Ok(());
+                }
                 Bound::Upper => {
                     window = Window {
                         alpha: around(score, -width),
@@ -131,6 +158,7 @@ impl Worker<'_> {
                     depth = self.root_depth;
                 }
                 Bound::Lower => {
+                    window.alpha = window.alpha.max(around(window.beta, -width));
                     window.beta = around(score, width);
                     // A move that keeps failing high is good enough; confirm it more cheaply.
                     if self.is_selective() && !score.is_decisive() {
@@ -161,6 +189,7 @@ impl Worker<'_> {
         if let Some(mv) = progress.best_move {
             let index = index_of(moves, mv);
             moves[..=index].rotate_right(1);
+            self.best_move_changes += u32::from(index > 0);
             moves[0].variation = progress.variation.to_vec();
         }
         if progress.best_move.is_some() || outcome.is_ok() {
@@ -185,7 +214,7 @@ impl Worker<'_> {
         let best = &moves[0];
         let Some(target) = self.job.time_limits.soft else { return false };
         let effort = best.effort as f64 / moves.iter().map(|it| it.effort).sum::<u64>().max(1) as f64;
-        let factor = stability.weigh(best.mv, best.score, effort);
+        let factor = stability.weigh(self.best_move_changes, best.score, effort);
         // A forced move needs only a score and a reply to ponder on.
         let is_forced =
             self.job.tablebase.leaves_no_choice(moves) && self.root_depth >= p::clock_least_depth();

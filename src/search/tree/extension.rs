@@ -15,45 +15,33 @@ impl Worker<'_> {
         position: &Position,
         node: &mut Node,
     ) -> Searched<Option<Score>> {
-        let is_candidate = node.depth >= p::singular_depth()
-            && node.entry.mv.is_some()
-            && node.entry.depth >= node.depth - p::singular_tt_slack()
-            && self.may_extend(self.stack.ply());
-        let Some(tt_score) = node.entry.lower_bound().filter(|score| is_candidate && !score.is_decisive())
-        else {
+        let has_move = node.entry.mv.is_some() && self.may_extend(self.stack.ply());
+        let Some(tt_score) = node.entry.lower_bound().filter(|score| has_move && !score.is_decisive()) else {
             return Ok(None);
         };
+        let least_depth = p::singular_depth() + i32::from(node.tt_pv) * p::singular_tt_pv_plies();
+        if node.depth < least_depth || node.entry.depth < node.depth - p::singular_tt_slack() {
+            node.tt_move_extension = i32::from(seems_singular(node, tt_score));
+            return Ok(None);
+        }
 
-        // An exact score needs less allowance for error.
-        let is_exact = matches!(node.entry.result, Some((_, Bound::Exact)));
-        let percent =
-            if is_exact { p::singular_exact_margin_percent() } else { p::singular_margin_percent() };
-        let singular_beta = tt_score - node.depth * percent / 100;
-        let window = Window::reaching(singular_beta);
-        let others = self.search_without::<NonPv>(
-            node.entry.mv,
-            position,
-            window,
-            (node.depth - 1) / 2,
-            node.cut_node,
-        )?;
-        let (lead, beta) = (singular_beta - others, node.window.beta);
-        node.tt_move_extension = if lead > 0 {
-            let correction = node.eval.map_or(0, |eval| eval.correction.abs());
-            let lead = lead + correction * p::extension_correction_percent() / 100
-                - if K::IS_PV { p::extension_pv_margin() } else { 0 };
-            let far_ahead = lead > p::double_extension_margin();
-            let alone =
-                far_ahead && !K::IS_PV && !node.tt_move_is_noisy && lead > p::triple_extension_margin();
-            1 + i32::from(far_ahead) + i32::from(alone)
-        } else if !K::IS_PV && others >= beta && !others.is_decisive() {
-            return Ok(Some(others));
+        let singular_beta = tt_score - singular_margin::<K>(node);
+        let (window, depth) = (Window::reaching(singular_beta), (node.depth - 1) / 2);
+        let rivals =
+            self.expand::<NonPv>(position, &Node { window, depth, excluded: node.entry.mv, ..*node })?;
+        let (lead, beta) = (singular_beta - rivals, node.window.beta);
+        if lead > 0 {
+            node.tt_move_extension = singular_plies::<K>(node, lead);
+            node.rivals_score = Some(rivals);
+        } else if !K::IS_PV && rivals >= beta && !rivals.is_decisive() {
+            if let Some(eval) = node.eval.filter(|eval| rivals > eval.evaluation) {
+                self.learn_error(position, rivals - eval.evaluation, depth);
+            }
+            return Ok(Some(rivals));
         } else if tt_score >= beta || node.cut_node {
             // The TT move has rivals, so it need not be examined so closely.
-            -p::negative_extension_plies()
-        } else {
-            0
-        };
+            node.tt_move_extension = -p::negative_extension_plies();
+        }
         Ok(None)
     }
 
@@ -90,9 +78,8 @@ impl Worker<'_> {
         let safe_check = next.in_check() && position.see_ge(mv, 0);
         let only_move = position.in_check() && position.count_legal_moves() == 1;
         let passed_pawn = position.mover(mv).kind() == PieceKind::Pawn && mv.to().relative_to(us).rank() == 6;
-        let previous = self.stack.back(2).played;
-        let recapture =
-            previous.is_some_and(|played| played.quiet.is_none() && played.piece_to.to == mv.to());
+        let previous = self.stack.back(2);
+        let recapture = !previous.played_quiet() && previous.played.ends_on(mv.to());
         safe_check || only_move || passed_pawn || recapture
     }
 
@@ -100,4 +87,33 @@ impl Worker<'_> {
     pub fn may_extend(&self, ply: usize) -> bool {
         100 * (ply as i32) < p::extension_reach_percent() * self.root_depth
     }
+}
+
+/// How far below the TT move's score the others must stay.
+fn singular_margin<K: Kind>(node: &Node) -> i32 {
+    // An exact score needs less allowance for error.
+    let is_exact = matches!(node.entry.result, Some((_, Bound::Exact)));
+    let percent = if is_exact { p::singular_exact_margin_percent() } else { p::singular_margin_percent() };
+    // A node that has left the principal variation is searched deeply enough as it is.
+    let former_pv_percent = i32::from(node.tt_pv && !K::IS_PV) * p::singular_former_pv_percent();
+    node.depth * (percent + former_pv_percent) / 100
+}
+
+/// One ply for a singular move, and up to two more if the others are `lead` centipawns short of the margin.
+fn singular_plies<K: Kind>(node: &Node, lead: i32) -> i32 {
+    let correction = node.eval.map_or(0, |eval| eval.correction.abs());
+    let lead = lead + correction * p::extension_correction_percent() / 100
+        - if K::IS_PV { p::extension_pv_margin() } else { 0 };
+    let far_ahead = lead > p::double_extension_margin();
+    let alone = far_ahead && !K::IS_PV && !node.tt_move_is_noisy && lead > p::triple_extension_margin();
+    1 + i32::from(far_ahead) + i32::from(alone)
+}
+
+/// Near the horizon the test is not worth a search. But a move that has reached beta from a position that
+/// looks worse is probably the only one.
+fn seems_singular(node: &Node, tt_score: Score) -> bool {
+    node.cut_node
+        && node.depth <= p::shallow_singular_depth()
+        && tt_score >= node.window.beta
+        && node.eval.is_some_and(|eval| eval.evaluation + p::shallow_singular_margin() <= node.window.alpha)
 }

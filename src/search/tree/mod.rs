@@ -4,6 +4,7 @@ mod contempt;
 pub mod deepening;
 mod extension;
 mod move_loop;
+mod move_pruning;
 pub mod node;
 pub mod progress;
 mod pruning;
@@ -11,4 +12,6 @@ mod quiescence;
 mod reduction;
 pub mod stack;
 mod tactical;
+#[cfg(test)]
+mod tests;
 pub mod worker;

@@ -1,11 +1,13 @@
 //! The loop over a node's moves: take one, search it, record it. A split point runs the same three
 //! steps on several threads.
 
+use super::move_pruning::Pruning;
 use super::node::{Kind, Node, NonPv, Pv, Window};
 use super::progress::{CurrentMove, Progress};
-use super::pruning::Pruning;
+use super::reduction::base_reduction;
 use super::worker::{Searched, Worker};
 use crate::chess::Position;
+use crate::search::ordering::picker::Quiets;
 use crate::search::tt::Entry;
 use crate::search::{Score, parameters as p};
 
@@ -46,6 +48,7 @@ impl Worker<'_> {
     ) -> Option<CurrentMove> {
         loop {
             let mv = progress.picker.next(position, self.histories, &self.stack)?;
+            debug_assert!(position.is_legal(mv));
             if Some(mv) == node.excluded {
                 continue;
             }
@@ -57,14 +60,28 @@ impl Worker<'_> {
                 self.histories.quiet_histories(position, self.stack.previous_moves(0)).of(mv)
             };
             let Progress { moves_seen: number, alpha, best_score, .. } = *progress;
-            let current = CurrentMove { mv, number, is_noisy, history, alpha, best_score };
-            if K::IS_ROOT {
-                return Some(current);
+            let base_reduction = base_reduction(node.depth, number);
+            let current = CurrentMove { mv, number, is_noisy, history, base_reduction, alpha, best_score };
+            let pruning =
+                if K::IS_ROOT { Pruning::Search } else { self.prune_move(position, node, &current) };
+            match pruning {
+                Pruning::Search => {
+                    if let Some(upcoming) = progress.picker.upcoming() {
+                        self.tt.prefetch_after(position, upcoming, self.stack.ply());
+                    }
+                    return Some(current);
+                }
+                Pruning::Skip => continue,
+                Pruning::Late => {}
+                // What the move might have reached is part of the node's upper bound.
+                Pruning::Futile(reach) => {
+                    debug_assert!(reach <= alpha);
+                    progress.best_score = best_score.max(reach);
+                }
             }
-            match self.prune_move(position, node, &current) {
-                Pruning::Search => return Some(current),
-                Pruning::Skip => {}
-                Pruning::SkipQuiets => progress.picker.skip_quiets_but_checks(),
+            // In a search for combinations, a sharp move may still be among the later ones.
+            if !is_noisy && !self.is_tactical() {
+                progress.picker.want(Quiets::checks_if_hemmed_in(position, p::late_check_flights()));
             }
         }
     }
@@ -82,6 +99,7 @@ impl Worker<'_> {
             self.announce_root_move(current);
         }
         self.after_move(position, current.mv, |worker, next| {
+            worker.stack.parent_mut().move_number = current.number;
             let mut depth = node.depth - 1 + worker.extension::<K>(position, next, node, current);
             let mut current = *current;
             let mut needs_scout = !K::IS_PV || current.number > 1;
@@ -114,7 +132,8 @@ impl Worker<'_> {
     ) -> Searched {
         let window = Window::reaching(current.alpha + 1).flipped();
         if current.number == 1 || node.depth < p::reduction_depth() || !self.is_selective() {
-            return Ok(-self.search::<NonPv>(next, window, *depth, !node.cut_node)?);
+            let depth = *depth - self.first_move_reduction::<K>(position, next, node, current, *depth);
+            return Ok(-self.search::<NonPv>(next, window, depth, !node.cut_node)?);
         }
 
         let may_extend = self.may_extend(self.stack.ply() - 1) && !current.alpha.is_decisive();

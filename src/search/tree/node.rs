@@ -71,6 +71,15 @@ pub struct Node {
     pub improvement: i32,
     /// Plies added to the TT move's search, or taken from it.
     pub tt_move_extension: i32,
+    /// What the other moves reached when the TT move was tested for being singular.
+    pub rivals_score: Option<Score>,
+}
+
+impl Node {
+    /// Such a move is there because neither the evaluation nor a capture settled the node before.
+    pub fn has_quiet_tt_move(&self) -> bool {
+        self.entry.mv.is_some() && !self.tt_move_is_noisy
+    }
 }
 
 impl Worker<'_> {
@@ -88,12 +97,11 @@ impl Worker<'_> {
         if let Some(verdict) = self.job.tablebase.probe(position, depth) {
             return self.search_tablebase_node::<K>(verdict, position, window, depth, cut_node);
         }
-        self.search_without::<K>(None, position, window, depth, cut_node)
+        self.search_node::<K>(position, window, depth, cut_node)
     }
 
-    pub fn search_without<K: Kind>(
+    pub fn search_node<K: Kind>(
         &mut self,
-        excluded: Option<Move>,
         position: &Position,
         mut window: Window,
         depth: i32,
@@ -111,14 +119,13 @@ impl Worker<'_> {
 
         let entry = self.arrive(position);
         if !K::IS_PV
-            && excluded.is_none()
-            && let Some(score) = self.tt_cutoff(position, &entry, window.beta, depth)
+            && let Some(score) = self.tt_cutoff(position, &entry, window.beta, depth, cut_node)
         {
             return Ok(score);
         }
 
-        let mut node = Node { excluded, ..self.open_node::<K>(position, window, depth, cut_node, entry) };
-        if self.is_selective() && excluded.is_none() {
+        let mut node = self.open_node::<K>(position, window, depth, cut_node, entry);
+        if self.is_selective() {
             self.update_from_eval_change(&node);
             node.depth += self.hindsight(&node).min(self.may_extend(self.stack.ply()).into());
             if !K::IS_PV
@@ -132,10 +139,16 @@ impl Worker<'_> {
                 return Ok(score);
             }
         }
+        self.expand::<K>(position, &node)
+    }
 
-        let mut progress = Progress::new(MovePicker::all(entry.mv, self.stack.frame().killer), window.alpha);
-        self.search_moves::<K>(position, &node, &mut progress)?;
-        Ok(self.close_node::<K>(position, &node, &progress))
+    /// Searches the moves of a node that nothing else has settled.
+    pub fn expand<K: Kind>(&mut self, position: &Position, node: &Node) -> Searched {
+        debug_assert!(node.depth > 0 && node.eval.is_none() == position.in_check());
+        let picker = MovePicker::all(node.entry.mv, self.stack.frame().killer);
+        let mut progress = Progress::new(picker, node.window.alpha);
+        self.search_moves::<K>(position, node, &mut progress)?;
+        Ok(self.close_node::<K>(position, node, &progress))
     }
 
     /// Ends the search at a draw, and narrows the window to the scores that are still possible.
@@ -167,11 +180,22 @@ impl Worker<'_> {
     }
 
     /// Ends the search if the TT holds a deep enough answer.
-    fn tt_cutoff(&mut self, position: &Position, entry: &Entry, beta: Score, depth: i32) -> Option<Score> {
+    #[inline(always)]
+    fn tt_cutoff(
+        &mut self,
+        position: &Position,
+        entry: &Entry,
+        beta: Score,
+        depth: i32,
+        cut_node: bool,
+    ) -> Option<Score> {
         let score = entry.settled(beta)?;
+        let fails_high = score >= beta;
         // A mate is a proof, however shallow the search that found it.
-        let is_proved = if score >= beta { score.is_win() } else { score.is_loss() };
-        if entry.depth < depth && !is_proved {
+        let is_proved = if fails_high { score.is_win() } else { score.is_loss() };
+        // Near the horizon a surprise is cheap to check.
+        let is_believed = fails_high == cut_node || depth > p::tt_surprise_depth();
+        if !(is_proved || (is_believed && entry.depth >= depth)) {
             return None;
         }
         if let Some(mv) = entry.mv.filter(|_| score >= beta) {
@@ -196,9 +220,10 @@ impl Worker<'_> {
         }
         let evaluation = eval.map(|eval| eval.evaluation);
         let earlier = self.stack.back(2).evaluation.or(self.stack.back(4).evaluation);
-        let improving = evaluation > earlier;
+        let improvement = evaluation.zip(earlier).map_or(0, |(now, earlier)| now - earlier);
 
-        self.stack.frame_mut().evaluation = evaluation;
+        let frame = self.stack.frame_mut();
+        (frame.evaluation, frame.tt_pv) = (evaluation, tt_pv);
         self.stack.ahead(1).killer = None;
         self.stack.ahead(2).cutoff_count = 0;
         let depth = depth.min(MAX_PLY as i32);
@@ -211,9 +236,10 @@ impl Worker<'_> {
             tt_move_is_noisy: entry.mv.is_some_and(|mv| position.is_noisy(mv)),
             tt_pv,
             eval,
-            improving,
-            improvement: evaluation.zip(earlier).map_or(0, |(now, earlier)| now - earlier),
+            improving: improvement > 0,
+            improvement,
             tt_move_extension: 0,
+            rivals_score: None,
         }
     }
 
@@ -241,10 +267,12 @@ impl Worker<'_> {
             self.update_corrections(position, node, progress, bound);
             let evaluation = node.eval.map(|eval| eval.raw);
             let result = Some(keep_proof(node, score, bound));
-            self.store(
-                position,
-                Entry { mv: progress.best_move, result, evaluation, depth: node.depth, tt_pv: node.tt_pv },
-            );
+            // A good move from a position of the principal variation may well join it.
+            let follows_pv = bound == Bound::Upper
+                && progress.moves_seen > p::tt_pv_inherit_moves()
+                && self.stack.back(1).tt_pv;
+            let (mv, tt_pv) = (progress.best_move, node.tt_pv || follows_pv);
+            self.store(position, Entry { mv, result, evaluation, depth: node.depth, tt_pv });
         }
         score
     }

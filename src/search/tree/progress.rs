@@ -19,6 +19,8 @@ pub struct CurrentMove {
     pub number: i32,
     pub is_noisy: bool,
     pub history: i32,
+    /// The reduction that follows from the node's depth and `number` alone.
+    pub base_reduction: i32,
     /// The node's alpha and best score when the move was taken; brothers may raise them meanwhile.
     pub alpha: Score,
     pub best_score: Score,

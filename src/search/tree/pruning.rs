@@ -1,22 +1,13 @@
-//! Forward pruning: whole nodes, and single moves, that are very unlikely to change the result.
+//! Forward pruning of whole nodes that are very unlikely to change the result.
 
 use super::node::{Node, NonPv, Window};
-use super::progress::CurrentMove;
-use super::reduction::{self, PLY};
+use super::reduction::PLY;
 use super::worker::{Searched, StaticEval, Worker};
 use crate::chess::Position;
 use crate::eval::KNOWN_WIN;
-use crate::search::ordering::picker::MovePicker;
+use crate::search::ordering::picker::{MovePicker, Quiets};
 use crate::search::tt::Entry;
 use crate::search::{Bound, Score, parameters as p};
-
-/// What to do with a move.
-pub enum Pruning {
-    Search,
-    Skip,
-    /// Skip this move and every quiet move after it that gives no check.
-    SkipQuiets,
-}
 
 impl Worker<'_> {
     /// Tries to settle a null-window node without searching its moves, the cheapest test first.
@@ -25,11 +16,11 @@ impl Worker<'_> {
         if node.window.beta.is_decisive() {
             return Ok(None);
         }
-        if is_cramped(position) || self.distrusts_advantage(position, node) {
+        if self.distrusts_advantage(position, node) {
             return Ok(None);
         }
         let Some(eval) = node.eval else { return Ok(tt_probcut(node)) };
-        if let Some(score) = reverse_futility(node, eval) {
+        if let Some(score) = reverse_futility(position, node, eval) {
             return Ok(Some(score));
         }
         if let Some(score) = self.razor(position, node, eval)? {
@@ -44,7 +35,10 @@ impl Worker<'_> {
     /// Razoring: so far below alpha, only a capture can help.
     fn razor(&mut self, position: &Position, node: &Node, eval: StaticEval) -> Searched<Option<Score>> {
         let margin = p::razoring_base() + p::razoring_per_depth_squared() * node.depth * node.depth;
-        if eval.estimate + margin >= node.window.alpha || node.window.alpha.centipawns() >= KNOWN_WIN {
+        if eval.estimate + margin >= node.window.alpha
+            || node.window.alpha.centipawns() >= KNOWN_WIN
+            || node.has_quiet_tt_move()
+        {
             return Ok(None);
         }
         let score = self.quiesce::<NonPv>(position, node.window, true)?;
@@ -64,8 +58,10 @@ impl Worker<'_> {
             && pieces.any()
             // A move that takes a big piece will refute sooner than a pass.
             && node.entry.mv.is_none_or(|mv| position.material_gain(mv) < p::null_move_tt_gain())
-            && self.stack.back(1).played.is_some()
-            && ply >= self.stack.null_move_min_ply;
+            && !may_be_singular(node)
+            && self.stack.back(1).slot.is_some()
+            && ply >= self.stack.null_move_min_ply
+            && !is_cramped(position);
         if !is_worth_trying {
             return Ok(None);
         }
@@ -101,8 +97,11 @@ impl Worker<'_> {
     fn probcut(&mut self, position: &Position, node: &Node, eval: StaticEval) -> Searched<Option<Score>> {
         let margin = p::probcut_margin() - if node.improving { p::probcut_improving() } else { 0 };
         let probcut_beta = node.window.beta + margin;
-        let is_known_to_fail = node.entry.result.is_some_and(|(score, _)| score < probcut_beta);
-        if node.depth < p::probcut_depth() || probcut_beta.is_decisive() || is_known_to_fail {
+        let is_unlikely = match node.entry.result {
+            Some((score, _)) => score < probcut_beta,
+            None => eval.evaluation < node.window.beta,
+        };
+        if node.depth < p::probcut_depth() || probcut_beta.is_decisive() || is_unlikely {
             return Ok(None);
         }
         self.probcut_captures(position, node, eval, probcut_beta)
@@ -120,7 +119,7 @@ impl Worker<'_> {
         let surplus_plies = (eval.evaluation - node.window.beta).max(0) / p::probcut_surplus_per_ply();
         let depth = (node.depth - p::probcut_reduction_plies() - surplus_plies).max(0);
         let window = Window::reaching(probcut_beta).flipped();
-        let mut picker = MovePicker::noisy(node.entry.mv.filter(|_| node.tt_move_is_noisy));
+        let mut picker = MovePicker::noisy(node.entry.mv.filter(|_| node.tt_move_is_noisy), Quiets::None);
         while let Some(mv) = picker.next(position, self.histories, &self.stack) {
             if !position.see_ge(mv, probcut_beta - eval.evaluation) {
                 continue;
@@ -147,66 +146,36 @@ impl Worker<'_> {
         }
         Ok(None)
     }
+}
 
-    /// Decides whether a move is searched at all. Nothing is pruned until some move avoids mate.
-    #[inline(always)]
-    pub fn prune_move(&self, position: &Position, node: &Node, current: &CurrentMove) -> Pruning {
-        if current.best_score.is_loss()
-            || !self.is_selective()
-            || position.non_pawn_pieces(position.side_to_move()).is_empty()
-        {
-            return Pruning::Search;
-        }
-        if self.may_shorten_mate(current) || self.is_sharp(position, node, current) {
-            return Pruning::Search;
-        }
-        // The depth to which the move would really be searched.
-        let reduced_depth = (node.depth - reduction::base_reduction(node.depth, current.number) / PLY).max(0);
-        if current.is_noisy {
-            return prune_noisy(position, node, current, reduced_depth);
-        }
-        // Checks and evasions are few, and a combination stands or falls with each of them.
-        if position.gives_check(current.mv) {
-            return skip_unless(position.see_ge(current.mv, -p::check_see_per_depth() * node.depth));
-        }
-        if position.in_check() && node.depth >= p::all_evasions_depth() {
-            return Pruning::Search;
-        }
-        let base_margin = p::futility_base() + self.if_tactical(p::tactical_futility_relief());
-        match prune_quiet(position, node, current, reduced_depth, base_margin) {
-            // A sharp move may still be among the later ones.
-            Pruning::SkipQuiets if self.is_tactical() => Pruning::Skip,
-            pruning => pruning,
-        }
-    }
-
-    /// Beside a mate, every quiet move looks futile. They are spared only near the root, since to rule
-    /// out every shorter mate takes a full-width search of its length.
-    pub fn may_shorten_mate(&self, current: &CurrentMove) -> bool {
-        current.alpha.is_win() && self.stack.ply() as i32 <= p::shorter_mate_plies()
-    }
+/// Whether the TT move will be tested for being the only good one. If it is, a pass is bound to fail.
+fn may_be_singular(node: &Node) -> bool {
+    node.depth >= p::singular_depth()
+        && node.entry.mv.is_some()
+        && node.entry.depth >= node.depth - p::singular_tt_slack()
+        && node.entry.lower_bound().is_some()
 }
 
 /// Whether the mover's few pieces have so few moves that having to make one may be its undoing.
 fn is_cramped(position: &Position) -> bool {
     (1..=p::cramped_pieces() as u32).contains(&position.non_pawn_pieces(position.side_to_move()).count())
-        && !position.in_check()
         && position.count_legal_moves() < p::cramped_moves() as u32
 }
 
 /// Reverse futility: so far above beta, a shallow search will not bring the score down to it.
 #[inline(always)]
-fn reverse_futility(node: &Node, eval: StaticEval) -> Option<Score> {
-    let (beta, relief) = (node.window.beta, if node.improving { p::reverse_futility_improving() } else { 0 });
-    // A quiet TT move is there because the evaluation alone did not settle the node before.
-    let doubt =
-        i32::from(node.entry.mv.is_some() && !node.tt_move_is_noisy) * p::reverse_futility_quiet_tt_move();
+fn reverse_futility(position: &Position, node: &Node, eval: StaticEval) -> Option<Score> {
+    let beta = node.window.beta;
+    let is_unthreatened = (position.threats() & position.by_color(position.side_to_move())).is_empty();
+    let relief = i32::from(node.improving) * p::reverse_futility_improving()
+        + i32::from(is_unthreatened) * p::reverse_futility_unthreatened();
+    let doubt = i32::from(node.has_quiet_tt_move()) * p::reverse_futility_quiet_tt_move();
     let margin =
         (p::reverse_futility_per_depth() * node.depth + doubt - relief).max(p::reverse_futility_least());
     let surplus = eval.estimate - beta;
     let is_safe = surplus >= margin + eval.correction.abs() * p::reverse_futility_correction_percent() / 100;
     // The estimate is unverified, so claim only a part of the surplus.
-    (node.depth <= p::reverse_futility_depth() && !node.tt_pv && is_safe)
+    (node.depth <= p::reverse_futility_depth() && !node.tt_pv && is_safe && !is_cramped(position))
         .then_some(beta + surplus * p::unverified_surplus_percent() / 100)
 }
 
@@ -218,66 +187,4 @@ fn tt_probcut(node: &Node) -> Option<Score> {
         .lower_bound()
         .filter(|&score| is_deep_enough && score >= probcut_beta && !score.is_decisive())
         .map(|_| probcut_beta)
-}
-
-#[inline(always)]
-fn prune_quiet(
-    position: &Position,
-    node: &Node,
-    current: &CurrentMove,
-    reduced_depth: i32,
-    base_margin: i32,
-) -> Pruning {
-    // Late move pruning: a good quiet move would have come earlier.
-    if current.number > late_move_count(node) {
-        return Pruning::SkipQuiets;
-    }
-    // A move's history will change its reduction, and so the depth by which it is judged.
-    let reduced_depth = (reduced_depth + current.history / p::pruning_history_per_ply()).max(0);
-    // Futility: too far below alpha for a quiet move to make up.
-    let correction = node.eval.map_or(0, |eval| eval.correction.abs());
-    // The moves so far fall well short of the evaluation, so some quiet move may have a threat to parry.
-    let is_threatened =
-        node.eval.is_some_and(|eval| current.best_score + p::futility_threatened_margin() < eval.evaluation);
-    let margin = base_margin
-        + i32::from(is_threatened) * p::futility_threatened()
-        + p::futility_per_depth() * reduced_depth
-        + current.history / p::futility_history_divisor()
-        + correction * p::futility_correction_percent() / 100;
-    if reduced_depth <= p::futility_depth() && is_futile(node, current, margin) {
-        return Pruning::SkipQuiets;
-    }
-    let has_always_failed = reduced_depth <= p::history_pruning_depth()
-        && current.history < -p::history_pruning_per_depth() * node.depth;
-    let affordable_loss = p::quiet_see_per_depth_squared() * reduced_depth * reduced_depth;
-    skip_unless(!has_always_failed && position.see_ge(current.mv, -affordable_loss))
-}
-
-/// The moves that are tried before the quiet ones are given up: more, the more the position has improved.
-fn late_move_count(node: &Node) -> i32 {
-    let trend = (node.improvement * p::late_move_improvement_percent() / 100)
-        .clamp(-p::late_move_worsening_most(), p::late_move_improvement_most());
-    let percent = if node.improving { 100 } else { p::late_move_not_improving_percent() };
-    (p::late_move_base() + node.depth * node.depth) * (percent + trend) / 100
-}
-
-fn prune_noisy(position: &Position, node: &Node, current: &CurrentMove, reduced_depth: i32) -> Pruning {
-    let credit = current.history / p::noisy_see_history_divisor();
-    let gain = position.material_gain(current.mv) + credit;
-    let margin = gain + p::capture_futility_base() + p::capture_futility_per_depth() * reduced_depth;
-    let gives_check = position.gives_check(current.mv);
-    let is_hopeless =
-        reduced_depth <= p::capture_futility_depth() && !gives_check && is_futile(node, current, margin);
-    let loss_per_depth = if gives_check { p::noisy_check_see_per_depth() } else { p::noisy_see_per_depth() };
-    let affordable_loss = (loss_per_depth * node.depth + credit).max(0);
-    skip_unless(!is_hopeless && position.see_ge(current.mv, -affordable_loss))
-}
-
-fn skip_unless(is_promising: bool) -> Pruning {
-    if is_promising { Pruning::Search } else { Pruning::Skip }
-}
-
-/// Whether a move that gains at most `margin` centipawns stays below alpha.
-fn is_futile(node: &Node, current: &CurrentMove, margin: i32) -> bool {
-    node.eval.is_some_and(|eval| eval.evaluation + margin <= current.alpha)
 }

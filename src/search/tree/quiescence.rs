@@ -1,10 +1,12 @@
 //! Quiescence search: at the horizon, plays out captures until the evaluation can be trusted.
 
+use super::move_pruning::{Pruning, skip_unless};
 use super::node::{Kind, Window};
 use super::stack::Variation;
 use super::worker::{Searched, StaticEval, Worker};
 use crate::chess::{Move, Position};
-use crate::search::ordering::picker::MovePicker;
+use crate::eval::KNOWN_WIN;
+use crate::search::ordering::picker::{MovePicker, Quiets};
 use crate::search::tt::Entry;
 use crate::search::{Bound, Score, parameters as p};
 
@@ -65,17 +67,27 @@ impl Worker<'_> {
     ) -> Searched<(Score, Option<Move>)> {
         self.stack.frame_mut().evaluation = eval.map(|eval| eval.evaluation);
         window.alpha = window.alpha.max(best_score);
-        let mut picker =
-            MovePicker::noisy(entry.mv.filter(|&mv| position.in_check() || position.is_noisy(mv)));
-        picker.want_quiets(position.in_check() || with_checks);
-        if !position.in_check() {
-            picker.skip_quiets_but_checks();
-        }
+        let quiets = match position.in_check() {
+            true => Quiets::All,
+            false if with_checks && self.is_tactical() => Quiets::Checks,
+            false if with_checks => Quiets::checks_if_hemmed_in(position, p::quiescence_check_flights()),
+            false => Quiets::None,
+        };
+        let tt_move = entry.mv.filter(|&mv| position.in_check() || position.is_noisy(mv));
+        let mut picker = MovePicker::noisy(tt_move, quiets);
         let (mut best_move, mut searched) = (None, 0);
 
         while let Some(mv) = picker.next(position, self.histories, &self.stack) {
-            if !best_score.is_loss() && !self.is_worth_resolving(position, mv, eval, window.alpha, searched) {
-                continue;
+            if !best_score.is_loss() {
+                match self.prune_capture(position, mv, eval, window.alpha, searched) {
+                    Pruning::Search => {}
+                    Pruning::Skip | Pruning::Late => continue,
+                    // What the capture might have reached is part of the upper bound.
+                    Pruning::Futile(reach) => {
+                        best_score = best_score.max(reach);
+                        continue;
+                    }
+                }
             }
             searched += 1;
             let score = self.after_move(position, mv, |worker, next| {
@@ -93,40 +105,52 @@ impl Worker<'_> {
                     break;
                 }
             }
-            // One evasion that avoids mate is enough of the quiet ones.
-            if position.in_check() && !best_score.is_loss() && self.is_selective() {
-                picker.want_quiets(false);
+            if position.in_check() && self.may_skip_evasions(position, best_score) {
+                picker.want(Quiets::None);
             }
         }
         Ok((best_score, best_move))
     }
 
+    /// Whether the evasions so far are enough of the quiet ones. In an ending the first may throw away a draw.
+    fn may_skip_evasions(&self, position: &Position, best_score: Score) -> bool {
+        best_score.centipawns() > -KNOWN_WIN
+            && position.non_pawn_pieces(position.side_to_move()).any()
+            && self.is_selective()
+    }
+
     #[inline(always)]
-    fn is_worth_resolving(
+    fn prune_capture(
         &self,
         position: &Position,
         mv: Move,
         eval: Option<StaticEval>,
         alpha: Score,
         searched: i32,
-    ) -> bool {
-        if !position.in_check() && !position.is_noisy(mv) {
-            return position.see_ge(mv, 0);
+    ) -> Pruning {
+        if !self.is_selective() || !(position.in_check() || position.is_noisy(mv)) {
+            return skip_unless(position.in_check() || position.see_ge(mv, 0));
         }
-        if !self.is_selective() {
-            return position.in_check() || position.see_ge(mv, 0);
-        }
-        let recaptures = self.stack.back(1).played.is_some_and(|played| played.piece_to.to == mv.to());
+        let recaptures = self.stack.back(1).played.ends_on(mv.to());
         let is_routine = !recaptures && mv.promotion().is_none() && !position.gives_check(mv);
         if is_routine && searched >= p::quiescence_move_limit() {
-            return false;
+            return Pruning::Late;
         }
         // A routine capture must win what the evaluation lacks of alpha; any other must not lose much.
-        let shortfall = eval.filter(|_| is_routine).map(|eval| {
+        if let Some(eval) = eval.filter(|_| is_routine) {
             let credit = self.histories.noisy(position, mv).get() / p::quiescence_history_divisor();
-            alpha - eval.evaluation - p::quiescence_futility() - credit
-        });
-        position.see_ge(mv, shortfall.unwrap_or(i32::MIN).max(-p::quiescence_see()))
+            let hope = eval.evaluation + p::quiescence_futility() + credit;
+            let shortfall = alpha - hope;
+            if shortfall > -p::quiescence_see() {
+                if position.see_ge(mv, shortfall) {
+                    return Pruning::Search;
+                }
+                let gain = position.material_gain(mv);
+                let reach = if gain < shortfall { hope + gain } else { hope.min(alpha) };
+                return Pruning::Futile(Score::estimate(reach.centipawns()));
+            }
+        }
+        skip_unless(position.see_ge(mv, -p::quiescence_see()))
     }
 
     /// A fail-high that no search has confirmed claims only a part of its surplus.

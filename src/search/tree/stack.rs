@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use crate::chess::{Game, Keys, Move, Position};
 use crate::eval::Evaluator;
-use crate::search::ordering::history::{ButterflyIndex, Histories, PieceTo, PreviousMoves};
+use crate::search::ordering::history::{PieceTo, PreviousMoves, Slot};
 use crate::search::{MAX_PLY, Score};
 
 /// The furthest that anyone looks back along the stack, and ahead.
@@ -18,8 +18,14 @@ pub type Variation = ArrayVec<Move, MAX_PLY>;
 pub struct Frame {
     /// The corrected static evaluation; none in check.
     pub evaluation: Option<Score>,
-    /// The move being searched from here; none for a null move.
-    pub played: Option<Played>,
+    /// Whether the position has ever been on a principal variation.
+    pub tt_pv: bool,
+    /// The move being searched from here.
+    pub played: PieceTo,
+    /// Where that move's history lies; none for a null move.
+    pub slot: Option<Slot>,
+    /// That move's place in the order, from 1; 0 outside the loop over all moves.
+    pub move_number: i32,
     /// By how many plies that move's search is reduced.
     pub reduction: i32,
     /// The quiet move that last refuted a sibling position.
@@ -32,11 +38,10 @@ pub struct Frame {
     plies_since_null_move: usize,
 }
 
-#[derive(Clone, Copy)]
-pub struct Played {
-    pub piece_to: PieceTo,
-    /// Where the move's history lies, if it is quiet.
-    pub quiet: Option<ButterflyIndex>,
+impl Frame {
+    pub fn played_quiet(&self) -> bool {
+        matches!(self.slot, Some(Slot::Quiet(_)))
+    }
 }
 
 /// As much of a stack as another thread needs in order to go on from its end.
@@ -123,7 +128,7 @@ impl SearchStack {
     /// The moves that led to the position `plies` before the present one.
     #[inline(always)]
     pub fn previous_moves(&self, plies: usize) -> PreviousMoves {
-        let piece_to = |distance| self.back(plies + distance).played.map(|played| played.piece_to);
+        let piece_to = |distance| self.back(plies + distance).played;
         [piece_to(1), piece_to(2), piece_to(4)]
     }
 
@@ -140,11 +145,10 @@ impl SearchStack {
     /// Steps from `position` along a move, or along a null move.
     #[inline(always)]
     pub fn push(&mut self, position: &Position, mv: Option<Move>) {
-        self.frame_mut().played = mv.map(|mv| Played {
-            piece_to: PieceTo::of(position, mv),
-            quiet: (!position.is_noisy(mv)).then(|| Histories::butterfly_index(position, mv)),
-        });
-        self.frame_mut().reduction = 0;
+        let frame = self.frame_mut();
+        frame.played = mv.map_or_else(PieceTo::default, |mv| PieceTo::of(position, mv));
+        frame.slot = mv.map(|mv| Slot::of(position, mv));
+        (frame.move_number, frame.reduction) = (0, 0);
         self.ahead(1).plies_since_null_move = mv.map_or(0, |_| self.frame().plies_since_null_move + 1);
         self.evaluator.push(position);
         self.keys.push(position.key());
@@ -152,6 +156,7 @@ impl SearchStack {
     }
 
     pub fn pop(&mut self) {
+        debug_assert!(self.ply > 0);
         self.ply -= 1;
         self.keys.pop();
         self.evaluator.pop();

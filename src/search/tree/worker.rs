@@ -16,7 +16,8 @@ use crate::search::{Control, Score, Selectivity, TranspositionTable, parameters 
 
 /// Nodes between two looks at the clock: about half a millisecond.
 const POLL_INTERVAL: u64 = 1024;
-/// The first iteration may overrun a limit by this many nodes, so that even no time at all gives a move.
+/// The leading thread gets this many nodes for the first iteration whatever the limits, so
+/// that even no time at all gives a move.
 const GRACE_NODES: u64 = 4 * POLL_INTERVAL;
 
 /// The search was stopped, or a brother's cut-off made it pointless. Being an error, it keeps
@@ -49,10 +50,13 @@ pub struct Worker<'a> {
     pub last_announcement: Duration,
     pub root_depth: i32,
     pub selective_depth: usize,
+    /// How often the best root move has changed in this iteration.
+    pub best_move_changes: u32,
     /// Nodes below this thread's present node, whoever searched them.
     pub effort: u64,
     pub unreported_tablebase_hits: u64,
     unreported_nodes: u64,
+    reported_nodes: u64,
     batch: u64,
 }
 
@@ -81,9 +85,11 @@ impl<'a> Worker<'a> {
             last_announcement: Duration::ZERO,
             root_depth: 0,
             selective_depth: 0,
+            best_move_changes: 0,
             effort: 0,
             unreported_tablebase_hits: 0,
             unreported_nodes: 0,
+            reported_nodes: 0,
             batch: 0,
         };
         worker.poll();
@@ -117,7 +123,7 @@ impl<'a> Worker<'a> {
         mv: Move,
         search: impl FnOnce(&mut Self, &Position) -> Searched,
     ) -> Searched {
-        self.tt.prefetch(position.likely_key_after(mv));
+        self.tt.prefetch_after(position, mv, self.stack.ply());
         self.count_node();
         self.stack.push(position, Some(mv));
         let next = position.after(mv);
@@ -142,8 +148,19 @@ impl<'a> Worker<'a> {
     pub fn report_nodes(&mut self) -> u64 {
         self.job.tablebase.add_hits(std::mem::take(&mut self.unreported_tablebase_hits));
         let nodes = std::mem::take(&mut self.unreported_nodes);
+        self.reported_nodes += nodes;
         self.batch = self.batch.saturating_sub(nodes);
         self.job.nodes.fetch_add(nodes, Relaxed) + nodes
+    }
+
+    /// The nodes that this thread has searched itself.
+    pub fn own_nodes(&self) -> u64 {
+        self.reported_nodes + self.unreported_nodes
+    }
+
+    /// Adds those of a search outside the tree to the total.
+    pub fn count_other_nodes(&mut self, nodes: u64) {
+        self.job.nodes.fetch_add(nodes, Relaxed);
     }
 
     /// Every thread watches the limits, since any of them may be the only one at work.
@@ -159,10 +176,13 @@ impl<'a> Worker<'a> {
         // A stop that ended the mate search must leave room to find a sound move.
         let nodes_spent = self.job.request.nodes_spent;
         let has_move = self.control.has_result() && !(nodes_spent > 0 && self.control.is_stop_requested());
-        if is_over && (has_move || nodes >= nodes_spent + GRACE_NODES) {
+        if is_over && (has_move || (self.reports && self.reported_nodes >= GRACE_NODES)) {
             self.control.halt();
+        } else if is_over && !self.reports {
+            // With more threads than cores, the leader may be waiting for this one's.
+            std::thread::yield_now();
         }
-        self.batch = nodes_left.min(POLL_INTERVAL);
+        self.batch = if is_over { 0 } else { nodes_left.min(POLL_INTERVAL) };
     }
 
     /// Probes the TT for a position that has just been reached. Its entry takes long to come from memory, and
@@ -197,7 +217,7 @@ impl<'a> Worker<'a> {
 
     pub fn store(&self, position: &Position, entry: Entry) {
         let ply = self.stack.ply();
-        self.tt.store(TranspositionTable::key(position, ply), ply, entry);
+        self.tt.store(self.tt.key(position, ply), ply, entry);
     }
 
     /// Judges a position that is not in check without searching it.
@@ -208,7 +228,9 @@ impl<'a> Worker<'a> {
             entry.evaluation.unwrap_or_else(|| Score::estimate(self.stack.evaluator.evaluate(position)));
         let (mut evaluation, mut correction) = (raw, 0);
         // What is known to be drawn or won is left as it is.
-        if (1..eval::KNOWN_WIN).contains(&raw.centipawns().abs()) && self.is_selective() {
+        let is_known = raw.centipawns().abs() >= eval::KNOWN_WIN
+            || (raw == Score::DRAW && eval::endgames::evaluate(position).is_some());
+        if !is_known && self.is_selective() {
             correction = self.histories.corrections().estimate(position, previous_moves);
             let centipawns = after_shuffling(scaled(raw, position) + correction, position, self.stack.ply());
             evaluation = Score::estimate(centipawns * self.fortress_percent(position) / 100);

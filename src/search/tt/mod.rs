@@ -18,8 +18,9 @@ use rayon::prelude::*;
 pub use saved::HashFileError;
 
 use super::shuffling::shuffling_plies;
-use crate::chess::{Move, Position};
+use crate::chess::{Move, PieceKind, Position};
 use crate::cpu;
+use crate::eval::KNOWN_WIN;
 use crate::memory::HugeSlice;
 use crate::search::{Bound, Score, parameters as p};
 
@@ -167,6 +168,8 @@ pub struct TranspositionTable {
     origin: Mutex<Origin>,
     /// Set while saved analysis is explored, so that a glance at a position does not replace hours.
     keeps_deeper: AtomicBool,
+    /// Set while a game is played, where the plies before the root count towards a key's stage.
+    is_game: AtomicBool,
 }
 
 impl TranspositionTable {
@@ -174,7 +177,13 @@ impl TranspositionTable {
     pub fn new(megabytes: usize) -> io::Result<Self> {
         let buckets = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Bucket>());
         let buckets = HugeSlice::zeroed(buckets)?;
-        Ok(Self { buckets, age: 0.into(), origin: Mutex::default(), keeps_deeper: false.into() })
+        Ok(Self {
+            buckets,
+            age: 0.into(),
+            origin: Mutex::default(),
+            keeps_deeper: false.into(),
+            is_game: false.into(),
+        })
     }
 
     pub fn clear(&self, threads: usize) {
@@ -210,18 +219,36 @@ impl TranspositionTable {
         cpu::prefetch(self.bucket(key));
     }
 
-    /// Long after the last capture or pawn move a position gets other keys. Else its faded score would give
-    /// way to the one that it had earlier in the search, and no amount of shuffling would look drawn.
+    /// Starts to load the entry that a move from `position`, at this ply, most likely leads to.
     #[inline(always)]
-    pub(in crate::search) fn key(position: &Position, ply: usize) -> u64 {
+    pub(in crate::search) fn prefetch_after(&self, position: &Position, mv: Move, ply: usize) {
+        let mut salt = self.salt(position, position.halfmove_clock().saturating_add(1), ply + 1);
+        if salt != 0 && (position.is_noisy(mv) || position.mover(mv).kind() == PieceKind::Pawn) {
+            salt = 0;
+        }
+        self.prefetch(position.likely_key_after(mv) ^ salt);
+    }
+
+    #[inline(always)]
+    pub(in crate::search) fn key(&self, position: &Position, ply: usize) -> u64 {
+        position.key() ^ self.salt(position, position.halfmove_clock(), ply)
+    }
+
+    /// Long after the last capture or pawn move a position gets other keys. Else its faded score would give
+    /// way to the one that it had earlier, and no amount of shuffling would look drawn. In analysis the plies
+    /// before the root do not count, so that a saved position is found by whatever moves it is reached.
+    #[inline(always)]
+    fn salt(&self, position: &Position, halfmove_clock: u16, ply: usize) -> u64 {
         const ANY_ODD_NUMBER: u64 = 0xD1B5_4A32_D192_ED03;
-        let stage = (shuffling_plies(position, ply) as u64).div_ceil(p::tt_shuffling_plies() as u64);
-        position.key() ^ stage.wrapping_mul(ANY_ODD_NUMBER)
+        let idle_plies = usize::from(halfmove_clock);
+        let idle_plies = if self.is_game.load(Relaxed) { idle_plies } else { idle_plies.min(ply) };
+        let stage = (shuffling_plies(position, idle_plies) as u64).div_ceil(p::tt_shuffling_plies() as u64);
+        stage.wrapping_mul(ANY_ODD_NUMBER)
     }
 
     #[inline(always)]
     pub(in crate::search) fn probe(&self, position: &Position, ply: usize) -> Option<Entry> {
-        self.probe_key(Self::key(position, ply), ply)
+        self.probe_key(self.key(position, ply), ply)
             .filter(|entry| entry.mv.is_none_or(|mv| position.is_legal(mv)))
     }
 
@@ -249,9 +276,10 @@ impl TranspositionTable {
         let slack = p::tt_replacement_slack() + if entry.tt_pv { p::tt_pv_replacement_slack() } else { 0 };
         let replaces =
             is_exact || old.searches_ago(age) > 0 || i32::from(new.depth) + slack >= old.depth.into();
-        // The deeper entry has just failed to spare a search. If it could stay for ever, the position would be
-        // searched anew by every path that leads to it, which in an ending is without number.
-        let wear = if entry.depth > 0 { p::tt_wear() as u8 } else { 0 };
+        // The deeper entry has just failed to spare a search. In a won ending, if it could stay for ever, the
+        // position would be searched anew by every path that leads to it, and those are without number.
+        let is_won = i32::from(old.score).abs() >= KNOWN_WIN;
+        let wear = if entry.depth > 0 && is_won { p::tt_wear() as u8 } else { 0 };
         let kept = Packed { mv: new.mv, depth: old.depth.saturating_sub(wear).max(new.depth), ..old };
         bucket.write(slot, key, if replaces { new } else { kept });
     }
@@ -307,6 +335,28 @@ mod tests {
         let other = Packed::new(entry(6, Score::estimate(900)), 0, 0);
         table.bucket(position.key()).entries[0].store(bytemuck::cast(other), Relaxed);
         assert_eq!(table.probe(&position, 0), None);
+    }
+
+    #[test]
+    fn a_shallow_search_wears_a_deep_entry_down_only_in_a_won_ending() {
+        let depth_left = |score| {
+            let table = TranspositionTable::new(1).unwrap();
+            table.store(1, 0, entry(20, score));
+            table.store(1, 0, entry(2, score));
+            table.probe_key(1, 0).unwrap().depth
+        };
+        assert_eq!(depth_left(Score::estimate(50)), 20);
+        assert!(depth_left(Score::estimate(KNOWN_WIN)) < 20);
+    }
+
+    #[test]
+    fn shuffling_before_the_root_changes_the_key_only_in_a_game() {
+        let table = TranspositionTable::new(1).unwrap();
+        let position: Position = "R7/6k1/P4r2/8/8/8/8/6K1 w - - 40 90".parse().unwrap();
+        for is_game in [false, true] {
+            table.begin_search(&position, 0, is_game);
+            assert_eq!(table.key(&position, 0) != position.key(), is_game);
+        }
     }
 
     #[test]

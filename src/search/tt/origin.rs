@@ -27,6 +27,7 @@ impl TranspositionTable {
         if matches!(self.origin(), Origin::Contempt(earlier) if earlier != white_contempt) {
             self.clear(1);
         }
+        self.is_game.store(is_game, Relaxed);
         // A GUI may go on analysing its old position while the user looks for the saved game. Out of
         // check, only entries from a file have a result but no evaluation.
         let entry = self.probe(root, 0).filter(|_| !root.in_check());

@@ -1,6 +1,6 @@
 // The game against Bratec. The user's clock runs only while this screen is open.
 
-import { addressOf, remember } from "../address.js";
+import { addressOf, remember, visit } from "../address.js";
 import { Board } from "../board/board.js";
 import { afterLine, fromFen, numbered, other, sideToMove, squareNamed } from "../board/position.js";
 import { arrowOf } from "../board/shapes.js";
@@ -37,14 +37,8 @@ export class PlayScreen {
   #buttons = {
     hint: button({}, () => this.#showHint(), "Hint"),
     back: button({}, () => this.#act("take-back"), "Take back"),
-    resign: button(
-      {},
-      () =>
-        askFirst("Resign this game?", "It will be reviewed with your other games.", "Resign", () =>
-          this.#act("resign"),
-        ),
-      "Resign",
-    ),
+    resign: button({}, () => this.#askToResign(), "Resign"),
+    another: button({}, () => visit("play", { new: 1 }), "New game"),
   };
   #table;
   #begin;
@@ -131,12 +125,8 @@ export class PlayScreen {
     this.#buttons.resign.disabled = Boolean(ending);
     if (ending) {
       remember(addressOf("play", { over: 1 }));
-      const review = game !== null && linkButton(addressOf("board", { game }), "Go over the game", true);
-      return this.#say(
-        `${ending}: ${result}`,
-        game !== null && faint("It has joined your games."),
-        actions(review, linkButton("#play", "New game")),
-      );
+      const review = actions(linkButton(addressOf("board", { game }), "Go over the game", true));
+      return this.#say(`${ending}: ${result}`, ...(game === null ? [] : [faint("It has joined your games."), review]));
     }
     this.#say(isOwnTurn ? "Your move" : "Bratec is thinking", aside && element("p", { class: "exit" }, aside));
     if (isOwnTurn) return;
@@ -195,6 +185,10 @@ export class PlayScreen {
       if (table && action !== "flag") settle(this.#show(table, this.#turnBegan));
       throw error;
     }
+  }
+
+  #askToResign() {
+    askFirst("Resign this game?", "It will be reviewed with your other games.", "Resign", () => this.#act("resign"));
   }
 
   /** First the piece, and then the move with its point. */

@@ -163,6 +163,8 @@ async function aGameIsPlayedAndJoinsTheOthers(user) {
   await user.choose("Hint");
   await user.page.waitForSelector(".ring");
   await user.looksAt("play");
+  await user.choose("New game");
+  await user.choose("unfinished game");
   await user.choose("Resign");
   await user.choose("Resign");
   await user.choose("Go over the game");

@@ -21,7 +21,8 @@ import { follow, graft, rootOf, stopsFrom, stopsTo } from "./tree.js";
 /**
  * What a source with an engine adds.
  * @typedef {object} Live
- * @property {HTMLElement} node It stands under the coach's card.
+ * @property {string?} title In place of the players' names.
+ * @property {Child[]} nodes They stand under the coach's card.
  * @property {Record<string, HTMLElement>} tabs
  * @property {HTMLElement} status
  * @property {boolean} awaitsReview
@@ -67,8 +68,8 @@ export class GameScreen {
     this.origin = { game: place.game, fen: place.fen };
     this.root = this.stop = rootOf(game.fen);
     this.position = this.root.position;
-    this.title = String(players) === "White,Black" ? "Board" : players.join(" – ");
-    const name = element("h1", {}, result === "*" ? this.title : `${this.title}, ${result}`);
+    this.title = live?.title ?? (String(players) === "White,Black" ? "Board" : players.join(" – "));
+    const name = element("h1", {}, result === "*" || live?.title ? this.title : `${this.title}, ${result}`);
     const occasion = game.occasion.join(" · ");
     const heading = element(
       "div",
@@ -76,7 +77,7 @@ export class GameScreen {
       name,
       element("p", { id: "occasion", title: occasion }, occasion),
     );
-    const panel = [heading, this.#detail.node, live?.node, this.#graph.node, this.#tabs()];
+    const panel = [heading, this.#detail.node, ...(live?.nodes ?? []), this.#graph.node, this.#tabs()];
     this.stage = new Stage(this.#board, Object.values(this.#controls), panel);
     this.stage.onFlip = () => {
       remember(this.#address());

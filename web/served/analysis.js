@@ -14,6 +14,7 @@ import { catchFiles } from "./files.js";
 import { Keeper } from "./keeper.js";
 import { Lines } from "./lines.js";
 import { whoLeft } from "./openings.js";
+import { Trials } from "./trials.js";
 
 /** @import { Place } from "../address.js" */
 /** @import { Stop } from "../game/tree.js" */
@@ -59,6 +60,8 @@ class Analysis {
   #start = element("div");
   #opened;
   #keeper;
+  /** @type {Trials?} */
+  #trials;
   #begin;
   /** The position on the board, once the server has named it. */
   #fen = "";
@@ -72,8 +75,10 @@ class Analysis {
     this.#opened = opened;
     this.#begin = latest(signal);
     this.#keeper = new Keeper(Number(place.game) || null, opened.game.fen, (id) => this.screen.rename(id), signal);
+    this.#trials = opened.kind === "chapter" ? new Trials(() => this.#keepShown()) : null;
     this.screen = new GameScreen(opened.game, place, {
-      node: this.#lines.node,
+      title: this.#trials && "Repertoire",
+      nodes: [this.#trials?.node, this.#lines.node],
       tabs: {
         Position: element("div", { class: "sheet" }, this.#assessment, this.#records),
         Note: element("div", { class: "sheet" }, this.#note),
@@ -90,6 +95,7 @@ class Analysis {
     this.#note.oninput = () => {
       this.screen.stop.note = this.#note.value;
       this.#keeper.saveSoon(this.screen.stop, this.#note.value);
+      this.#trials?.settle(this.screen.stop);
       this.screen.refresh(this.screen.stop);
     };
   }
@@ -110,18 +116,25 @@ class Analysis {
     ];
   }
 
-  /** @param {Step} step */
-  #move(step) {
+  /** @param {Step[]} more After the moves on the board, which may be a line of the coach's. */
+  #move(...more) {
     const { start, steps } = this.screen.branch;
     let [stop, isNew] = [start, false];
-    for (const next of [...steps, step]) {
+    for (const next of [...steps, ...more]) {
       const known = stop.children.length;
       const child = childOf(stop, next, this.#opened.kind !== "game" && stop.isMain && known === 0);
       [isNew, stop] = [stop.children.length > known, child];
+      if (isNew) this.#trials?.add(stop);
     }
     if (isNew) this.screen.refresh();
     this.screen.goTo(stop);
-    if (isNew) this.#keeper.save(stop, "add");
+    if (isNew && !this.#trials) this.#keeper.save(stop, "add");
+  }
+
+  #keepShown() {
+    this.#move();
+    this.#trials?.settle(this.screen.stop);
+    this.#keeper.save(this.screen.stop, "add");
   }
 
   async #look() {
@@ -130,6 +143,7 @@ class Analysis {
     const path = { fen: screen.game.fen, moves: inUci([...stopsTo(start).map(({ step }) => step), ...steps]) };
     const wants_verdict = !screen.detour && !screen.stop.remark;
     this.#lines.clear();
+    this.#trials?.show(screen.stop, steps.length > 0);
     fill(this.#assessment, []);
     fill(this.#records, []);
     Object.assign(this.#note, { value: screen.stop.note ?? "", disabled: screen.detour !== null });

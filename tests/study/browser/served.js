@@ -60,7 +60,9 @@ async function movesAreJudgedAndKept(user) {
   await user.enter("Nxe5", "c6e5");
   await user.sees("3...Nxe5");
   await user.choose("Note");
+  const move = await user.page.$('#moves [data-ply="1"]');
   await user.page.type("#note", "Never <again>");
+  assert(await move.evaluate((it) => it.isConnected), "news of one move would swallow a click on another");
   await user.sees("Saved", "#saved");
   await user.page.reload();
   await user.sees("Never <again>");
@@ -138,6 +140,20 @@ async function aRepertoireIsDrilledAndAudited(user) {
   await user.seesPiece("p", [4, 2]);
   await user.page.evaluate(() => history.back());
   await user.sees("Added", "#holes");
+
+  await user.choose("Chapter 1");
+  await user.move("a2a4");
+  await user.sees("Not in your repertoire", "#trial");
+  await user.looksAt("chapter");
+  await user.press("#previous");
+  await user.move("c2c4");
+  await user.choose("Add it");
+  await user.sees("Saved", "#saved");
+  await user.page.reload();
+  await user.sees("1.c4", "#moves");
+  assert(!(await user.text("#moves")).includes("1.a4"));
+
+  await user.choose("Openings", "header");
   await user.choose("Drill");
   await user.sees("What does your repertoire play");
   await user.enter("e4", "e2e4");

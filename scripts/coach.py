@@ -63,17 +63,21 @@ def chances(score: chess.engine.PovScore, side: chess.Color) -> float:
 
 
 def puzzles(arguments: argparse.Namespace) -> None:
-    """Counts the puzzles' right answers that an engine would not mark, and those that it calls mistakes."""
-    losses, limit = [], chess.engine.Limit(nodes=arguments.nodes)
+    """Scores every legal move of each puzzle with an engine, and counts those that are judged wrongly."""
+    accepted: list[float] = []
+    refused: list[float] = []
+    limit = chess.engine.Limit(nodes=arguments.nodes)
     with chess.engine.SimpleEngine.popen_uci(arguments.engine) as engine:
         for game in games(arguments.file):
-            board = game.board()
-            best = chances(engine.analyse(board, limit)["score"], board.turn)
-            for answer in game.variations:
-                score = engine.analyse(board, limit, root_moves=[answer.move])["score"]
-                losses.append(best - chances(score, board.turn))
-    good, bad = sum(loss < INACCURACY for loss in losses), sum(loss >= MISTAKE for loss in losses)
-    print(f"of {len(losses)} answers, {good} get no mark and {bad} are mistakes")
+            board, answers = game.board(), [answer.move for answer in game.variations]
+            lines = engine.analyse(board, limit, multipv=board.legal_moves.count())
+            scores = {line["pv"][0]: chances(line["score"], board.turn) for line in lines}
+            # In a decided game a puzzle is about a mate, which winning chances do not show.
+            if not lines[0]["score"].is_mate() and max(scores.values()) > 2 * INACCURACY:
+                for move, score in scores.items():
+                    (accepted if move in answers else refused).append(max(scores.values()) - score)
+    print(f"of {len(accepted)} right answers, {sum(loss >= MISTAKE for loss in accepted)} are mistakes")
+    print(f"of {len(refused)} wrong answers, {sum(loss < INACCURACY / 2 for loss in refused)} are good moves")
 
 
 def evaluate(arguments: argparse.Namespace) -> None:
@@ -103,13 +107,15 @@ def marks(arguments: argparse.Namespace) -> None:
 
 
 def bare(arguments: argparse.Namespace) -> None:
-    """Counts the errors in a file of `review --records` that get only a line."""
+    """Counts the errors in a file of `review --records` that get only a line, or that and the better move's point."""
     marked: Counter[str] = Counter()
     unexplained: Counter[str] = Counter()
     with arguments.file.open(encoding="utf-8") as file:
         for record in filter(lambda record: record["mark"], map(json.loads, file)):
             marked[record["mark"]] += 1
-            unexplained[record["mark"]] += all(reason["kind"] == "result" for reason in record["reasons"])
+            unexplained[record["mark"]] += all(
+                reason["kind"] == "result" or reason["role"] == "better" for reason in record["reasons"]
+            )
     for mark, count in sorted(marked.items()):
         print(f"{mark}: {unexplained[mark]} of {count} ({unexplained[mark] / count:.1%})")
 

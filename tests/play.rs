@@ -44,7 +44,7 @@ fn a_hint_finds_the_mate_and_the_game_joins_those_in_the_file() {
     fs::write(&path, "1. d4 d5 1/2-1/2").unwrap();
     let arguments = ["--fen", "r7/8/8/8/8/6k1/8/7K b - - 0 1", "--pgn", "games.pgn"];
     let shown = play(folder.path(), &arguments, "hint\nRa1\n");
-    assert!(shown.contains("Try Ra1#. Forces mate") && shown.contains("Black mates: 0-1"), "{shown}");
+    assert!(shown.contains("Try Ra1#. It gives mate") && shown.contains("Black mates: 0-1"), "{shown}");
     let results: Vec<_> = games(&path).iter().map(|game| game.result).collect();
     assert_eq!(results, [GameResult::Draw, GameResult::Win(Color::Black)]);
 }

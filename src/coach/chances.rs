@@ -74,8 +74,11 @@ impl From<Evaluation> for Eval {
 }
 
 impl fmt::Display for Evaluation {
+    /// For White. With `{:+}` a lead of White's has its sign too.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Eval::from(*self).fmt(f)
+        let eval = Eval::from(*self);
+        let sign = if f.sign_plus() && matches!(eval, Eval::Centipawns(1..)) { "+" } else { "" };
+        write!(f, "{sign}{eval}")
     }
 }
 

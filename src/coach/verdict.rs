@@ -165,7 +165,9 @@ impl Verdict {
 
     /// The move, the verdict, the score and the text: `3...Nf6?? Blunder (#1). Allows mate in 1: ...`.
     pub fn in_full(&self) -> String {
-        format!("{self} {} ({}). {}", self.title(), self.after, self.text).trim_end().into()
+        let is_mate = self.after.mate_for_white() == Some(0);
+        let score = if is_mate { String::new() } else { format!(" ({:+})", self.after) };
+        format!("{self} {}{score}. {}", self.title(), self.text).trim_end().into()
     }
 
     /// What kind of error it is, as far as the board shows: at most one that it allows and one that it misses.

@@ -59,7 +59,7 @@ fn a_comment_shows_the_refutation_and_misses_no_piece_that_was_taken() {
 #[test]
 fn only_moves_and_sound_sacrifices_are_praised_but_not_a_plain_capture() {
     for (fen, mv, praise) in [
-        ("q3k3/5ppp/8/1N6/8/8/5PPP/4K3 w - - 0 1", "Nc7+", Some("The only good move. 1.Nc7+ forks")),
+        ("q3k3/5ppp/8/1N6/8/8/5PPP/4K3 w - - 0 1", "Nc7+", Some("The only good move. It forks")),
         (
             "5r1k/6pp/7N/3Q4/8/q7/r5PP/7K w - - 0 1",
             "Qg8+",

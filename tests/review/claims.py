@@ -120,7 +120,8 @@ def takes_hanging(before, after, kind, square):
 @claim("takes <piece>")
 def takes(before, after, piece):
     square = find(before, after.turn, piece)
-    return after.peek().to_square == square and value(before, square) > winnings(after, square)
+    growth = value(after, square) - value(before, after.peek().from_square)
+    return after.peek().to_square == square and value(before, square) + growth > winnings(after, square)
 
 
 @claim(rf"forks (?P<pieces>{PIECE}(?:, {PIECE})* and {PIECE})")
@@ -150,10 +151,11 @@ def threatens_mate(_, after, square):
 
 
 @claim("traps <piece>")
+@claim("leaves <piece> with no safe square")
 def traps(_, after, piece):
     square = find(after, after.turn, piece)
     flights = [move for move in after.legal_moves if move.from_square == square]
-    return winnings(after_move(after, chess.Move.null()), square) > 0 and all(
+    return winnings(passed(after), square) > 100 and all(
         winnings(after_move(after, move), move.to_square) > value(after, move.to_square) for move in flights
     )
 
@@ -211,7 +213,9 @@ def removes(before, after, kind, duty):
 @claim(f"overloads <defender>, as it must also guard (?P<duty>{PIECE}|{SQUARE})")
 def overloads(before, after, defender, duty):
     square = find(after, after.turn, defender)
-    return guards(before, square, duty) and after.peek().to_square in after.attacks(square)
+    mover = after.peek().to_square
+    has_two_duties = mover in after.attacks(square) and not duty.endswith(chess.square_name(mover))
+    return guards(before, square, duty) and has_two_duties
 
 
 @claim(f"deflects <defender> from guarding (?P<duty>{PIECE}|{SQUARE})")
@@ -219,6 +223,11 @@ def deflects(before, after, defender, duty):
     square, mover = find(after, after.turn, defender), landing(before, after)
     is_disturbed = square in after.attacks(mover) or mover in after.attacks(square) or after.is_check()
     return guards(before, square, duty) and is_disturbed and not duty.endswith(chess.square_name(mover))
+
+
+@claim("gives (?:a back-rank |a smothered )?mate")
+def mates(_, after):
+    return after.is_checkmate()
 
 
 @claim("promotes the pawn")

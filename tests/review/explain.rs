@@ -37,7 +37,7 @@ fn each_move_gets_a_verdict_however_it_is_typed() {
     let text = explain(&[FORK, "h3", "14.Nc7+"], 0);
     let [bad, good] = Vec::from_iter(text.lines())[..] else { panic!("{text}") };
     assert!(bad.starts_with("14.h3?? Blunder (-") && bad.contains("Misses 14.Nc7+, which forks"), "{bad}");
-    assert!(good.starts_with("14.Nc7+! Best move (") && good.contains("14.Nc7+ forks"), "{good}");
+    assert!(good.starts_with("14.Nc7+! Best move (") && good.contains("It forks"), "{good}");
     assert_eq!(explain(&Vec::from_iter(FORK.split(' ').chain(["h2h3,", "14.", "Nc7"])), 0), text);
 }
 

@@ -135,11 +135,9 @@ fn a_journal_of_version_1_opens() {
         run(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/review"), "--merge v1.journal", 0);
     let games = games.replace('\n', " ");
     assert_eq!(games.matches("Reviewed by").count(), 6);
-    for words in [
-        "Misses 30...Nc2+, which forks the king",
-        "The only good move. 1.Nc7+ forks",
-        "No move saves the game.",
-    ] {
+    for words in
+        ["Misses 30...Nc2+, which forks the king", "The only good move. It forks", "No move saves the game."]
+    {
         assert!(games.contains(words), "{words}: {games}");
     }
 }

@@ -91,7 +91,7 @@ def opposition(before, after):
 def open_king(_, after, side, file):
     king, ranks = after.king(color(side)), "23" if color(side) else "76"
     cover = after.pieces(chess.PAWN, color(side)) & {chess.parse_square(file + rank) for rank in ranks}
-    return not cover and abs(chess.square_file(king) - chess.FILE_NAMES.index(file)) <= 2
+    return not cover and chess.square_name(king)[0] in ("abc" if file in "bc" else "gh")
 
 
 @claim(r"costs (?P<side>\w+) the right to castle")
@@ -162,7 +162,7 @@ def castles(before, after):
 @claim(f"stops the threat of mate on (?P<square>{SQUARE})")
 def stops_mate(before, after, square):
     is_safe = not any(after_move(after, move).is_checkmate() for move in after.legal_moves)
-    return threatens_mate(None, before, square) and is_safe
+    return threatens_mate(None, before, square) and is_safe and not after.is_check()
 
 
 @claim("meets the threat to <piece>")
@@ -189,9 +189,15 @@ def pawn_break(before, after, verb, square):
     )
 
 
-@claim(f"gains space in the centre on (?P<square>{SQUARE})")
-def space(_, after, square):
-    return moves(after, "pawn", square) and off_centre(chess.parse_square(square)) == 1
+@claim("gains space in the centre")
+def space(_, after):
+    return moves(after, "pawn") and off_centre(after.peek().to_square) == 1
+
+
+@claim("weakens the kingside while the king is still in the centre")
+def loosens(before, after):
+    to, king = ("f3", "g4") if before.turn else ("f6", "g5"), chess.E1 if before.turn else chess.E8
+    return any(moves(after, "pawn", square) for square in to) and after.king(before.turn) == king
 
 
 @claim(r"chases (?P<side>\w+)'s king with checks")
@@ -298,7 +304,8 @@ def gives_up(before, after, kind, square, other):
 )
 def exchanges(before, after, kind, ahead):
     square, earlier = after.peek().to_square, past(after)[-3:][0]
-    is_even = len(after.move_stack) > 1 and value(earlier, square) == value(before, square) > 100
+    takes_back = len(after.move_stack) > 1 and before.peek().to_square == square
+    is_even = takes_back and value(earlier, square) == value(before, square) > 100
     is_named = kind == "piece" or before.piece_type_at(square) == chess.PIECE_NAMES.index(kind)
     return is_even and is_named and (not ahead or balance(after, color(ahead)) > 0)
 
@@ -320,20 +327,24 @@ def shelters(before, after):
     return before.king(before.turn) != after.king(before.turn)
 
 
-@claim("blocks <piece>")
-def blocks(before, after, piece):
-    square = find(after, after.turn, piece)
-    return landing(before, after) in after.attacks(square) and before.attacks(square) - after.attacks(square)
+@claim(rf"blocks the (?P<kind>\w+)'s path to (?P<square>{SQUARE})")
+def blocks(before, after, kind, square):
+    goal, blocker = chess.parse_square(square), landing(before, after)
+    return any(
+        blocker in chess.SquareSet.between(piece, goal)
+        for piece in after.pieces(chess.PIECE_NAMES.index(kind), after.turn)
+        if goal in before.attacks(piece) or kind == "pawn" and abs(goal - piece) == 16
+    )
 
 
 @claim(f"(?:guards|supports) (?P<target>{PIECE}|{SQUARE})")
-def guards(before, after, target):
+def guards(before, after, target, striker=None):
     square = find(after, before.turn, target) if " " in target else chess.parse_square(target)
 
     def count(board: Board, gone: int) -> int:
         return chess.popcount(board.attackers_mask(before.turn, square, board.occupied & ~gone))
 
     # A guard may stand behind the enemy piece that would go there.
-    pawns = after.pieces(chess.PAWN, after.turn) & chess.BB_FILES[chess.square_file(square)]
-    strikers = after.attackers(after.turn, square) | pawns
-    return any(count(after, gone) > count(before, gone) for gone in [0, *(1 << it for it in strikers)])
+    return any(
+        count(after, gone) > count(before, gone) for gone in [0, 0 if striker is None else 1 << striker]
+    )

@@ -87,6 +87,8 @@ class Reader:
                 groups = found.groupdict()
                 rest = groups.pop("rest")
                 self.seen[check.__name__] += 1
+                if check is positional.guards:
+                    groups["striker"] = self.striker()
                 assert holds(check, board, groups), check.__name__
                 if check in (positional.flees, positional.shelters):
                     assert not self.rival or self.escapes(), "no escape"
@@ -94,6 +96,11 @@ class Reader:
                     self.differs(partial(holds, check, groups=groups), board)
                 return rest and self.deeds(rest, board)
         raise AssertionError(f"unknown words: {words}")
+
+    def striker(self) -> chess.Square | None:
+        """Where the piece stands that would strike first."""
+        dangers = [it["line"] for it in self.record["reasons"] if it["role"] in ("threat", "allowed")]
+        return next((chess.parse_square(line[0]["uci"][:2]) for line in dangers if line), None)
 
     def escapes(self) -> bool:
         """The piece that the better move takes away is lost in the own line, or is a king that is safer."""
@@ -117,7 +124,7 @@ class Reader:
     def gain(self, trade: str, line: str | None = None) -> None:
         """It counts from before the move, unless a better move that does not draw takes the same piece."""
         self.board = play(self.board, line) if line else self.board
-        takes_same = len(self.best) > 1 and self.best[1].peek().to_square == self.move.to_square
+        takes_same = len(self.best) > 1 and self.victims(self.best[1]) == self.victims(self.after) != 0
         is_common = self.start is self.after and takes_same or "in return" in trade
         origin = self.after if is_common and "Misses a draw" not in self.record["text"] else self.before
         reached = balance(self.board, self.side)
@@ -127,10 +134,15 @@ class Reader:
             self.seen["against the other line"] += 1
             assert any(balance(other, self.side) < reached for other in later), "won in the other line too"
 
+    def victims(self, after: Board) -> chess.Bitboard:
+        return self.before.occupied_co[after.turn] & ~after.occupied_co[after.turn]
+
     def mate_in(self, verb, kind, moves, line, words):
         end, self.mate = self.begin(verb, line), line
         assert end.is_checkmate() and end.turn != self.side and len(line.split()) < 2 * int(moves)
         assert int(moves) > 2 or can_mate(self.start, int(moves))
+        if self.record["text"].startswith("No move saves"):
+            self.rival = []
         self.differs(Board.is_checkmate, end)
         if words:
             self.deeds(words, end)
@@ -186,6 +198,18 @@ class Reader:
     def idea(self, verb, line, words):
         self.deeds(words, self.begin(verb, line))
 
+    def played(self, words):
+        self.begin(None, None)
+        self.board = self.after
+        self.deeds(words, self.after)
+
+    def parried(self, line):
+        passed = after_move(self.before, chess.Move.null())
+        boards = replay(passed, self.record["reasons"][-1]["line"])
+        end, side = boards[-1], self.after.turn
+        wins = end.is_checkmate() or balance(end, side) > balance(passed, side)
+        return wins and boards[1] == play(passed, line)
+
     def then(self, line, words):
         self.board = play(self.board, line)
         self.deeds(words, self.board)
@@ -199,10 +223,10 @@ class Reader:
             board.push_san(re.sub(r"^\d+\.+", "", word))
         self.deeds(words, board)
 
-    def recapture(self, line):
+    def recapture(self, line=None):
         earlier = self.game.copy()
-        last = earlier.pop()
-        return earlier.is_capture(last) and self.begin(None, line).peek().to_square == last.to_square
+        last, move = earlier.pop(), self.begin(None, line).peek() if line else self.move
+        return earlier.is_capture(last) and move.to_square == last.to_square
 
     def threat(self, side):
         """The first move of what is allowed was there before, and the better line is spared it."""
@@ -245,7 +269,7 @@ class Reader:
                 assert sign * int(wdl / 2) == RESULTS[word]
 
     def past_matters(self, board: Board) -> bool:
-        """The tablebases know of no repetition in hand, nor of the halfmove clock."""
+        """The tablebases know of no earlier positions, nor of the halfmove clock."""
         earlier = board.copy()
         while earlier.halfmove_clock and earlier.move_stack and not earlier.is_repetition(2):
             earlier.pop()
@@ -276,7 +300,9 @@ class Reader:
         (rf"Loses (?P<trade>.*) to {LINE}", loses),
         (rf"(?:That|In all, that) (?:costs|wins) (?P<trade>[^:]*)(?:: {LINE})?", gain),
         (rf"Misses the recapture {LINE}", recapture),
-        (rf"{LINE} takes back", recapture),
+        (r"It takes back", recapture),
+        (r"It (?P<words>.*)", played),
+        (rf"That meets the threat of {LINE}", parried),
         (rf"Better is {LINE}, which loses only (?P<trade>.*)", lesser_evil),
         (rf"(?P<verb>Allows|Misses|Better is) {LINE}{WHICH}", idea),
         (rf"Then {LINE} (?P<words>.*)", then),

@@ -24,7 +24,7 @@ impl Analyst {
         best: &Opinion,
         findings: &mut Findings,
     ) -> Result<()> {
-        // A puzzle is only a position, so its solver cannot know of a repetition in hand.
+        // A puzzle is only a position, so its solver cannot know which positions would come a third time.
         if !turn.game.repeated_keys().is_empty() {
             return Ok(());
         }
@@ -55,8 +55,8 @@ impl Analyst {
     /// The best line for as long as each of the solver's moves is clearly the best, as the first is.
     fn solution(&mut self, game: &Game, best: &Opinion) -> Result<Vec<Move>> {
         let (mut game, mut opinion, mut solution) = (game.clone(), best.clone(), Vec::from_iter(best.best()));
-        while let [mv, reply, ..] = opinion.moves[..]
-            && solution.len() / 2 + 1 < LONGEST_SOLUTION
+        while solution.len() / 2 + 1 < LONGEST_SOLUTION
+            && let &[mv, reply, ..] = self.play_out_to(2, &game, &opinion)?.line.moves()
         {
             game.play(mv);
             game.play(reply);

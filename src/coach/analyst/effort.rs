@@ -9,8 +9,9 @@ use crate::coach::chances::{Evaluation, Loss, Mark};
 use crate::search::Limits;
 
 /// The nodes of each look at a position under [`Effort::Auto`].
-const LOOKS: [u64; 4] = [3_000, 12_000, 40_000, 120_000];
-const SIDE_NODES: u64 = 3_000;
+const LOOKS: [u64; 5] = [3_000, 3_000, 12_000, 40_000, 120_000];
+/// A search for more lines than this gets longer, or each would be too shallow to trust.
+const LINES_PER_LOOK: usize = 3;
 
 /// The search for one position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,16 +38,17 @@ pub(super) enum Look {
 }
 
 impl Effort {
-    pub(super) fn limits(self, look: Look) -> Limits {
-        let quarters = match look {
-            Look::Aside => 1,
-            Look::Glance | Look::Usual => 4,
-            Look::Long | Look::Longest => 12,
-        };
+    pub(super) fn limits(self, look: Look, lines: usize) -> Limits {
+        let searches = lines.div_ceil(LINES_PER_LOOK) as u32;
+        let quarters = searches
+            * match look {
+                Look::Aside => 1,
+                Look::Glance | Look::Usual => 4,
+                Look::Long | Look::Longest => 12,
+            };
         match self {
-            Self::Auto if look == Look::Aside => Limits::nodes(SIDE_NODES),
-            Self::Auto => Limits::nodes(LOOKS[look as usize - 1]),
-            Self::Time(time) => Limits::move_time(time * quarters / 4),
+            Self::Auto => Limits::nodes(LOOKS[look as usize] * u64::from(searches)),
+            Self::Time(time) => Limits::move_time(time.saturating_mul(quarters) / 4),
             Self::Nodes(nodes) => Limits::nodes(nodes.saturating_mul(quarters.into()).div_ceil(4)),
         }
     }

@@ -62,7 +62,7 @@ impl Analyst {
             return Err(AnalystError::Interrupted);
         }
         self.engine.set_option("MultiPV", &lines.to_string())?;
-        self.engine.go(game, &Limits { search_moves: moves, ..self.effort.limits(look) });
+        self.engine.go(game, &Limits { search_moves: moves, ..self.effort.limits(look, lines) });
         let opinions = self.await_lines()?.into_iter().map(|line| Opinion {
             evaluation: Evaluation { score: line.score, turn: game.position().side_to_move() },
             moves: line.pv,

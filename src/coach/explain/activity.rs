@@ -17,7 +17,7 @@ use crate::eval::nnue::Network;
 /// In centipawns. A smaller change in a piece's worth is noise.
 const NOTABLE: i32 = 25;
 /// After this move nobody speaks of development.
-const DEVELOPED_BY: u32 = 16;
+pub const DEVELOPED_BY: u32 = 16;
 
 /// How much worse the network thinks its owner's position without a piece.
 fn worth(position: &Position, square: Square) -> i32 {
@@ -79,6 +79,7 @@ pub fn driven_back(contrast: &Contrast) -> Option<Idea> {
         let is_driven = attacks_from(&step.after, step.to()).contains(flight.mv.from())
             && board::threat_on(&step.after, flight.mv.from()) >= PAWN
             && advance(flight) < 0
+            && contrast.is_forced_up_to(ply)
             && (widening(flight) < 0 || is_on_edge(flight.to()))
             && !contrast.is_shared(step)
             && contrast.rival.iter().all(|other| other.mv != flight.mv)
@@ -115,20 +116,25 @@ pub fn misplaced(contrast: &Contrast) -> Option<Idea> {
     Some(contrast.shows(fact.on([bishop]).weighing(190), 0))
 }
 
+/// The plies at which a piece is taken, and one of the same value is taken back.
+fn even_exchanges(steps: &[Step]) -> impl Iterator<Item = usize> {
+    (0..steps.len().saturating_sub(1)).filter(|&ply| {
+        let [first, second] = [&steps[ply], &steps[ply + 1]];
+        first.gain() > PAWN && second.captures_on(first.to()) && second.gain() == first.gain()
+    })
+}
+
 /// An even exchange that the line begins with: the two captures, and the plies of the line that they take.
 fn exchange(contrast: &Contrast) -> Option<(Step, Step, usize)> {
     let whole = contrast.whole();
-    let is_even = |&ply: &usize| {
-        let [first, second] = [whole[ply], whole[ply + 1]];
-        first.gain() > PAWN && second.captures_on(first.to()) && second.gain() == first.gain()
-    };
-    let ply = (0..whole.len().saturating_sub(1).min(3)).find(is_even)?;
+    let ply = even_exchanges(&whole).find(|&ply| ply < 3)?;
     Some((whole[ply], whole[ply + 1], ply + 2 - usize::from(contrast.led.is_some())))
 }
 
 /// The enemy gives a good piece for a worse one.
 pub fn bad_exchange(contrast: &Contrast) -> Option<Idea> {
-    let (capture, _, plies) = exchange(contrast).filter(|(capture, ..)| capture.piece() != Queen)?;
+    let is_plain = |it: &Step| it.piece() != Queen && board::winnings_on(&it.after, it.to()) > 0;
+    let (capture, _, plies) = exchange(contrast).filter(|(capture, ..)| is_plain(capture))?;
     let (position, is_own) = (&capture.before, capture.side() == contrast.side);
     let (taker, taken) = (Placed::on(position, capture.mv.from())?, Placed::on(position, capture.to())?);
     let (good, bad) = if is_own { (taken, taker) } else { (taker, taken) };
@@ -155,7 +161,9 @@ pub fn simplification(contrast: &Contrast) -> Option<Idea> {
     let (capture, recapture, plies) = exchange(contrast)?;
     let (side, kind, [end, rival]) = (contrast.side, capture.victim()?, contrast.ends());
     let pieces = |position: &Position| board::piece_material(position, side);
-    if pieces(&rival) <= pieces(&end) || kind == Queen && !king::has_queen(&rival, side) {
+    let is_made_anyway =
+        even_exchanges(&contrast.rival).any(|ply| ply < 3 && contrast.rival[ply].gain() == capture.gain());
+    if is_made_anyway || pieces(&rival) <= pieces(&end) || kind == Queen && !king::has_queen(&rival, side) {
         return None;
     }
     let what = if kind == capture.piece() { format!("{kind}s") } else { "pieces".into() };
@@ -173,7 +181,7 @@ pub fn simplification(contrast: &Contrast) -> Option<Idea> {
     Some(contrast.shows(fact.fading(plies.saturating_sub(2)), plies))
 }
 
-fn develops(step: &Step) -> bool {
+pub fn develops(step: &Step) -> bool {
     undeveloped(&step.before, step.side()).contains(step.mv.from()) && advance(step) > 0
 }
 

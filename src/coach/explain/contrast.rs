@@ -14,7 +14,7 @@ use crate::coach::reason::Fact;
 const HORIZON: usize = 5;
 
 /// Each names one kind of thing that a line does for its side, short of winning material.
-const FINDERS: [fn(&Contrast) -> Option<Idea>; 18] = [
+const FINDERS: [fn(&Contrast) -> Option<Idea>; 19] = [
     initiative::threat,
     initiative::blow,
     initiative::tempo,
@@ -22,6 +22,7 @@ const FINDERS: [fn(&Contrast) -> Option<Idea>; 18] = [
     king::chase,
     king::siege,
     king::cover,
+    king::loosening,
     king::march,
     feature::lasting_fact,
     feature::running_pawn,
@@ -123,9 +124,13 @@ impl Contrast {
             .any(|step| squares.iter().all(|&it| attacks_from(&step.after, step.to()).contains(it)))
     }
 
-    /// Whether the other line soon wins as much as the first plies of this one, and by the same capture.
+    /// Whether the other line soon wins as much as the first plies of this one: for good, or by the same capture.
     pub fn wins_anyway(&self, plies: usize) -> bool {
         let (shown, rival) = (&self.whole()[..plies + usize::from(self.led.is_some())], &self.rival);
+        let leads = (shown.len()..=rival.len()).map(|ply| gain(&rival[..ply], self.side));
+        if leads.min() >= Some(gain(shown, self.side)) {
+            return true;
+        }
         let Some(prize) = shown.iter().rfind(|step| step.side() == self.side && step.is_capture()) else {
             return false;
         };
@@ -135,6 +140,11 @@ impl Contrast {
         let ends = (0..rival.len().min(shown.len() + 2)).filter(|&ply| is_same(&rival[ply]));
         ends.map(|ply| gain(&rival[..rest_after(rival, ply)], self.side)).max()
             >= Some(gain(shown, self.side))
+    }
+
+    /// Whether only captures, checks and their answers come before a ply.
+    pub fn is_forced_up_to(&self, ply: usize) -> bool {
+        self.steps[..ply].iter().all(|step| !step.is_quiet())
     }
 
     /// Whether the piece that has moved at a ply is taken at once.

@@ -1,6 +1,7 @@
 //! How a move deals with an idea of the opponent's.
 
 use super::idea::Idea;
+use super::material::takes_same;
 use super::trade::gain;
 use crate::chess::PieceKind::{King, Pawn};
 use crate::chess::{Position, Square, attacks};
@@ -12,14 +13,15 @@ use crate::coach::reason::{Fact, ReasonKind};
 pub fn against(steps: &[Step], idea: &Idea, error: Option<&Step>) -> Option<Fact> {
     let (step, blows) = (steps.first()?, idea.line.steps());
     let is_avoided = steps.get(1).zip(blows.first()).is_none_or(|(reply, blow)| reply.mv != blow.mv);
-    (of_mate(step).or_else(|| capture(step, &blows)))
-        .or_else(|| flight(steps, &blows, error))
-        .or_else(|| shelter(steps, idea))
-        .or_else(|| {
-            let blow = blows.first()?;
-            let in_vain = error.and_then(|error| obstacle(error, blow, true)).map(|fact| fact.words);
-            obstacle(step, blow, is_avoided).filter(|fact| Some(&fact.words) != in_vain.as_ref())
-        })
+    (of_mate(step)
+        .or_else(|| capture(step, &blows).filter(|_| !error.is_some_and(|it| takes_same(it, step)))))
+    .or_else(|| flight(steps, &blows, error))
+    .or_else(|| shelter(steps, idea))
+    .or_else(|| {
+        let blow = blows.first()?;
+        let in_vain = error.and_then(|error| obstacle(error, blow, true)).map(|fact| fact.words);
+        obstacle(step, blow, is_avoided).filter(|fact| Some(&fact.words) != in_vain.as_ref())
+    })
 }
 
 fn defence(words: String) -> Fact {
@@ -28,7 +30,8 @@ fn defence(words: String) -> Fact {
 
 /// It takes one of the pieces that would strike.
 fn capture(step: &Step, blows: &[Step]) -> Option<Fact> {
-    let strikes = blows.iter().step_by(2).any(|blow| step.captures_on(blow.mv.from()));
+    let is_taken = |blow: &Step| step.captures_on(blow.mv.from()) && step.victim() == Some(blow.piece());
+    let strikes = blows.iter().step_by(2).any(is_taken);
     let striker = Placed::on(&step.before, step.to()).filter(|_| strikes)?;
     let verb = match board::see(&step.before, step.mv) {
         ..0 => "eliminates",
@@ -63,10 +66,18 @@ fn shelter(steps: &[Step], idea: &Idea) -> Option<Fact> {
 /// It stands in the way of the first blow, or guards its square.
 fn obstacle(step: &Step, blow: &Step, is_avoided: bool) -> Option<Fact> {
     let (before, from, to) = (&step.before, blow.mv.from(), blow.mv.to());
-    if before.piece_on(to) != blow.before.piece_on(to) || step.mv.from() == to {
+    let has_left = board::follow(to, &[*step]) != Some(to) && before.by_color(step.side()).contains(to);
+    if before.piece_on(to) != blow.before.piece_on(to) || has_left {
         return None;
-    } else if attacks::between(from, to).contains(step.to()) {
-        return Some(defence(format!("blocks {}", Placed::on(before, from)?)).on([step.to()]));
+    }
+    let is_cut_off = |piece: &Placed| {
+        let path = attacks::between(piece.square, to);
+        path.contains(step.to()) && (path & before.occupied()).is_empty()
+    };
+    // The striker itself, or a piece that backs it up.
+    let backers = board::attackers(before, !step.side(), to) | from;
+    if let Some(piece) = Placed::all(before, backers).find(is_cut_off) {
+        return Some(defence(format!("blocks the {}'s path to {to}", piece.kind)).on([step.to()]));
     }
     // The striker no longer shields the square once it has moved.
     let guards = |it: &Position| it.attackers_to(to, it.occupied() ^ from) & it.by_color(step.side());
@@ -78,8 +89,8 @@ fn obstacle(step: &Step, blow: &Step, is_avoided: bool) -> Option<Fact> {
     Some(defence(format!("guards {target}")).aiming(guard, [to]))
 }
 
-/// What a move does against a threat that stands on the board for all to see.
-pub fn plain(step: &Step) -> Option<Fact> {
+/// What a move does against the threats that stand on the board for all to see, the greatest first.
+pub fn plain(step: &Step) -> impl Iterator<Item = Fact> + use<> {
     let Step { before, after, .. } = step;
     let now = |square: Square| if square == step.mv.from() { step.to() } else { square };
     let is_saved = |piece: &Placed| {
@@ -87,9 +98,10 @@ pub fn plain(step: &Step) -> Option<Fact> {
     };
     // A check puts every threat off, and parries none.
     let pieces = if step.is_check() { step.mv.from().into() } else { before.by_color(step.side()) };
-    let saved =
-        Placed::all(before, pieces & !before.by_kind(King)).filter(is_saved).max_by_key(|it| it.value());
-    of_mate(step).or(saved.map(|piece| defence(format!("meets the threat to {piece}")).on([piece.square])))
+    let mut saved = Vec::from_iter(Placed::all(before, pieces & !before.by_kind(King)).filter(is_saved));
+    saved.sort_by_key(|piece| -piece.value());
+    let meets = |piece: Placed| defence(format!("meets the threat to {piece}")).on([piece.square]);
+    of_mate(step).into_iter().chain(saved.into_iter().map(meets))
 }
 
 fn of_mate(step: &Step) -> Option<Fact> {

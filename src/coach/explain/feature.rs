@@ -36,11 +36,22 @@ enum Kind {
 pub fn lasting_fact(contrast: &Contrast) -> Option<Idea> {
     let Contrast { side, start, steps, .. } = contrast;
     let in_position = |position: &Position| lasting(start, position, !*side);
-    let (at_start, [at_end, elsewhere]) = (in_position(start), contrast.ends().map(|it| in_position(&it)));
+    let [end, rival] = contrast.ends();
+    let [at_start, at_end, elsewhere] = [start, &end, &rival].map(in_position);
     let is_news = |kind: &Kind| {
         let count =
             |kinds: &[Kind]| kinds.iter().filter(|it| discriminant(*it) == discriminant(kind)).count();
-        !at_start.contains(kind)
+        let is_own_doing = match *kind {
+            // A king that steps to a file that was bare anyway has lost no cover.
+            Kind::OpenKing(on) => {
+                let cover = |it: &Position| it.pieces(!*side, Pawn) & Bitboard::file(on.file());
+                cover(start) != cover(&end) || start.king(!*side).file().abs_diff(end.king(!*side).file()) > 1
+            }
+            Kind::LostBishopPair => rival.pieces(!*side, Bishop).several(),
+            _ => true,
+        };
+        is_own_doing
+            && !at_start.contains(kind)
             && !elsewhere.contains(kind)
             && count(&at_end) > count(&at_start).max(count(&elsewhere))
     };
@@ -52,7 +63,11 @@ pub fn lasting_fact(contrast: &Contrast) -> Option<Idea> {
         steps.get(plies).is_some_and(|next| (plies == 0 || !next.is_capture()) && is_even(next))
     };
     let news = (0..=forced).filter(is_at_rest).flat_map(|plies| {
-        let kinds = in_position(&steps[plies].before).into_iter().filter(is_news);
+        let rivals = contrast.rival.iter().take(plies + usize::from(contrast.led.is_some()));
+        let by_then = Vec::from_iter(rivals.flat_map(|step| in_position(&step.after)));
+        let kinds = in_position(&steps[plies].before)
+            .into_iter()
+            .filter(move |it| is_news(it) && !by_then.contains(it));
         kinds.map(move |kind| (Feature { victim: !*side, kind }.fact().fading(plies / 2), plies))
     });
     news.min_by_key(|(fact, _)| -fact.weight).map(|(fact, plies)| contrast.shows(fact, plies))
@@ -78,17 +93,18 @@ pub fn running_pawn(contrast: &Contrast) -> Option<Idea> {
 }
 
 pub fn opposition(contrast: &Contrast) -> Option<Idea> {
-    let takes_it = |step: &Step| {
+    let has_it = |step: &Step| {
         let [king, other] = Color::ALL.map(|side| step.after.king(side));
-        let kings_face =
-            king.distance(other) == 2 && (king.file() == other.file() || king.rank() == other.rank());
-        is_pawn_ending(&step.before) && step.piece() != Pawn && !step.is_capture() && kings_face
+        king.distance(other) == 2 && (king.file() == other.file() || king.rank() == other.rank())
     };
     let [step, reply, ..] = &contrast.steps[..] else { return None };
-    let gives_way = reply.piece() != Pawn && !reply.is_capture();
+    let are_king_moves = [step, reply].iter().all(|it| it.piece() != Pawn && !it.is_capture());
     let fact = Fact::new(ReasonKind::Opposition, "takes the opposition").on([step.to(), reply.mv.from()]);
-    (takes_it(step) && gives_way && !contrast.rival_moves().take(1).any(takes_it))
-        .then(|| contrast.shows(fact.weighing(1_000), 1))
+    (is_pawn_ending(&step.before)
+        && are_king_moves
+        && has_it(step)
+        && !contrast.rival_moves().take(1).any(has_it))
+    .then(|| contrast.shows(fact.weighing(1_000), 1))
 }
 
 /// The lasting facts that favour a side more than its opponent. Each reads well after `White has`.
@@ -165,7 +181,6 @@ fn of_king(start: &Position, position: &Position, victim: Color) -> Vec<Kind> {
         }
         0..=2 => open([1, 2]),
         6..=7 => open([6, 7]),
-
         _ => Vec::new(),
     }
 }

@@ -23,9 +23,10 @@ pub fn threat(contrast: &Contrast) -> Option<Idea> {
     let stands_anyway = |threat: &Idea| {
         let passed =
             contrast.rival_moves().next().filter(|it| !it.is_check()).map(|it| it.after.after_null_move());
+        // As a reader sees it, a move is the same wherever its piece comes from.
         let play = |position: Position, step: &Step| {
-            (position.is_legal(step.mv) && position.victim(step.mv) == step.victim())
-                .then(|| position.after(step.mv))
+            let mv = position.parse_move(&step.before.san(step.mv)).ok()?;
+            (position.victim(mv) == step.victim()).then(|| position.after(mv))
         };
         passed.and_then(|start| threat.line.steps().iter().try_fold(start, play)).is_some()
     };
@@ -45,7 +46,9 @@ pub fn threat(contrast: &Contrast) -> Option<Idea> {
             // To attack a piece is only to gain time, and to take back is no threat to a pawn.
             let is_attack = means.is_none() && blow.is_capture() && blow.mv.from() == step.to();
             let takes_back = contrast.led.is_some_and(|led| led.is_capture() && step.captures_on(led.to()));
-            if is_attack && trade.gain >= EXCHANGE || takes_back && trade.gain < EXCHANGE {
+            // A quiet move with no motif behind it is only the search's guess.
+            let is_guess = means.is_none() && blow.is_quiet();
+            if is_guess || is_attack && trade.gain >= EXCHANGE || takes_back && trade.gain < EXCHANGE {
                 return None;
             }
             let means = means.map_or(String::new(), |name| format!(" by {name}"));
@@ -61,9 +64,15 @@ pub fn threat(contrast: &Contrast) -> Option<Idea> {
 pub fn blow(contrast: &Contrast) -> Option<Idea> {
     let blow_at = |(ply, step): (usize, &Step)| {
         let fact = match (Motif::standing(step), &attacked(step)[..]) {
-            (Some(Motif::Pin { .. }) | None, _) if !follows_by_force(contrast, ply) => return None,
+            (Some(Motif::Pin { .. }) | None, _) if !contrast.is_forced_up_to(ply) => return None,
             (Some(motif), _) if contrast.has_anyway(&motif, ply) => return None,
             (Some(motif @ Motif::Pin { .. }), _) => motif.fact(step).weighing(220),
+            (Some(Motif::Trap(piece)), _)
+                if board::capture_of(piece.square, &contrast.steps[ply + 1..]).is_none() =>
+            {
+                let words = format!("leaves {piece} with no safe square");
+                Fact::new(ReasonKind::TrappedPiece, words).on([piece.square]).weighing(300)
+            }
             (Some(motif), _) => motif.fact(step).weighing(360),
             (None, &[first, second, ..]) if !contrast.reaches_anyway(&[first.square, second.square]) => {
                 Fact::new(ReasonKind::Threat, format!("attacks both {}", list([first, second])))
@@ -80,10 +89,9 @@ pub fn blow(contrast: &Contrast) -> Option<Idea> {
 /// A piece is attacked, and has to move again.
 pub fn tempo(contrast: &Contrast) -> Option<Idea> {
     let tempo_at = |(ply, step): (usize, &Step)| {
-        let reply = contrast.steps.get(ply + 1).filter(|_| follows_by_force(contrast, ply))?;
+        let reply = contrast.steps.get(ply + 1).filter(|_| contrast.is_forced_up_to(ply))?;
         let chased = attacked(step).into_iter().find(|it| it.kind != Pawn && it.square == reply.mv.from())?;
         let fact = Fact::new(ReasonKind::Tempo, format!("gains time by attacking {chased}"));
-
         (!reply.is_capture() && !contrast.reaches_anyway(&[chased.square])).then(|| {
             contrast.shows(fact.aiming(step.to(), [chased.square]).weighing(180).fading(ply), ply + 1)
         })
@@ -107,7 +115,10 @@ pub fn centre(contrast: &Contrast) -> Option<Idea> {
         Fact::new(ReasonKind::PawnBreak, format!("attacks the king's cover on {pawn}"))
             .aiming(step.to(), [pawn])
     } else if CENTRE.contains(step.to()) && !contrast.is_taken(0) {
-        Fact::new(ReasonKind::Centre, format!("gains space in the centre on {}", step.to())).on([step.to()])
+        if contrast.rival_moves().any(|it| it.piece() == Pawn && CENTRE.contains(it.to())) {
+            return None;
+        }
+        Fact::new(ReasonKind::Centre, "gains space in the centre").on([step.to()])
     } else {
         let pawn = challenged.first()?;
         let fact = Fact::new(ReasonKind::PawnBreak, format!("challenges the pawn on {pawn}"));
@@ -119,10 +130,6 @@ pub fn centre(contrast: &Contrast) -> Option<Idea> {
 /// The side's first two moves, as far as the other line lacks them and they do not just give the piece up.
 fn safe_moves(contrast: &Contrast) -> impl Iterator<Item = (usize, &Step)> {
     contrast.own_moves().take(2).filter(|&(ply, step)| !contrast.is_shared(step) && !contrast.is_taken(ply))
-}
-
-fn follows_by_force(contrast: &Contrast, ply: usize) -> bool {
-    contrast.steps[..ply].iter().all(|step| !step.is_quiet())
 }
 
 /// What the moved piece now threatens to take with profit, the dearest first.

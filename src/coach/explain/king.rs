@@ -1,5 +1,6 @@
 //! What a line does to the enemy king, or with its own.
 
+use super::activity::DEVELOPED_BY;
 use super::contrast::Contrast;
 use super::idea::Idea;
 use super::wording::list;
@@ -14,15 +15,13 @@ use crate::coach::reason::{Fact, ReasonKind};
 pub fn chase(contrast: &Contrast) -> Option<Idea> {
     const PLIES: usize = 7;
     let (side, steps) = (contrast.side, &contrast.steps);
-    // A check that only starts an exchange is no attack.
     let checks = |steps: &[Step]| {
-        let is_attack = |&ply: &usize| {
-            let (step, reply) = (&steps[ply], steps.get(ply + 1));
-            step.side() == side && step.is_check() && reply.is_some_and(|it| !it.captures_on(step.to()))
-        };
-        Vec::from_iter((0..steps.len().min(PLIES + 1)).filter(is_attack))
+        let is_own_check = |&ply: &usize| steps[ply].side() == side && steps[ply].is_check();
+        Vec::from_iter((0..steps.len().min(PLIES + 1)).filter(is_own_check))
     };
-    let (own, rival) = (checks(steps), checks(&contrast.rival));
+    let (mut own, rival) = (checks(steps), checks(&contrast.rival));
+    // A check that only starts an exchange is no attack.
+    own.retain(|&ply| ply + 1 < steps.len() && !contrast.is_taken(ply));
     let king_at = |plies| contrast.after(plies).king(!side);
     let (fact, plies) = match own[..] {
         [first, second, ..] if rival.len() < 2 && second == first + 2 => {
@@ -30,8 +29,15 @@ pub fn chase(contrast: &Contrast) -> Option<Idea> {
             (fact.weighing(480).fading(first), second + 1)
         }
         [first, ..] if rival.is_empty() && first <= 2 && steps[first + 1].piece() == King => {
+            // In an ending a king is glad to come out.
+            let end = contrast.after(first + 2);
+            let goes_anyway =
+                contrast.rival.iter().take(PLIES).any(|it| it.after.king(!side) == end.king(!side));
+            if goes_anyway || !has_queen(&end, side) && Phase::of(&end) == Phase::Endgame {
+                return None;
+            }
             let words = format!("drives {}'s king to {}", !side, king_at(first + 2));
-            let weight = if has_queen(&contrast.after(first + 2), side) { 260 } else { 150 };
+            let weight = if has_queen(&end, side) { 260 } else { 150 };
             (Fact::new(ReasonKind::KingAttack, words).weighing(weight).fading(first), first + 2)
         }
         _ => return None,
@@ -47,7 +53,11 @@ pub fn siege(contrast: &Contrast) -> Option<Idea> {
     let known = rivals.map(|position| count(&position)).max()?;
     let joins = |&(ply, step): &(usize, &Step)| {
         let pieces = besiegers(&step.after, side);
-        pieces.contains(step.to()) && pieces.count() > known.max(1) && !contrast.is_taken(ply)
+        // Two pieces are an attack only if they meet on one square.
+        let reach = |piece| attacks_from(&step.after, piece) & attacks::king(step.after.king(!side));
+        let meets = |other| other != step.to() && (reach(other) & reach(step.to())).any();
+        let is_attack = pieces.count() > 2 || pieces.into_iter().any(meets);
+        pieces.contains(step.to()) && pieces.count() > known && is_attack && !contrast.is_taken(ply)
     };
     let (ply, step) = contrast.own_moves().filter(joins).find(|(_, step)| has_queen(&step.after, side))?;
     let pieces = besiegers(&step.after, side);
@@ -65,10 +75,10 @@ pub fn cover(contrast: &Contrast) -> Option<Idea> {
         (row.forward(victim) | row.forward(victim).forward(victim)) & position.pieces(victim, Pawn)
     };
     let (king, [_, course]) = (contrast.start.king(victim), contrast.courses());
-    let known =
-        course.iter().map(|step| shield(&step.after).count()).fold(shield(&contrast.start).count(), u32::min);
+    let known = shield(&contrast.start).count();
+    let thins_anyway = course.iter().any(|step| shield(&step.after).count() < known);
     let is_castled = king.relative_to(victim).rank() <= 1 && !(3..=4).contains(&king.file());
-    if !is_castled || !has_queen(&end, contrast.side) || shield(&end).count() >= known {
+    if !is_castled || thins_anyway || !has_queen(&end, contrast.side) || shield(&end).count() >= known {
         return None;
     }
     let is_thinner = |&plies: &usize| {
@@ -82,6 +92,20 @@ pub fn cover(contrast: &Contrast) -> Option<Idea> {
     let plies = (0..=contrast.steps.len().min(4)).find(is_thinner).filter(is_forced)?;
     let fact = Fact::new(ReasonKind::KingCover, format!("weakens the pawn cover of {victim}'s king"));
     Some(contrast.shows(fact.on([king]).weighing(280).fading(plies), plies))
+}
+
+/// The error moves the f-pawn a step, or the g-pawn two, while the king is still at home.
+pub fn loosening(contrast: &Contrast) -> Option<Idea> {
+    let led = contrast.led.filter(|led| led.piece() == Pawn && led.is_quiet())?;
+    let (victim, king) = (led.side(), led.before.king(led.side()));
+    let relative = |square: Square| (square.file(), square.relative_to(victim).rank());
+    let is_loosening = relative(king) == (4, 0)
+        && matches!(relative(led.to()), (5, 2) | (6, 3))
+        && led.before.fullmove_number() <= DEVELOPED_BY
+        && has_queen(&contrast.ends()[0], contrast.side)
+        && contrast.courses()[1].iter().all(|step| step.mv != led.mv);
+    let fact = Fact::new(ReasonKind::KingCover, "weakens the kingside while the king is still in the centre");
+    is_loosening.then(|| contrast.shows(fact.on([king, led.mv.from()]).weighing(215), 0))
 }
 
 /// In an ending the king comes forward, or the enemy's goes astray.
@@ -100,7 +124,8 @@ pub fn march(contrast: &Contrast) -> Option<Idea> {
         return Some(contrast.shows(fact.on([led.to()]).weighing(200), 0));
     }
     let advances = |step: &Step| step.piece() == King && !step.mv.is_castling() && leads_to(step).is_lt();
-    let (ply, step) = contrast.own_moves().take(2).find(|(_, step)| advances(step))?;
+    let (ply, step) =
+        contrast.own_moves().take(2).find(|(_, step)| advances(step) && !step.before.in_check())?;
     let fact = Fact::new(ReasonKind::ActiveKing, "brings the king towards the centre").on([step.to()]);
     (distance(&end, side) < distance(&rival, side) && !contrast.rival_moves().any(advances))
         .then(|| contrast.shows(fact.weighing(200).fading(ply), ply + 1))

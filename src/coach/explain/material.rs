@@ -34,8 +34,9 @@ pub fn forced(played: Step, better: &Branch, sequel: &Branch, at_stake: i32) -> 
     // A capture may lose nothing on balance, and yet give back what could have been kept.
     let allowed = Idea::material(unless_same(played), &sequel.line, lost_anyway + PAWN)
         .or_else(|| Idea::regain(played, &sequel.line).filter(|idea| idea.gain() > lost_anyway))
-        .filter(|idea| is_credible(idea, loss));
-    let missed = Idea::material(None, &better.line, won_anyway + PAWN).filter(|idea| is_credible(idea, loss));
+        .filter(|idea| is_credible(idea, lost_anyway, loss));
+    let missed = Idea::material(None, &better.line, won_anyway + PAWN)
+        .filter(|idea| is_credible(idea, won_anyway, loss));
     let (lost, not_won) = ((gain_of(&allowed) - lost_anyway).max(0), (gain_of(&missed) - won_anyway).max(0));
     // A second reason is given only where it is needed, or too plain to pass over.
     let is_plain = |idea: &Idea| idea.line.moves().len() <= 3 && not_won >= EXCHANGE;
@@ -61,8 +62,9 @@ pub fn in_the_line(contrast: &Contrast, loss: Loss) -> Option<Idea> {
         let kept = trade::lasting_gain(steps, *side, plies + 2) - outlay;
         let is_kept = 2 * kept > gain && kept > anyway && (plies == 1 || trade::gain(steps, *side) > outlay);
         // The winner may give it back for something better, if the score shows that.
-        let is_borne_out =
-            plies == 1 && gain <= loss.centipawns && steps.get(1).is_none_or(|it| it.gain() < gain);
+        let is_borne_out = plies <= 4
+            && gain <= loss.centipawns
+            && trade::gain(&steps[..steps.len().min(plies + 1)], *side) > outlay;
         let is_only_pawns = gain - anyway <= 2 * PAWN && gain != EXCHANGE;
         gain >= anyway + EXCHANGE - PAWN
             && (plies <= 3 || 2 * (gain - anyway) <= 3 * loss.centipawns)
@@ -71,11 +73,14 @@ pub fn in_the_line(contrast: &Contrast, loss: Loss) -> Option<Idea> {
     };
     let ends = (1..=steps.len().min(LATEST_GAIN)).filter(|&plies| ends_exchange(steps, plies)).filter(is_won);
     let ideas = ends.filter_map(|plies| Idea::gain_in(led, line.part(..plies)));
-    ideas.filter_map(|idea| idea.apart_from(contrast)).filter(|idea| is_credible(idea, loss)).reduce(
-        |best, next| {
-            if next.gain() >= best.gain() + EXCHANGE && best.gain() < EXCHANGE { next } else { best }
-        },
-    )
+    ideas
+        .filter_map(|idea| idea.apart_from(contrast))
+        .filter(|idea| is_credible(idea, soon.min(in_the_end), loss))
+        .reduce(
+            |best, next| {
+                if next.gain() >= best.gain() + EXCHANGE && best.gain() < EXCHANGE { next } else { best }
+            },
+        )
 }
 
 /// Whether the first side goes straight for a gain.
@@ -87,7 +92,9 @@ pub fn takes_same(played: &Step, best: &Step) -> bool {
     played.is_capture() && best.captures_on(played.mv.victim_square())
 }
 
-/// A long line that wins far more than the search's own score admits is not the best defence.
-fn is_credible(idea: &Idea, loss: Loss) -> bool {
-    idea.line.moves().len() <= 4 || idea.gain() <= 3 * loss.centipawns
+/// A long line that wins far more than the search's own score admits is not the best defence. Where a motif
+/// vouches for it, only what it wins beyond the other line counts.
+fn is_credible(idea: &Idea, anyway: i32, loss: Loss) -> bool {
+    let common = if idea.motifs.is_empty() { 0 } else { anyway.max(0) };
+    idea.line.moves().len() <= 4 || idea.gain() - common <= 3 * loss.centipawns
 }

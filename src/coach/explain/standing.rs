@@ -26,10 +26,10 @@ pub fn standing(game: &Game, best: &Branch) -> Explanation {
     said.say(match (game.outcome(), score.mate_by(side), lead.abs()) {
         (Some(outcome), ..) => format!("{outcome}."),
         (_, Some(moves), _) => format!("{side} mates in {moves}."),
-        (.., ..SLIGHT) => format!("The position is about level ({score})."),
-        (.., ..CLEAR) => format!("{side} is slightly better ({score})."),
-        (.., ..WINNING) => format!("{side} is clearly better ({score})."),
-        _ => format!("{side} is winning ({score})."),
+        (.., ..SLIGHT) => format!("The position is about level ({score:+})."),
+        (.., ..CLEAR) => format!("{side} is slightly better ({score:+})."),
+        (.., ..WINNING) => format!("{side} is clearly better ({score:+})."),
+        _ => format!("{side} is winning ({score:+})."),
     });
     if game.outcome().is_some() || score.mate_by(side).is_some() {
         return said;

@@ -51,61 +51,61 @@ fn threat(position: &Position, centipawns: i32, moves: &str) -> Option<Branch> {
 #[test]
 fn each_motif_is_named_with_its_pieces_and_what_it_wins() {
     for (fen, moves, words) in [
-        ("4k3/p7/8/3n4/8/8/P7/3RK3 w - - 0 1", "Rxd5 Ke7", "1.Rxd5 takes the hanging knight on d5."),
+        ("4k3/p7/8/3n4/8/8/P7/3RK3 w - - 0 1", "Rxd5 Ke7", "It takes the hanging knight on d5."),
         (
             "r3k3/p7/8/3N4/8/8/P7/4K3 w - - 0 1",
             "Nc7+ Kd7 Nxa8 Kc6",
-            "1.Nc7+ forks the king and the rook on a8. That wins a rook: 1...Kd7 2.Nxa8.",
+            "It forks the king and the rook on a8. That wins a rook: 1...Kd7 2.Nxa8.",
         ),
         (
             "4k3/p7/2q5/8/P7/8/8/4KB2 w - - 0 1",
             "Bb5 Qxb5 axb5 Kd7",
-            "1.Bb5 pins the queen on c6 to the king. That wins the queen for a bishop: 1...Qxb5 2.axb5.",
+            "It pins the queen on c6 to the king. That wins the queen for a bishop: 1...Qxb5 2.axb5.",
         ),
         (
             "4k3/8/3p4/4n3/8/8/5P2/4RK2 w - - 0 1",
             "f4 Kd7 fxe5 dxe5",
-            "1.f4 attacks the knight on e5, pinned to the king. That wins a knight for a pawn: 1...Kd7 2.fxe5 dxe5.",
+            "It attacks the knight on e5, pinned to the king. That wins a knight for a pawn: 1...Kd7 2.fxe5 dxe5.",
         ),
         (
             "6k1/5p1p/6p1/7r/8/8/K7/3Q2R1 w - - 0 1",
             "Qxh5 Kg7",
-            "1.Qxh5 uses the pin of the pawn on g6 to the king. That wins a rook.",
+            "It uses the pin of the pawn on g6 to the king. That wins a rook.",
         ),
         (
             "8/p7/8/r2k4/8/8/P7/4K2R w - - 0 1",
             "Rh5+ Kc4 Rxa5 a6",
-            "1.Rh5+ skewers the king and the rook on a5. That wins a rook: 1...Kc4 2.Rxa5.",
+            "It skewers the king and the rook on a5. That wins a rook: 1...Kc4 2.Rxa5.",
         ),
         (
             "6k1/5ppp/8/3q4/8/3B4/5PPP/3R2K1 w - - 0 1",
             "Bxh7+ Kxh7 Rxd5 Kg6",
-            "1.Bxh7+ opens a discovered attack by the rook on d1 on the queen on d5. \
+            "It opens a discovered attack by the rook on d1 on the queen on d5. \
              That wins the queen and a pawn for a bishop: 1...Kxh7 2.Rxd5.",
         ),
         (
             "4k3/8/8/7q/4N3/8/8/4RK2 w - - 0 1",
             "Nf6+ Kf7 Nxh5 Kg6",
-            "1.Nf6+ gives a discovered double check and forks the king and the queen on h5. \
+            "It gives a discovered double check and forks the king and the queen on h5. \
              That wins the queen: 1...Kf7 2.Nxh5.",
         ),
         (
             "6k1/5ppp/8/8/8/1P6/b1P2PPP/3R2K1 w - - 0 1",
             "Ra1 Bxb3 cxb3 h6",
-            "1.Ra1 traps the bishop on a2. That wins a bishop for a pawn: 1...Bxb3 2.cxb3.",
+            "It traps the bishop on a2. That wins a bishop for a pawn: 1...Bxb3 2.cxb3.",
         ),
         (
             "6k1/5ppp/5n2/3b2B1/8/7P/5PP1/3R2K1 w - - 0 1",
             "Bxf6 gxf6 Rxd5 Kg7",
-            "1.Bxf6 removes the knight, the defender of the bishop on d5. That wins a piece: 1...gxf6 2.Rxd5.",
+            "It removes the knight, the defender of the bishop on d5. That wins a piece: 1...gxf6 2.Rxd5.",
         ),
         (
             "6k1/5pp1/2p4p/1b1n4/8/2N4P/5PP1/3R2K1 w - - 0 1",
             "Nxb5 cxb5 Rxd5 b4",
-            "1.Nxb5 overloads the pawn on c6, as it must also guard the knight on d5. \
+            "It overloads the pawn on c6, as it must also guard the knight on d5. \
              That wins a piece: 1...cxb5 2.Rxd5.",
         ),
-        ("6k1/5ppp/8/8/8/8/8/3RK3 w - - 0 1", "Rd8#", "Forces a back-rank mate in 1: 1.Rd8#."),
+        ("6k1/5ppp/8/8/8/8/8/3RK3 w - - 0 1", "Rd8#", "It gives a back-rank mate."),
         ("7k/8/1P6/8/7p/7P/8/4K3 w - - 0 1", "b7 Kg7 b8=Q Kf6", "Forces a promotion: 1.b7 Kg7 2.b8=Q."),
     ] {
         assert_eq!(hint(fen, 500, moves), words);
@@ -119,7 +119,7 @@ fn checks_that_repeat_are_a_perpetual() {
 }
 
 #[test]
-fn a_fork_that_the_line_does_not_cash_is_not_named() {
+fn a_fork_that_the_line_does_not_win_by_is_not_named() {
     let words = hint("r3k3/p7/8/b2N4/8/8/P7/5K2 w - - 0 1", 0, "Nc7+ Bxc7 a4 Kd7");
     assert_eq!(words, "The line goes on 1.Nc7+ Bxc7 2.a4.");
 }
@@ -133,7 +133,7 @@ fn an_error_gets_the_reason_that_accounts_for_it() {
             OPEN_GAME,
             (0, "Nc6 Bb5"),
             (-900, "Qh4 Nxh4 d6"),
-            "Hangs the queen on h4: 3.Nxh4. Better is 2...Nc6, which meets the threat to the pawn on e5.",
+            "Hangs the queen on h4: 3.Nxh4. Better is 2...Nc6, which develops the knight.",
         ),
         // A pawn that is simply taken is told, even if the score says that there is more to come.
         (
@@ -243,7 +243,7 @@ fn a_loss_that_comes_later_is_told_by_what_the_board_shows() {
             "rn1qkb1r/ppp2ppp/8/3pP2n/4P3/N1P2P1P/PP3P2/R1BQKB1R b KQkq - 0 8",
             (-131, "Bxa3 bxa3 dxe4 Qxd8+ Kxd8 fxe4 Nd7"),
             (-294, "f6 f4 g6 Be2 Bxa3 bxa3 Ng7"),
-            "Allows 9.f4, which traps the knight on h5.",
+            "Allows 9.f4, which leaves the knight on h5 with no safe square.",
         ),
         (
             "6k1/1B3n1p/4ppp1/1pR5/1r6/6P1/5PKP/8 w - - 0 28",
@@ -283,19 +283,83 @@ fn a_loss_that_comes_later_is_told_by_what_the_board_shows() {
 }
 
 #[test]
+fn the_plainest_cause_is_told() {
+    for (fen, better, played, words) in [
+        // Black gets a pawn back later.
+        (
+            "r4rk1/pp1nq1bp/2p3p1/4pp2/2P5/4P1BP/PPB2PP1/R2Q1RK1 b - - 0 15",
+            (21, "a5 Qe2 Nc5 Rad1 h5 b3 Kh7 Bh2"),
+            (-170, "e4 Bd6 Qe8 Bxf8 Bxf8 c5 a5 a3 Nxc5"),
+            "Allows 16.Bd6, which skewers the queen on e7 and the rook on f8. That costs the exchange",
+        ),
+        // The score has fallen by less than a rook, since the better line loses one too.
+        (
+            "r5k1/5r1p/p2NB3/nppP2q1/2P5/1P2N3/PQ5P/7K b - - 0 28",
+            (-356, "Qg7 Bxf7+ Kh8 Qxg7+ Kxg7 Be6 Kf6 Ng4+ Kg5"),
+            (-542, "Raa7 Bxf7+ Rxf7 Qh8+ Kxh8 Nxf7+ Kg7 Nxg5 bxc4 Nxc4"),
+            "Allows 29.Bxf7+ Rxf7 30.Qh8+, which deflects the king",
+        ),
+        (
+            "r1bqkbnr/pppp1ppp/2n5/4p3/3PP3/5N2/PPP2PPP/RNBQKB1R b KQkq - 0 3",
+            (-12, "exd4 Nxd4 Nf6 Nxc6 bxc6 Bd3 d5"),
+            (-156, "f6 Bc4 exd4 Nxd4 Nxd4 Qxd4 Ne7 Nc3"),
+            "Weakens the kingside while the king is still in the centre.",
+        ),
+    ] {
+        let said = criticism(fen, better, played);
+        assert!(said.starts_with(words), "{said}");
+    }
+}
+
+#[test]
+fn the_better_move_gets_no_point_that_is_a_trifle_or_that_the_error_has_too() {
+    for (fen, better, played, words) in [
+        (
+            "7B/p2k1p1p/4bQ1K/1r6/2r5/8/p5PP/8 w - - 0 42",
+            (-232, "Qf2 Ra5 Qd2+ Rd5 Qf2 Rcc5"),
+            (0, "Qa1 Rh4+ Kg7 Rg4+ Kh6 Rg6+ Kxh7 Rh5#"),
+            "Better is 42.Qf2.",
+        ),
+        (
+            "r4rk1/pp3p2/2p4q/3p3p/2nP2P1/P1Q2B2/5K2/6RR w - - 1 29",
+            (150, "Rxh5 Qf6 Rgh1 Kg7"),
+            (0, "gxh5+ Kh8 Qc1 Qxc1 Rxc1 Kh7"),
+            "Better is 29.Rxh5",
+        ),
+    ] {
+        let said = criticism(fen, better, played);
+        assert!(said.contains(words) && !said.contains("which takes the pawn"), "{said}");
+    }
+}
+
+#[test]
+fn a_good_defence_names_the_threat() {
+    let game = Game::new("rnb1r1k1/p1p2p1p/5p2/2pB4/8/3P1pPP/PPP2P2/2KR3R b - - 0 17".parse().unwrap());
+    let best = branch(&game, 290, "c6 Bxf3 Rd8 Rhe1");
+    let turn = Turn::new(&game, best.line.moves()[0]);
+    let mut findings = Findings::new(best.evaluation, best.evaluation.moved_by(-1), turn.played);
+    findings.lines.better = Some(best);
+    findings.lines.threat = threat(game.position(), 300, "Bxa8 c6 Rhe1 Be6");
+    assert_eq!(
+        Verdict::of(&turn, findings).text,
+        "It blocks the bishop's path to a8. That meets the threat of 18.Bxa8."
+    );
+}
+
+#[test]
 fn the_standing_counts_the_material_and_names_what_else_there_is() {
     for (fen, centipawns, moves, words) in [
         (
             "6k1/5ppp/8/3P4/8/8/5PPP/6K1 b - - 0 1",
             -300,
             "Kf8 Kf1",
-            "White is winning (3.00). White is up a pawn. White has a passed pawn on d5.",
+            "White is winning (+3.00). White is up a pawn. White has a passed pawn on d5.",
         ),
         (
             "4k3/p7/8/3n4/8/8/P7/3RK3 w - - 0 1",
             600,
             "Rxd5 Ke7",
-            "White is winning (6.00). After 1.Rxd5, White is up a rook. White has the open d-file.",
+            "White is winning (+6.00). After 1.Rxd5, White is up a rook. White has the open d-file.",
         ),
         (
             "rnbqkbnr/pppp1ppp/8/8/2B1P3/2N2N2/PP3PPP/R1BQK2R b KQkq - 0 6",

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::idea::{Idea, MatePattern, Payoff};
 use super::motif::Motif;
-use super::motif::Weakness::{CheaperAttacker, TooFewDefenders};
+use super::motif::Weakness::{CheaperAttacker, TooFewDefenders, Undefended};
 use super::trade::Trade;
 use crate::chess::Outcome;
 use crate::coach::line::Line;
@@ -19,6 +19,7 @@ impl Role {
             Self::Missed => format!("Misses {line}, which {deed}."),
             Self::Better => format!("Better is {line}, which {deed}."),
             Self::Threat => format!("{} threatens {line}, which {deed}.", line.start().side_to_move()),
+            _ if line.moves().len() == 1 => format!("It {deed}."),
             _ => format!("{line} {deed}."),
         }
     }
@@ -59,13 +60,16 @@ impl Idea {
             Some(MatePattern::Smothered) => "a smothered mate",
             None => "mate",
         };
+        if role == Role::Played && moves == 1 {
+            return format!("It gives {mate}.");
+        }
         let (mut claim, mut sentences) =
             (role.names(format_args!("{mate} in {moves}"), &self.line), Vec::new());
         for (ply, deed) in self.deeds() {
             if ply + 1 == self.line.moves().len() {
                 claim = format!("{}, which {deed}.", claim.trim_end_matches('.'));
             } else {
-                sentences.push(Role::Played.says(&self.line.part(ply..=ply), deed));
+                sentences.push(format!("{} {deed}.", self.line.part(ply..=ply)));
             }
         }
         sentences.insert(0, claim);
@@ -98,7 +102,7 @@ impl Idea {
         let rest = self.line.part(told..);
         let is_said = match self.motifs[..] {
             [(_, Motif::Hanging(piece, weakness))] => match (weakness, rest.moves()) {
-                (_, []) => trade.is(piece.kind, None),
+                (_, []) | (Undefended, _) => trade.is(piece.kind, None),
                 (CheaperAttacker(attacker), [_]) => trade.is(piece.kind, Some(attacker)),
                 _ => false,
             },
@@ -106,7 +110,8 @@ impl Idea {
         };
         if trade.is_plain() && !is_said {
             // After a piece has been taken, a further skirmish may well change the balance.
-            let is_sum = matches!(self.motifs[..], [(_, Motif::Hanging(..))]) && rest.moves().len() > 1;
+            let is_sum = rest.moves().len() > 1
+                && matches!(self.motifs[..], [(_, Motif::Hanging(piece, _))] if !trade.is(piece.kind, None));
             let that = if is_sum { "In all, that" } else { "That" };
             sentences.push(shown_by(format_args!("{that} {verb} {trade}"), &rest));
         }

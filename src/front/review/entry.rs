@@ -1,7 +1,7 @@
 //! One game in the journal. It holds what the search found and none of the coach's words, so a later
 //! release can explain an old journal better.
 
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use super::input;
@@ -27,9 +27,21 @@ impl Entry {
     }
 }
 
+/// Ply by ply, since a whole game as JSON values takes many times its size.
 fn of_any_version<'de, D: Deserializer<'de>>(plies: D) -> Result<Vec<Evidence>, D::Error> {
-    let evidence = |ply| serde_json::from_value(migrated(ply)).map_err(de::Error::custom);
-    Vec::deserialize(plies)?.into_iter().map(evidence).collect()
+    Ok(Vec::deserialize(plies)?.into_iter().map(|Migrated(evidence)| evidence).collect())
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "Map<String, Value>")]
+struct Migrated(Evidence);
+
+impl TryFrom<Map<String, Value>> for Migrated {
+    type Error = serde_json::Error;
+
+    fn try_from(ply: Map<String, Value>) -> Result<Self, Self::Error> {
+        serde_json::from_value(migrated(ply)).map(Self)
+    }
 }
 
 /// Version 1 kept a ply's lines one level down, in a `finding` of one of three kinds.

@@ -91,7 +91,7 @@ impl Motif {
     /// The one of a move that leads to mate, where attacks on other pieces are beside the point.
     pub fn mating(steps: &[Step]) -> Option<Self> {
         let finders = [xray::discovery, xray::pinned_defender, defender::removal, defender::deflection];
-        finders.iter().find_map(|find| find(steps))
+        finders.iter().find_map(|find| find(steps).filter(|motif| !motif.wins_only_pawn()))
     }
 
     /// One that a move sets up, whatever follows.

@@ -1,6 +1,7 @@
 //! A motif that the other line has too is not what sets two moves apart.
 
 use super::{Duty, Motif, attack, xray};
+use crate::chess::PieceKind::King;
 use crate::chess::attacks;
 use crate::coach::board::{self, Placed};
 use crate::coach::line::Step;
@@ -9,9 +10,14 @@ impl Motif {
     /// Whether a step of another line brings about the same, whatever comes of it there.
     pub fn recurs(&self, other: &Step) -> bool {
         let position = &other.after;
-        let stands = |piece: &Placed| Placed::on(position, piece.square) == Some(*piece);
+        // The king is the same target wherever it stands.
+        let here = |piece: &Placed| match piece.kind {
+            King => Placed { kind: King, square: position.king(!other.side()) },
+            _ => *piece,
+        };
+        let stands = |piece: &Placed| Placed::on(position, here(piece).square) == Some(here(piece));
         let is_hit = |piece: &Placed| {
-            stands(piece) && board::attacks_from(position, other.to()).contains(piece.square)
+            stands(piece) && board::attacks_from(position, other.to()).contains(here(piece).square)
         };
         match self {
             Self::Hanging(piece, _) => {
@@ -28,12 +34,12 @@ impl Motif {
             Self::Pin { front, behind }
             | Self::AttackOnPinned { front, behind }
             | Self::Skewer { front, behind } => {
-                is_hit(front) && xray::is_aimed_through(other, *front, *behind)
+                is_hit(front) && xray::is_aimed_through(other, here(front), here(behind))
             }
             Self::PinnedDefender { front, behind } => {
                 let parries = attacks::between(other.to(), position.king(!other.side())) | other.to();
                 (board::attacks_from(position, front.square) & parries).any()
-                    && xray::is_aimed_through(other, *front, *behind)
+                    && xray::is_aimed_through(other, here(front), here(behind))
             }
             Self::DiscoveredAttack { by, target } => xray::unmasked(other).any(|it| it == (*by, *target)),
             Self::DiscoveredCheck { by } => {
@@ -43,9 +49,11 @@ impl Motif {
             Self::RemovedDefender { defender, guarded }
             | Self::Overload { defender, guarded }
             | Self::Deflection { defender, guarded } => {
-                let reach = board::attacks_from(&other.before, defender.square);
+                let is_taken = other.victim() == Some(defender.kind);
+                let square = if is_taken { other.to() } else { here(defender).square };
+                let reach = board::attacks_from(&other.before, square);
                 let is_disturbed =
-                    is_hit(defender) || other.captures_on(defender.square) || reach.contains(other.to());
+                    other.is_check() || is_hit(defender) || is_taken || reach.contains(other.to());
                 let has_duty = match guarded {
                     Duty::Piece(piece) => Placed::on(&other.before, piece.square) == Some(*piece),
                     Duty::MatingSquare(_) => true,

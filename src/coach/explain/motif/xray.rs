@@ -52,7 +52,7 @@ impl XRay {
     }
 
     /// Whether a pinned piece is lost on its line, or leaves it and exposes the one behind.
-    fn is_cashed(self, steps: &[Step]) -> bool {
+    fn pays_off(self, steps: &[Step]) -> bool {
         let line = attacks::ray(self.slider.square, self.front.square) | self.slider.square;
         let falls =
             capture_of(self.front.square, steps).is_some_and(|capture| line.contains(capture.mv.to()));
@@ -66,7 +66,7 @@ impl XRay {
 /// A new pin, or a new attack on a piece that is pinned.
 pub fn pin(steps: &[Step]) -> Option<Motif> {
     let (step, rest) = steps.split_first()?;
-    pins(&step.after, step.side()).filter(|pin| pin.is_cashed(rest)).find_map(
+    pins(&step.after, step.side()).filter(|pin| pin.pays_off(rest)).find_map(
         |XRay { slider, front, behind }| {
             if slider.square == step.to() {
                 Some(Motif::Pin { front, behind })
@@ -116,7 +116,11 @@ pub fn pinned_defender(steps: &[Step]) -> Option<Motif> {
         let is_guard = (reach.contains(mover.square) || could_block) && pin.slider != mover;
         let would_pay = mover.is_target_for(pin.front, position) || position.is_checkmate();
         let is_taken = rest.first().is_some_and(|reply| reply.captures_on(mover.square));
-        is_guard && would_pay && (!is_taken || pin.slider_takes_behind(rest))
+        let follows_up = |next: &Step| {
+            next.is_capture() && next.mv.from() == mover.square || next.captures_on(pin.front.square)
+        };
+        let is_used = !step.is_quiet() || rest.iter().any(|it| follows_up(it) || it.after.is_checkmate());
+        is_guard && would_pay && is_used && (!is_taken || pin.slider_takes_behind(rest))
     };
     let XRay { front, behind, .. } = pins(position, step.side()).find(is_held)?;
     Some(Motif::PinnedDefender { front, behind })

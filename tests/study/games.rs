@@ -90,8 +90,11 @@ fn all_won_positions_that_were_not_won_are_listed() {
     let (study, _folder) = empty();
     let game = |number: usize| {
         // A stalemate, or a loss on time.
-        let moves =
-            if number % 2 == 0 { "59. Qf2 Kg8 60. Qf1 Kh8 61. Qf7 1/2-1/2" } else { "59. Qf2 Kg8 0-1" };
+        let moves = if number.is_multiple_of(2) {
+            "59. Qf2 Kg8 60. Qf1 Kh8 61. Qf7 1/2-1/2"
+        } else {
+            "59. Qf2 Kg8 0-1"
+        };
         format!(
             "[White \"P\"]\n[Black \"{number}\"]\n[FEN \"7k/8/6K1/8/8/8/8/5Q2 w - - 0 59\"]\n\n{moves}\n\n"
         )

@@ -31,6 +31,8 @@ use crate::study::Id;
 pub const MAX_UPLOAD_BYTES: usize = 64 << 20;
 
 pub type Shared = Arc<App>;
+/// Sends an event to the page.
+pub type Tell<'a, A> = &'a (dyn Fn(A) + Sync);
 
 pub struct Server {
     listener: TcpListener,
@@ -163,7 +165,7 @@ where
 }
 
 /// JSON in, and server-sent events out. An error is the last event.
-pub fn events<Q, A>(work: fn(&Call, Q, &(dyn Fn(A) + Sync)) -> Result<()>) -> MethodRouter<Shared>
+pub fn events<Q, A>(work: fn(&Call, Q, Tell<A>) -> Result<()>) -> MethodRouter<Shared>
 where
     Q: DeserializeOwned + Send + 'static,
     A: Serialize + 'static,

@@ -13,6 +13,7 @@ use crate::coach::report::Listing;
 use crate::coach::{Assessment, Curve, Evaluation, Explanation};
 use crate::front::page::{GameView, Legal, Refutations, Remark, Standing, Step};
 use crate::front::study::app::Call;
+use crate::front::study::server::Tell;
 use crate::notation::CastlingStyle;
 use crate::notation::pgn::PgnGame;
 use crate::search::Line;
@@ -153,14 +154,16 @@ fn judged(call: &Call, game: &Game, mv: Move) -> Result<Judged> {
 }
 
 /// Tells each thing as soon as it is known.
-pub fn look(call: &Call, look: Look, tell: &(dyn Fn(Sight) + Sync)) -> Result<()> {
+pub fn look(call: &Call, look: Look, tell: Tell<Sight>) -> Result<()> {
     let game = look.path.game()?;
     let position = game.position();
     thread::scope(|scope| {
         if look.wants_lines && position.count_legal_moves() > 0 {
             scope.spawn(|| call.engines.search_live(&game, &call.interrupt, |it| tell(lines(position, it))));
         }
-        tablebase_answer(&call.engines.tablebases, &game).map(|text| tell(Sight::Tablebase { text }));
+        if let Some(text) = tablebase_answer(&call.engines.tablebases, &game) {
+            tell(Sight::Tablebase { text });
+        }
         // The reviews wait throughout, or they would start again between the two questions.
         call.reviewer.give_way(|| {
             if let Some((before, mv)) = look.path.last_move()?.filter(|_| look.wants_verdict) {

@@ -140,7 +140,9 @@ async function puzzlesAreMarkedAndComeToAnEnd(user) {
   await openUntil("50.h4");
   await user.move("e7e8");
   await user.press('[aria-label="Knight"]');
-  await user.move("e8c7");
+  await user.sees("50.e8=N+", "#detail h2");
+  // How far this solution goes depends on the search.
+  if ((await user.text("#detail h2")).includes("is right")) await user.move("e8c7");
   await user.choose("Finish");
   await user.sees("That was the last one", "main");
   await user.page.reload();

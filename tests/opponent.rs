@@ -70,17 +70,27 @@ fn game_after(moves: &str) -> Game {
     game
 }
 
-/// In how many of 100 games the level plays one of these moves.
-fn frequency(elo: u32, game: &Game, sans: &[&str]) -> usize {
-    let answers = (1..=100).map(|seed| game.position().san(handicap::choose(game, elo, seed).unwrap()));
-    answers.filter(|san| sans.contains(&san.as_str())).count()
+/// In what percentage of games the level plays one of these moves.
+fn frequency(elo: u32, game: &Game, sans: &[&str]) -> f64 {
+    const GAMES: u64 = 500;
+    let answers = (1..=GAMES).map(|seed| game.position().san(handicap::choose(game, elo, seed).unwrap()));
+    100.0 * answers.filter(|san| sans.contains(&san.as_str())).count() as f64 / GAMES as f64
 }
 
 #[test]
 fn levels_open_as_people_do() {
-    assert!((45..95).contains(&frequency(1500, &game_after("e4"), &["e5", "c5"])));
-    assert!(frequency(1200, &Game::default(), &["e4", "d4", "c4", "Nf3"]) >= 80);
-    assert!(frequency(1200, &Game::default(), &["e4"]) < 90);
+    // The percentages of lichess players within 100 points of the rating.
+    for (elo, first, replies) in [
+        (1000, "e4", [("e5", 55.5), ("d5", 11.5)]),
+        (1200, "d4", [("d5", 56.4), ("Nf6", 12.1)]),
+        (1500, "e4", [("e5", 51.7), ("c5", 16.2)]),
+        (1800, "d4", [("d5", 44.7), ("Nf6", 26.2)]),
+    ] {
+        for (reply, real) in replies {
+            let share = frequency(elo, &game_after(first), &[reply]);
+            assert!((share - real).abs() < real / 3.0, "{elo}: 1.{first} {reply} in {share}%");
+        }
+    }
 }
 
 #[test]
@@ -105,7 +115,7 @@ fn multipv_gives_every_line_at_one_depth_and_leaves_the_move_alone() {
 #[test]
 fn from_1200_up_a_mate_in_one_is_played() {
     let game = Game::new("6k1/5ppp/8/8/7n/5N2/5PPP/R5K1 w - - 0 30".parse().unwrap());
-    assert_eq!(frequency(1200, &game, &["Ra8#"]), 100);
+    assert_eq!(frequency(1200, &game, &["Ra8#"]), 100.0);
 }
 
 #[test]
@@ -159,7 +169,7 @@ fn a_plain_capture_is_answered() {
         ("d4 Nf6 c4 e6 Nc3 Bb4 Nf3 O-O Qc2 d5 a3 Bxc3+", ["Qxc3", "bxc3"]),
     ] {
         for elo in [1000, 1600] {
-            assert!(frequency(elo, &game_after(moves), &answers) >= 95, "{elo}: {moves}");
+            assert!(frequency(elo, &game_after(moves), &answers) >= 95.0, "{elo}: {moves}");
         }
     }
 }

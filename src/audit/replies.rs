@@ -17,8 +17,8 @@ use crate::search::Limits;
 /// So many of the policy's moves are searched, so deep.
 const CANDIDATES: usize = 12;
 const DEPTH: u32 = 7;
-/// Opponents know some theory: a move that is so many centipawns worse is e times rarer than it looks.
-const TOLERANCE: f64 = 50.0;
+/// The policy does not calculate, and people do: a move that is so many centipawns worse is e times rarer than it looks.
+const TOLERANCE: f64 = 150.0;
 
 /// What is known of the people whom the repertoire is to meet.
 pub struct Opponents<'a> {

@@ -81,10 +81,12 @@ impl<'a> Features<'a> {
     }
 
     /// Which piece goes where. Long and backward moves are hard to see.
-    fn geometry(&self, &Candidate { mv, kind, to, is_capture, .. }: &Candidate, inputs: &mut Inputs) {
+    fn geometry(&self, &Candidate { mv, piece, kind, to, is_capture, .. }: &Candidate, inputs: &mut Inputs) {
         let (from, to) = (self.situation.seen(mv.from()), self.situation.seen(to));
         inputs.add((kind, from));
+        let wings = Color::ALL.map(|side| self.situation.position.king(side).file() >= 4);
         inputs.add((kind, to));
+        inputs.add((kind, to, wings[piece.color()], wings[!piece.color()]));
         inputs.add_each((self.phase <= UpTo(1)).then_some((self.phase == UpTo(0), kind, to)));
         inputs.add((self.phase, kind, UpTo::<7>(to.rank().into())));
         inputs.add((self.phase, kind, from.rank() == 0, centrality(to)));
@@ -223,6 +225,12 @@ impl<'a> Features<'a> {
             let (man, beside) = (next.piece_on(square)?, square.file() != to.file());
             let side = advance(seen_to, self.situation.seen(square));
             Some((kind, (side, beside), man.color() == us, man.kind()))
+        }));
+        let pawns_nearby = next.by_kind(Pawn).into_iter().filter(|pawn| pawn.distance(to) == 2);
+        inputs.add_each(pawns_nearby.map(|pawn| {
+            let ranks_ahead = UpTo::<4>((self.situation.seen(pawn).rank() + 2 - seen_to.rank()).into());
+            let files_aside = UpTo::<2>(pawn.file().abs_diff(to.file()).into());
+            (kind, ranks_ahead, files_aside, next.by_color(us).contains(pawn))
         }));
         let bishops_opened = position.pieces(us, Bishop).into_iter().any(|bishop| {
             attacks::bishop(bishop, position.occupied()).contains(mv.from())

@@ -3,30 +3,22 @@
 
 mod features;
 mod inputs;
+mod layer;
 mod situation;
 mod threats;
 
+use bytemuck::{cast_slice, cast_slice_mut};
 pub use features::Features;
 pub use inputs::Inputs;
+pub use layer::Layer;
 use once_cell::sync::Lazy;
 pub use situation::Situation;
 
 use crate::chess::{Move, Position};
 
-pub const NEURONS: usize = 32;
-const HEADER: &[u8] = b"Bratec policy 1\n";
+const HEADER: &[u8] = b"Bratec policy 2\n";
 /// A weight is stored in a byte, with this for 1.0.
-const WEIGHT_SCALE: f32 = 200.0;
-
-pub type Layer = [f32; NEURONS];
-
-/// What a unit of a neuron's sum adds to the logit. The neurons are leaky ReLUs, of which the first half
-/// speak for a move and the others against it, so that there are no output weights.
-pub fn slope(neuron: usize, sum: f32) -> f32 {
-    const LEAK: f32 = 0.1;
-    let sign = if neuron < NEURONS / 2 { 1.0 } else { -1.0 };
-    if sum > 0.0 { sign } else { sign * LEAK }
-}
+const WEIGHT_SCALE: f32 = 160.0;
 
 #[derive(Clone)]
 pub struct Policy {
@@ -49,12 +41,12 @@ impl Policy {
         let situation = Situation::new(Position::default(), &[]);
         let inputs =
             Features::new(&situation, &situation.inputs(0)).inputs(situation.position.legal_moves()[0]);
-        Self { weights: vec![[0.0; NEURONS]; inputs.end()] }
+        Self { weights: vec![Layer::ZERO; inputs.end()] }
     }
 
     pub fn from_bytes(file: &[u8]) -> Option<Self> {
         let mut policy = Self::uniform();
-        let weights = policy.weights.as_flattened_mut();
+        let weights: &mut [f32] = cast_slice_mut(&mut policy.weights);
         let bytes = file.strip_prefix(HEADER).filter(|bytes| bytes.len() == weights.len())?;
         for (weight, byte) in weights.iter_mut().zip(bytes) {
             *weight = f32::from(byte.cast_signed()) / WEIGHT_SCALE;
@@ -64,15 +56,15 @@ impl Policy {
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let byte = |weight: &f32| ((weight * WEIGHT_SCALE).round() as i8).cast_unsigned();
-        HEADER.iter().copied().chain(self.weights.as_flattened().iter().map(byte)).collect()
+        HEADER.iter().copied().chain(cast_slice(&self.weights).iter().map(byte)).collect()
     }
 
     /// Every legal move with its probability, the likeliest first.
     pub fn priors(&self, situation: &Situation, elo: u32) -> Vec<(Move, f32)> {
         let shared = situation.inputs(elo);
-        let (features, base) = (Features::new(situation, &shared), self.accumulate([0.0; NEURONS], &shared));
+        let (features, base) = (Features::new(situation, &shared), self.accumulate(Layer::ZERO, &shared));
         let moves = situation.position.legal_moves();
-        let logits = moves.iter().map(|&mv| logit(&self.accumulate(base, &features.inputs(mv))));
+        let logits = moves.iter().map(|&mv| self.accumulate(base, &features.inputs(mv)).logit());
         let mut priors: Vec<_> = moves.iter().copied().zip(softmax(logits.collect())).collect();
         priors.sort_by(|a, b| b.1.total_cmp(&a.1));
         priors
@@ -80,15 +72,9 @@ impl Policy {
 
     /// Adds the weights of these inputs to a hidden layer.
     pub fn accumulate(&self, mut layer: Layer, inputs: &Inputs) -> Layer {
-        for input in inputs.active() {
-            layer.iter_mut().zip(&self.weights[input]).for_each(|(sum, weight)| *sum += weight);
-        }
+        inputs.active().for_each(|input| layer.add(1.0, &self.weights[input]));
         layer
     }
-}
-
-pub fn logit(layer: &Layer) -> f32 {
-    layer.iter().enumerate().map(|(neuron, &sum)| sum * slope(neuron, sum)).sum()
 }
 
 pub fn softmax(mut logits: Vec<f32>) -> Vec<f32> {

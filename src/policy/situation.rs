@@ -86,6 +86,7 @@ impl Situation {
         inputs.add_each(men);
         inputs.add(self.theirs.map(arrival));
         inputs.add(self.ours.map(arrival));
+        inputs.add_each(self.theirs.map(|it| self.seen(it.mv.from())));
         inputs
     }
 }

@@ -21,7 +21,7 @@ pub fn notice(game: &Game, allowed: &[Move], level: &SkillLevel, rng: &mut fastr
     let mut moves = Vec::new();
     for (mv, prior) in Policy::shipped().priors(&Situation::of(game), level.elo) {
         let next = game.position().after(mv);
-        let repeats = level.is_schooled() && game.repeatable_keys().contains(&next.key());
+        let repeats = !level.is_novice() && game.repeatable_keys().contains(&next.key());
         let prior = f64::from(prior.max(f32::MIN_POSITIVE)) * if repeats { REPETITION } else { 1.0 };
         // With this noise, the greatest appeal is a sample of the policy at the level's temperature.
         let appeal = prior / exponential().powf(level.temperature);

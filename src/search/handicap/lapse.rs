@@ -10,9 +10,8 @@ use crate::search::Score;
 
 /// A move tempts only if it has this much of the greatest appeal.
 const LEAST_APPEAL: f64 = 0.05;
-/// The centipawns at which an omission and a gift have all their lure.
-const FULL_OMISSION: i32 = 400;
-const FULL_GIFT: i32 = 60;
+/// The centipawns at which an omission or a gift has all its lure.
+const FULL_LURE: i32 = 400;
 /// To allow a mate counts as a gift of so many centipawns.
 const MATE_AS_GIFT: i32 = 1_000;
 
@@ -35,11 +34,11 @@ pub fn most_tempting(
     level: &SkillLevel,
 ) -> Scored {
     let (best, standing) = (moves[0].score, static_eval.min(moves[0].score));
-    let part = |centipawns: i32, full: i32| f64::from(centipawns.clamp(0, full)) / f64::from(full);
+    let part = |centipawns: i32| f64::from(centipawns.clamp(0, FULL_LURE)) / f64::from(FULL_LURE);
     let lure = |it: &Scored| {
         noticed.iter().find(|known| known.mv == it.mv).map_or(0.0, |known| known.appeal)
-            + level.lure_of_omission * part(best - it.score.max(standing), FULL_OMISSION)
-            + level.lure_of_gift * part(standing - it.score, FULL_GIFT)
+            + level.lure_of_omission * part(best - it.score.max(standing))
+            + level.lure_of_gift * part(standing - it.score)
     };
     let gift = |it: &Scored| (standing - it.score).min(MATE_AS_GIFT);
     // The more one-sided the game, the less a player minds.
@@ -66,8 +65,8 @@ mod tests {
             });
             usize::from(most_tempting(&scored, &noticed, Score::DRAW, &SkillLevel::of(elo)).mv == moves[1])
         };
-        assert_eq!([1000, 1600].map(|elo| chosen(elo, 0, (0.35, -900))), [1, 0]);
-        assert_eq!([1000, 1600].map(|elo| chosen(elo, 0, (0.05, -200))), [0, 0]);
-        assert_eq!(chosen(1600, 300, (0.35, 0)), 1);
+        assert_eq!([1000, 1800].map(|elo| chosen(elo, 0, (0.35, -900))), [1, 0]);
+        assert_eq!([1000, 1800].map(|elo| chosen(elo, 0, (0.05, -200))), [0, 0]);
+        assert_eq!(chosen(1800, 300, (0.35, 0)), 1);
     }
 }

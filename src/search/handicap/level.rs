@@ -8,7 +8,9 @@ use crate::search::Score;
 
 pub const ELO_RANGE: RangeInclusive<u32> = 600..=2800;
 const ELO_PER_LEVEL: u32 = 200;
-/// From here up a player sees a mate in one, avoids repetitions, and knows how to mate a bare king.
+/// Below this a player repeats moves unawares, and has no plan against a bare king.
+const NOVICE_ELO: u32 = 900;
+/// From here up a player sees a mate in one, and knows how to mate a bare king.
 const SCHOOLED_ELO: u32 = 1200;
 /// Over these ratings a player learns to bring a won game or an ending home without a lapse.
 const TECHNIQUE: RangeInclusive<u32> = 1000..=1600;
@@ -19,18 +21,18 @@ const NETWORK: RangeInclusive<u32> = 1800..=2400;
 /// are measured.
 #[rustfmt::skip]
 const LEVELS: [[f64; 8]; 12] = [
-    [    10.0,    20.0, 0.80, 300.0, 1.00, 0.50, 1.600, 3_000.0], // 600
-    [    20.0,    25.0, 0.30, 200.0, 1.00, 0.12, 0.500, 3_000.0], // 800
-    [    30.0,    30.0, 0.12, 100.0, 1.00, 0.05, 0.250, 3_000.0], // 1000
-    [    55.0,    30.0, 0.10, 100.0, 1.00, 0.32, 0.195,   790.0], // 1200
-    [   125.0,    30.0, 0.10, 100.0, 1.00, 1.20, 0.118,   320.0], // 1400
-    [   170.0,    30.0, 0.10, 100.0, 1.00, 2.20, 0.090,   200.0], // 1600
-    [   260.0,    40.0, 0.10, 100.0, 0.40, 1.60, 0.070,   200.0], // 1800
-    [   450.0,    55.0, 0.10,  95.0, 0.07, 1.00, 0.070,   200.0], // 2000
-    [   950.0,   100.0, 0.10,  68.0, 0.00, 1.00, 0.070,   200.0], // 2200
-    [ 1_700.0,   170.0, 0.10,  50.0, 0.00, 1.00, 0.070,   200.0], // 2400
-    [ 3_400.0,   350.0, 0.10,  33.0, 0.00, 1.00, 0.070,   200.0], // 2600
-    [ 7_500.0, 1_000.0, 0.10,  21.0, 0.00, 1.00, 0.070,   200.0], // 2800
+    [   10.0,    20.0, 1.00, 300.0, 1.00, 1.00, 1.400, 3_000.0], // 600
+    [   20.0,    25.0, 0.10, 200.0, 1.00, 0.10, 0.410, 3_000.0], // 800
+    [   30.0,    30.0, 0.07, 100.0, 1.00, 0.05, 0.280, 3_000.0], // 1000
+    [   55.0,    30.0, 0.07, 100.0, 1.00, 0.28, 0.220, 3_000.0], // 1200
+    [  110.0,    30.0, 0.07, 100.0, 1.00, 0.55, 0.150, 3_000.0], // 1400
+    [  190.0,    30.0, 0.07, 100.0, 1.00, 0.45, 0.085, 3_000.0], // 1600
+    [  300.0,    30.0, 0.07, 100.0, 0.80, 0.50, 0.050,   450.0], // 1800
+    [  600.0,    55.0, 0.07,  95.0, 0.30, 1.00, 0.100,   350.0], // 2000
+    [  950.0,   100.0, 0.07,  75.0, 0.10, 1.00, 0.100,   350.0], // 2200
+    [1_450.0,   170.0, 0.07,  56.0, 0.00, 1.00, 0.100,   350.0], // 2400
+    [3_200.0,   350.0, 0.07,  35.0, 0.00, 1.00, 0.100,   350.0], // 2600
+    [7_500.0, 1_000.0, 0.07,  21.0, 0.00, 1.00, 0.100,   350.0], // 2800
 ];
 
 #[derive(Clone, Copy, Debug)]
@@ -83,13 +85,14 @@ impl SkillLevel {
         let position = &situation.position;
         if situation.is_early() {
             let lapses = self.lapses * (1.0 - self.progress(TECHNIQUE));
-            Self { temperature: 0.7, tolerance: self.tolerance.max(60.0), lapses, ..self }
-        } else if position.by_color(!position.side_to_move()).several() {
+            Self { temperature: 1.0, tolerance: 1.5 * self.tolerance, lapses, ..self }
+        } else if position.by_color(!position.side_to_move()).several() || self.is_novice() {
             self
         } else if self.is_schooled() {
             Self { nodes: self.nodes.max(8_000), samples: f64::INFINITY, tolerance: 0.0, lapses: 0.0, ..self }
         } else {
-            Self { nodes: self.nodes * 8, tolerance: self.tolerance / 8.0, lapses: 0.0, ..self }
+            let (nodes, tolerance) = (30 * self.nodes, self.tolerance / 8.0);
+            Self { nodes, samples: f64::INFINITY, tolerance, lapses: 0.0, ..self }
         }
     }
 
@@ -103,6 +106,10 @@ impl SkillLevel {
         } else {
             self.lapses
         }
+    }
+
+    pub fn is_novice(&self) -> bool {
+        self.elo < NOVICE_ELO
     }
 
     pub fn is_schooled(&self) -> bool {

@@ -10,10 +10,10 @@ use crate::search::time::manager::TimeLimits;
 use crate::search::{Bound, Control, Event, Limits, Line, Request, Settings};
 
 /// The nodes for a line, unless the request has fewer left.
-const NODES: u64 = 20_000;
+const NODES: u64 = 60_000;
 const FEWEST_NODES: u64 = 500;
 /// More lines than this share their nodes.
-const FULLY_SEARCHED_LINES: u64 = 8;
+const FULLY_SEARCHED_LINES: u64 = 3;
 
 /// The line of the move that is played, and after it the best others that `MultiPV` asks for.
 pub fn lines(

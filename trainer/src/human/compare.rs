@@ -47,54 +47,63 @@ fn parse_pair(text: &str) -> Result<(u32, PathBuf), String> {
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let mut referee =
         Referee { engine: start_searcher(arguments.referee.as_deref())?, nodes: arguments.nodes.get() };
-    for (elo, path) in &arguments.pairs {
-        let mut examples = Examples::read(path, arguments.decoding)?.held_out;
-        examples.retain(|it| arguments.within.is_none_or(|points| it.elo.abs_diff(*elo) <= points));
-        ensure!(!examples.is_empty(), "{} has no held-out move of a player near {elo}", input_name(path));
-        let sample: Vec<_> =
-            examples.iter().step_by(examples.len().div_ceil(arguments.moves.get())).collect();
-        let (matches, [level, people]) = compare(*elo, &sample, &mut referee)?;
-        let count = sample.len() as f64;
-        println!("level {elo} in {count} held-out positions of {}", input_name(path));
-        println!("  the person's move: {:.1}%", 100.0 * matches / count);
-        for (name, unit, ours, theirs) in [
-            ("mean loss", " cp", level.centipawns, people.centipawns),
-            ("blunders", "%", 100.0 * level.blunders, 100.0 * people.blunders),
-        ] {
-            println!(
-                "  {name}: {:.1}{unit} against {:.1}{unit}, {:.2} times",
-                ours / count,
-                theirs / count,
-                ours / theirs
-            );
+    for pairs in arguments.pairs.chunk_by(|a, b| a.1 == b.1) {
+        let name = input_name(&pairs[0].1);
+        let examples = Examples::read(&pairs[0].1, arguments.decoding)?.held_out;
+        for &(elo, _) in pairs {
+            let is_near =
+                |it: &&Example| arguments.within.is_none_or(|points| it.elo.abs_diff(elo) <= points);
+            let near: Vec<_> = examples.iter().filter(is_near).collect();
+            ensure!(!near.is_empty(), "{name} has no held-out move of a player near {elo}");
+            let count = near.len().min(arguments.moves.get());
+            let sample = (0..count).map(|number| near[number * near.len() / count]);
+            let trials = (1..).zip(progress::bar(0, count as u64).wrap_iter(sample));
+            let trials: Vec<_> = trials
+                .map(|(seed, example)| trial(elo, seed, example, &mut referee))
+                .collect::<Result<_, _>>()?;
+            println!("level {elo} in {count} held-out positions of {name}");
+            print_figures(&trials);
         }
     }
     Ok(())
 }
 
-#[derive(Default)]
-struct Errors {
-    centipawns: f64,
-    blunders: f64,
+/// A level's move beside a person's.
+struct Trial {
+    is_same: bool,
+    /// The level's, and the person's.
+    losses: [Loss; 2],
 }
 
-/// The moves in common, and the errors of the level and of the people.
-fn compare(elo: u32, sample: &[&Example], referee: &mut Referee) -> anyhow::Result<(f64, [Errors; 2])> {
-    let (mut matches, mut errors) = (0.0, <[Errors; 2]>::default());
-    for (seed, example) in (1..).zip(progress::bar(0, sample.len() as u64).wrap_iter(sample.iter())) {
-        let (game, theirs) = (example.game(), example.played());
-        let ours = handicap::choose(&game, elo, seed).context("the level found no move")?;
-        matches += f64::from(ours == theirs);
+fn trial(elo: u32, seed: u64, example: &Example, referee: &mut Referee) -> anyhow::Result<Trial> {
+    let (game, theirs) = (example.game(), example.played());
+    let ours = handicap::choose(&game, elo, seed).context("the level found no move")?;
+    let before = referee.evaluate(&game)?;
+    let our_loss = referee.loss(&game, before, ours)?;
+    let their_loss = if ours == theirs { our_loss } else { referee.loss(&game, before, theirs)? };
+    Ok(Trial { is_same: ours == theirs, losses: [our_loss, their_loss] })
+}
 
-        let before = referee.evaluate(&game)?;
-        let our_loss = referee.loss(&game, before, ours)?;
-        let their_loss = if ours == theirs { our_loss } else { referee.loss(&game, before, theirs)? };
-        for (sum, loss) in errors.iter_mut().zip([our_loss, their_loss]) {
-            sum.centipawns += f64::from(loss.centipawns);
-            sum.blunders += f64::from(loss.mark() == Some(Mark::Blunder));
-        }
-    }
-    Ok((matches, errors))
+fn print_figures(trials: &[Trial]) {
+    let same = trials.iter().filter(|it| it.is_same).count();
+    println!("  the person's move: {:.1}%", 100.0 * same as f64 / trials.len() as f64);
+    let print = |name: &str, unit: &str, measure: fn(Loss) -> f64| {
+        let pairs: Vec<_> = trials.iter().map(|it| it.losses.map(measure)).collect();
+        let ([ours, theirs], margin) = means_and_margin(&pairs);
+        println!(
+            "  {name}: {ours:.1}{unit} against {theirs:.1}{unit}, {:.2} ± {margin:.2} times",
+            ours / theirs
+        );
+    };
+    print("mean loss", " cp", |loss| loss.centipawns.into());
+    print("blunders", "%", |loss| 100.0 * f64::from(loss.mark() == Some(Mark::Blunder)));
+}
+
+/// The margin is half of the 95% interval of the means' ratio.
+fn means_and_margin(pairs: &[[f64; 2]]) -> ([f64; 2], f64) {
+    let [ours, theirs] = [0, 1].map(|side| pairs.iter().map(|pair| pair[side]).sum::<f64>());
+    let squares: f64 = pairs.iter().map(|[a, b]| (a - b * ours / theirs).powi(2)).sum();
+    ([ours, theirs].map(|sum| sum / pairs.len() as f64), 1.96 * squares.sqrt() / theirs)
 }
 
 struct Referee {
@@ -120,5 +129,16 @@ impl Referee {
             Score::DRAW
         };
         Ok(Evaluation { score, turn: position.side_to_move() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_errors_that_are_not_shared_widen_the_margin() {
+        assert_eq!(means_and_margin(&[[1.0, 1.0], [0.0, 0.0]].repeat(50)), ([0.5, 0.5], 0.0));
+        assert_eq!(means_and_margin(&[[1.0, 0.0], [0.0, 1.0]].repeat(50)), ([0.5, 0.5], 1.96 * 10.0 / 50.0));
     }
 }

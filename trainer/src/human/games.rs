@@ -13,7 +13,7 @@ use bratec::internals::policy::Situation;
 use bratec::{Color, Game, Move, Position};
 
 /// One game in so many is held out.
-const HELD_OUT: usize = 8;
+const HELD_OUT: usize = 16;
 /// Moves before this one are a matter of habit, and the figures leave them out.
 const FIRST_FREE_MOVE: u32 = 6;
 /// The openings of so many games of each player are learned, so that nobody's repertoire prevails.

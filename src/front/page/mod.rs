@@ -74,7 +74,10 @@ fn write_scripts(page: &mut impl Write, source: &str) -> io::Result<()> {
 }
 
 fn embed(page: &mut impl Write, attributes: &str, data: &impl Serialize) -> io::Result<()> {
+    write!(page, "<script {attributes}>")?;
     // Without this sign, no text can end the element that holds it.
-    let json = serde_json::to_string(data)?.replace('<', r"\u003c");
-    writeln!(page, "<script {attributes}>{json}</script>")
+    for (index, part) in serde_json::to_string(data)?.split('<').enumerate() {
+        write!(page, "{}{part}", if index > 0 { r"\u003c" } else { "" })?;
+    }
+    writeln!(page, "</script>")
 }

@@ -62,3 +62,17 @@ fn a_queen_beats_a_rook_that_defends_perfectly() {
 fn a_pawn_promotes_and_mates() {
     assert_white_mates_with_both_evaluations(&["4k3/8/8/8/8/8/4P3/4K3 w - -", "5k2/8/8/8/8/2P5/8/3K4 w - -"]);
 }
+
+#[test]
+fn with_queen_against_rook_only_the_defender_repeats_a_third_time() {
+    for (fen, moves, repeats) in [
+        ("8/6r1/2k4Q/5K2/8/8/8/8 b - -", "c6d7 h6h2 d7c6 h2h6 c6d7 h6h2 d7c6", false),
+        ("8/8/2r1k3/8/8/8/8/K2Q4 w - -", "d1d8 c6c4 d8d1 c4c6 d1d8 c6c4 d8d1", true),
+    ] {
+        let mut game = Game::new(fen.parse().unwrap());
+        moves.split(' ').for_each(|text| game.play(game.position().parse_move(text).unwrap()));
+        let analysis = Engine::new().unwrap().analyse(&game, &Limits::depth(6), Duration::MAX).unwrap();
+        game.play(analysis.best.unwrap());
+        assert_eq!(game.outcome().is_some(), repeats, "{fen}");
+    }
+}

@@ -47,6 +47,22 @@ fn analysis_goes_on_where_it_stopped_in_any_table_and_after_a_new_game() {
 }
 
 #[test]
+fn a_mate_that_was_found_beside_the_tree_comes_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = Game::new("rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ -".parse().unwrap());
+    let line =
+        |engine: &mut Engine, limits| engine.analyse(&game, &limits, Duration::MAX).unwrap().lines.remove(0);
+    let (path, [mut first, mut second]) =
+        (folder.path().join("mate.hash"), [(); 2].map(|()| Engine::new().unwrap()));
+    let before = line(&mut first, Limits::nodes(300_000));
+    press(&mut first, "Save Hash", &path);
+    press(&mut second, "Load Hash", &path);
+    let after = line(&mut second, Limits::depth(before.depth));
+    assert!(before.score.mate_in_moves().is_some());
+    assert_eq!((after.score, after.pv), (before.score, before.pv));
+}
+
+#[test]
 fn every_line_of_a_multipv_analysis_comes_back() {
     let folder = tempfile::tempdir().unwrap();
     let (path, mut first) = (folder.path().join("lines.hash"), Engine::new().unwrap());

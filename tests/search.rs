@@ -194,3 +194,10 @@ fn the_wrong_bishop_draws_at_every_depth() {
         assert!(score.centipawns() < 100, "{score} at {nodes} nodes");
     }
 }
+
+#[test]
+fn the_tactical_search_walls_its_own_king_in_for_a_stalemate() {
+    let position: Position = "8/1p6/1P1p4/1K1p2B1/P2P4/6pp/1P6/5k2 w - -".parse().unwrap();
+    let line = best_line(&mut engine(&[("Tactical", "true")]), position, &Limits::nodes(300_000));
+    assert_eq!((position.san(line.pv[0]).as_str(), line.score), ("Bd2", Score::DRAW));
+}

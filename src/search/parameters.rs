@@ -39,7 +39,7 @@ macro_rules! parameters {
 
 parameters! {
     aspiration_depth = 4 in 1..=8;
-    aspiration_window = 9 in 3..=30;
+    aspiration_window = 7 in 3..=30;
     aspiration_growth_percent = 49 in 20..=120;
     aspiration_score_divisor = 32 in 8..=128;
     aspiration_plies_saved = 3 in 0..=6;
@@ -60,11 +60,11 @@ parameters! {
     hindsight_shorten_margin = 74 in 0..=9999;
     iir_depth = 4 in 2..=99;
 
-    razoring_base = 102 in 50..=9999;
-    razoring_per_depth_squared = 76 in 30..=250;
+    razoring_base = 92 in 50..=9999;
+    razoring_per_depth_squared = 68 in 30..=250;
 
     reverse_futility_depth = 10 in 0..=16;
-    reverse_futility_per_depth = 46 in 15..=100;
+    reverse_futility_per_depth = 42 in 15..=100;
     reverse_futility_improving = 35 in 0..=100;
     reverse_futility_unthreatened = 18 in 0..=60;
     reverse_futility_quiet_tt_move = 35 in 0..=150;
@@ -72,7 +72,7 @@ parameters! {
     reverse_futility_correction_percent = 65 in 0..=200;
 
     null_move_depth = 3 in 1..=99;
-    null_move_margin = 70 in 0..=200;
+    null_move_margin = 58 in 0..=200;
     null_move_margin_per_depth = 8 in 0..=20;
     null_move_reduction = 455 in 200..=700;
     null_move_reduction_per_depth = 31 in 15..=50;
@@ -111,7 +111,7 @@ parameters! {
     capture_futility_base = 131 in 40..=400;
     capture_futility_per_depth = 109 in 40..=300;
     history_pruning_depth = 5 in 0..=10;
-    history_pruning_per_depth = 6400 in 1000..=9000;
+    history_pruning_per_depth = 7600 in 1000..=9000;
     quiet_see_per_depth_squared = 26 in 5..=50;
     noisy_see_per_depth = 100 in 30..=180;
     check_see_per_depth = 180 in 0..=500;
@@ -137,7 +137,7 @@ parameters! {
 
     reduction_base = 90 in 0..=200;
     reduction_depth = 2 in 2..=4;
-    reduction_log_product = 44 in 20..=70;
+    reduction_log_product = 42 in 20..=70;
     reduction_noisy = 116 in 0..=250;
     reduction_not_improving = 54 in 0..=200;
     reduction_cut_node = 138 in 0..=300;
@@ -160,13 +160,13 @@ parameters! {
     reduction_shortfall_percent = 100 in 0..=300;
     shortfall_least = 40 in 0..=150;
     shortfall_most = 70 in 0..=200;
-    reduction_history_divisor = 125 in 40..=300;
+    reduction_history_divisor = 145 in 40..=300;
     deeper_margin = 22 in 5..=80;
     shallower_margin = 4 in 0..=20;
 
-    history_bonus_per_depth = 315 in 60..=400;
+    history_bonus_per_depth = 340 in 60..=400;
     history_bonus_offset = 75 in 0..=200;
-    history_bonus_most = 1900 in 800..=4000;
+    history_bonus_most = 2100 in 800..=4000;
     history_malus_per_depth = 225 in 60..=600;
     history_malus_most = 1700 in 800..=4000;
     history_first_malus_percent = 115 in 50..=200;
@@ -193,9 +193,9 @@ parameters! {
     order_danger_per_kind = 3500 in 0..=10000;
     order_attack = 4500 in 0..=12000;
 
-    quiescence_futility = 68 in 20..=250;
+    quiescence_futility = 63 in 20..=250;
     quiescence_history_divisor = 115 in 40..=1000;
-    quiescence_see = 20 in 0..=120;
+    quiescence_see = 18 in 0..=120;
     quiescence_check_flights = 1 in 0..=9;
     quiescence_move_limit = 2 in 1..=8;
 
@@ -208,6 +208,14 @@ parameters! {
     tt_fifty_move_plies = 10 in 0..=30;
     tt_shuffling_plies = 8 in 2..=32;
 
+    tactical_alternatives_percent = 50 in 0..=900;
+    tactical_window = 18 in 5..=200;
+    tactical_forcing_sacrifice_weight = 10 in 1..=99;
+    tactical_quiet_sacrifice_weight = 3 in 1..=99;
+    tactical_wall_start = 4 in 2..=16;
+    tactical_wall_percent_per_ply = 14 in 3..=30;
+    tactical_shuffling_most_percent = 97 in 80..=100;
+    tactical_stalemate_flights = 1 in 0..=8;
     tactical_early_plies = 3 in 0..=12;
     tactical_invested_plies = 9 in 0..=30;
     tactical_doubt_margin = 240 in 0..=800;
@@ -215,18 +223,10 @@ parameters! {
     tactical_counterplay_depth = 5 in 1..=12;
     tactical_few_replies = 4 in 0..=8;
     tactical_sacrifice_percent = 60 in 0..=120;
-    tactical_forcing_percent = 45 in 0..=100;
-    tactical_pawn_push_percent = 15 in 0..=100;
-    tactical_net_percent = 20 in 0..=100;
     tactical_net_spared_plies = 7 in 0..=30;
     tactical_net_extended_plies = 5 in 0..=30;
-    tactical_null_move_relief = 170 in 0..=200;
-    tactical_futility_relief = 65 in 0..=200;
     tactical_mate_percent = 8 in 0..=100;
     tactical_investment = 150 in 50..=400;
-    tactical_wall_depth = 12 in 10..=240;
-    tactical_fortress_depth = 56 in 20..=240;
-    tactical_fortress_percent = 2 in 0..=100;
 
     mate_defence = 42 in 10..=100;
     mate_flight = 16 in 0..=60;
@@ -254,7 +254,7 @@ parameters! {
     clock_moves_played_percent = 25 in 0..=60;
     clock_moves_played_most = 12 in 0..=16;
     clock_increment_percent = 80 in 40..=100;
-    clock_soft_percent = 80 in 40..=140;
+    clock_soft_percent = 78 in 40..=140;
     clock_hard_percent = 750 in 200..=1500;
     clock_effort_weight = 170 in 50..=300;
     clock_instability_weight = 50 in 0..=150;

@@ -35,8 +35,13 @@ impl Reporter {
         self.mate = Some(mate);
     }
 
+    /// The noted mate, unless the tree has as good a line.
+    pub fn mate_beyond(&self, searched: &RootMove) -> Option<&RootMove> {
+        self.mate.as_ref().filter(|mate| mate.score > searched.score)
+    }
+
     fn better_of<'a>(&'a self, searched: &'a RootMove) -> &'a RootMove {
-        self.mate.as_ref().filter(|mate| mate.score > searched.score).unwrap_or(searched)
+        self.mate_beyond(searched).unwrap_or(searched)
     }
 
     pub fn iteration(&mut self, worker: &mut Worker, moves: &[RootMove]) {
@@ -70,9 +75,7 @@ impl Reporter {
         } else if worker.reports && self.last_nodes != Some(worker.report_nodes()) {
             self.show(worker, moves);
         }
-        moves
-            .first()
-            .map_or(Vec::new(), |best| until_game_ends(game, &worker.variation_of(self.better_of(best))))
+        moves.first().map_or(Vec::new(), |best| until_game_ends(game, &worker.variation_of(best)))
     }
 
     /// The pauses grow with the search, so a trivial position gets a number of lines that is logarithmic

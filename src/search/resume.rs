@@ -31,6 +31,18 @@ impl Worker<'_> {
         }
     }
 
+    /// Leaves the line of a mate that was proved outside the tree, for a save and for the game's next move.
+    pub fn store_mate(&self, mate: &RootMove) {
+        let mut position = *self.job.request.game.position();
+        for (ply, &mv) in mate.variation.iter().enumerate() {
+            let result = if ply % 2 == 0 { (mate.score, Bound::Lower) } else { (-mate.score, Bound::Upper) };
+            let known = self.tt.probe(&position, ply).unwrap_or_default();
+            let entry = Entry { mv: Some(mv), result: Some(result), depth: known.depth.max(1), ..known };
+            self.tt.store(self.tt.key(&position, ply), ply, entry);
+            position.play(mv);
+        }
+    }
+
     /// Gives the first root moves the results that a loaded file holds for them. Returns the last iteration
     /// that need not be repeated: 0 unless every line has such a result.
     pub fn resume(&mut self, moves: &mut [RootMove], last_depth: i32, reporter: &mut Reporter) -> i32 {

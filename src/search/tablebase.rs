@@ -56,6 +56,10 @@ impl TablebaseProbes {
         self.hits.load(Relaxed)
     }
 
+    pub fn ranks_root(&self) -> bool {
+        !self.ranked.is_empty()
+    }
+
     pub fn knows_root(&self) -> bool {
         self.ranked.iter().any(|ranked| ranked.result.is_some())
     }
@@ -164,7 +168,7 @@ impl Worker<'_> {
 
 fn rank_without_files(request: &Request) -> Option<Vec<RankedMove>> {
     let can_wait = TimeLimits::new(request).hard.is_none_or(|limit| limit >= TIME_TO_SOLVE);
-    queen_against_rook::rank_root_moves(request.game.position(), can_wait)
+    queen_against_rook::rank_root_moves(&request.game, can_wait)
 }
 
 fn score_of(result: ProbeResult, ply: usize) -> Score {

@@ -19,6 +19,9 @@
 //! missing table makes an answer `None`. To let an [`Engine`](crate::Engine) use tables, set its options
 //! `SyzygyPath` and `GaviotaTbPath`.
 
+// The readers are our own, because the existing crates split Windows paths at the drive letter, need libclang,
+// or crash on damaged files.
+
 // Neither format has a specification; the facts come from their authors' programs and python-chess. Both
 // store the stronger side as White, and neither stores castling or en passant rights.
 

@@ -9,7 +9,7 @@ use std::thread;
 
 use super::RankedMove;
 use crate::chess::PieceKind::{Queen, Rook};
-use crate::chess::{Bitboard, Piece, Position, Square, attacks, attacks_by_piece};
+use crate::chess::{Bitboard, Game, Piece, Position, Square, attacks, attacks_by_piece};
 use crate::cpu::Level;
 
 /// Among wins of at most so many moves the search chooses, since it sees which of them mates soonest.
@@ -22,7 +22,8 @@ static DISTANCES: OnceLock<Vec<[u8; 64]>> = OnceLock::new();
 
 /// Ranks the moves of either side; `None` in any other ending. Solving takes about a tenth of a second, once.
 /// If the caller cannot wait, it is done in the background, and the answer is `None` until then.
-pub fn rank_root_moves(position: &Position, can_wait: bool) -> Option<Vec<RankedMove>> {
+pub fn rank_root_moves(game: &Game, can_wait: bool) -> Option<Vec<RankedMove>> {
+    let position = game.position();
     let attacker = position.piece_on(position.by_kind(Queen).first()?)?.color();
     let has_rook = position.pieces(!attacker, Rook).any() && position.castling_rooks().is_empty();
     if !has_rook || position.occupied().count() != 4 {
@@ -33,9 +34,13 @@ pub fn rank_root_moves(position: &Position, can_wait: bool) -> Option<Vec<Ranked
         STARTED.call_once(|| drop(thread::Builder::new().spawn(|| DISTANCES.get_or_init(solve))));
     }
     let distances = if can_wait { DISTANCES.get_or_init(solve) } else { DISTANCES.get()? };
-    let attacks = position.side_to_move() == attacker;
+    let (attacks, repeated) = (position.side_to_move() == attacker, game.repeated_keys());
+    let repeats = |position: &Position| repeated.contains(&position.key());
     let ranked = position.legal_moves().into_iter().map(|mv| {
-        let distance = i32::from(distance(distances, &position.after(mv)).max(WITHIN_SIGHT));
+        let next = position.after(mv);
+        let is_drawn = repeats(&next)
+            || (attacks && next.legal_moves().iter().any(|&reply| repeats(&next.after(reply))));
+        let distance = i32::from(if is_drawn { NEVER } else { distance(distances, &next).max(WITHIN_SIGHT) });
         RankedMove::by_distance(mv, if attacks { -distance } else { distance })
     });
     Some(ranked.collect())

@@ -1,7 +1,7 @@
 //! The ending that Bratec solves for itself, against the Syzygy table.
 
 use bratec::internals::tablebase::{Material, queen_against_rook};
-use bratec::{PieceKind, Position};
+use bratec::{Game, PieceKind, Position};
 use shakmaty::Chess;
 use shakmaty_syzygy::Tablebase;
 
@@ -20,7 +20,7 @@ fn the_queens_best_moves_shorten_the_distance_to_the_win() {
     positions.retain(|it| it.pieces(it.side_to_move(), PieceKind::Queen).any() && plies(it) > 8);
     assert!(positions.len() > 300);
     for position in positions {
-        let ranked = queen_against_rook::rank_root_moves(&position, true).unwrap();
+        let ranked = queen_against_rook::rank_root_moves(&Game::new(position), true).unwrap();
         let best = ranked.iter().max_by_key(|it| it.rank).unwrap().mv;
         assert_eq!(-plies(&position.after(best)), plies(&position) - 1, "{position}");
     }

@@ -9,12 +9,10 @@ pub struct Draws {
 
 impl Draws {
     pub fn new(game: &Game) -> Self {
-        let seen = [game.repeatable_keys(), &[game.position().key()]].concat();
-        let twice_seen = (0..seen.len()).filter(|&at| seen[..at].contains(&seen[at])).map(|at| seen[at]);
-        Self { twice_seen: twice_seen.collect() }
+        Self { twice_seen: game.repeated_keys() }
     }
 
-    /// A shortest mate never repeats a position of its own, so only the game's repetitions count.
+    /// A mate that repeats a position of its own has a shorter form, so only the game's repetitions count.
     pub fn is_draw(&self, position: &Position) -> bool {
         position.halfmove_clock() >= Position::FIFTY_MOVES
             || self.twice_seen.contains(&position.key())

@@ -31,8 +31,11 @@ impl SideSearch {
         let has_defenders =
             request.game.position().by_color(!request.game.position().side_to_move()).several();
         let is_winning = best.score.centipawns() >= p::side_mate_advantage() && has_defenders;
-        let percent =
-            if is_winning { p::side_mate_percent() } else { worker.if_tactical(p::tactical_mate_percent()) };
+        let percent = match (is_winning, worker.is_tactical()) {
+            (true, _) => p::side_mate_percent(),
+            (false, true) => p::tactical_mate_percent(),
+            (false, false) => 0,
+        };
         let share = (nodes - std::mem::replace(&mut self.nodes, nodes)) * percent as u64 / 100;
 
         let nodes_left = request.limits.nodes.map(|limit| limit.saturating_sub(worker.report_nodes()));

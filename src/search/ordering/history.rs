@@ -1,4 +1,5 @@
-//! Statistics of which moves have worked. Threads share them, and a lost update does no harm.
+//! Statistics of which moves have worked. Threads share them, since a helper lands in subtrees that its own
+//! would never have seen. A lost update does no harm.
 
 use std::io;
 use std::sync::atomic::Ordering::Relaxed;

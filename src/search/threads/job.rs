@@ -10,6 +10,7 @@ use crossbeam::utils::CachePadded;
 use crate::chess::{Game, Move};
 use crate::eval::nnue::Network;
 use crate::search::ordering::history::HistoryTables;
+use crate::search::shuffling::Shuffling;
 use crate::search::tablebase::TablebaseProbes;
 use crate::search::threads::{Parallelism, Teams};
 use crate::search::time::manager::TimeLimits;
@@ -119,6 +120,7 @@ pub(in crate::search) struct Job {
     pub request: Request,
     pub time_limits: TimeLimits,
     pub tablebase: TablebaseProbes,
+    pub shuffling: Shuffling,
     pub tt: Arc<TranspositionTable>,
     pub histories: Arc<HistoryTables>,
     pub teams: Teams,
@@ -136,6 +138,7 @@ impl Job {
         Self {
             time_limits: TimeLimits::new(&request),
             tablebase: TablebaseProbes::new(&request),
+            shuffling: Shuffling::new(&request),
             nodes: AtomicU64::new(request.nodes_spent).into(),
             teams: Teams::new(threads, &request.settings),
             request,

@@ -1,4 +1,7 @@
 //! The threads: their pool, the job that they share, and Young Brothers Wait.
+//!
+//! They are not rayon's: a blocked rayon thread takes up any pending job, which would bury a split point's
+//! master under unrelated work.
 
 pub mod job;
 pub mod pool;

@@ -112,11 +112,7 @@ impl Pool {
         {
             return Some(answer);
         }
-        self.tt.begin_search(
-            request.game.position(),
-            request.contempt_for_white(),
-            request.limits.clock.is_some(),
-        );
+        self.tt.begin_search(&request);
         #[cfg(feature = "simulation")]
         let virtual_time = request.settings.simulation.and_then(|_| request.limits.nodes.take());
         let job =

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::alternatives::Alternatives;
 use super::node::{Root, Window};
 use super::progress::Progress;
 use super::worker::{Searched, Worker};
@@ -44,6 +45,13 @@ impl RootMove {
     }
 }
 
+/// Puts a result that was found elsewhere at the front, in place of what is known of its move.
+fn put_first(result: RootMove, moves: &mut [RootMove]) {
+    let place = moves.iter().position(|it| it.mv == result.mv).expect("a root move");
+    moves[..=place].rotate_right(1);
+    moves[0] = result;
+}
+
 impl Worker<'_> {
     /// Searches until a limit is reached, and returns the best line: empty if there is no legal move.
     pub fn deepen(&mut self) -> Vec<Move> {
@@ -52,13 +60,16 @@ impl Worker<'_> {
         let mut moves = self.root_moves();
         let lines = request.settings.lines.min(moves.len());
         let mut reporter = Reporter::new(lines);
-        let mut side_search = SideSearch::default();
+        let (mut side_search, mut alternatives) = (SideSearch::default(), Alternatives::default());
         let last_score = self.histories.last_score(request.game.position().side_to_move());
         let mut stability = Stability::new(last_score.load(Relaxed));
 
         let last_depth = request.limits.depth.unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32) as i32;
         let known_depth = self.resume(&mut moves, last_depth, &mut reporter);
         for depth in (known_depth + 1..=last_depth).take_while(|_| lines > 0) {
+            if depth > known_depth + 1 && alternatives.take_turn(self, &mut moves, lines).is_err() {
+                break;
+            }
             (self.root_depth, self.best_move_changes) = (depth, 0);
             if self.search_lines(&mut moves, lines, &mut reporter).is_err() {
                 break;
@@ -76,6 +87,10 @@ impl Worker<'_> {
             }
         }
         self.follow_vote(&mut moves, &mut reporter);
+        if let Some(mate) = moves.first().and_then(|best| reporter.mate_beyond(best)) {
+            self.store_mate(mate);
+            put_first(RootMove { depth: moves[0].depth, ..mate.clone() }, &mut moves);
+        }
         if let Some(best) = moves.first().filter(|_| self.reports) {
             last_score.store(best.score.centipawns(), Relaxed);
         }
@@ -102,10 +117,8 @@ impl Worker<'_> {
             && request.settings.lines == 1
             && request.limits.depth.is_none()
             && let Some(elected) = self.job.teams.elect()
-            && let Some(place) = moves.iter().position(|it| it.mv == elected.mv)
         {
-            moves[..=place].rotate_right(1);
-            moves[0] = elected;
+            put_first(elected, moves);
             reporter.forget_last();
         }
     }
@@ -138,7 +151,7 @@ impl Worker<'_> {
         if self.root_depth < p::aspiration_depth() {
             width = 2 * Score::INFINITE.centipawns();
         }
-        let mut window = Window { alpha: around(guess, -width), beta: around(guess, width) };
+        let mut window = Window::around(guess, width);
         let mut depth = self.root_depth;
         let rivals = line..self.job.tablebase.end_of_rivals(moves, line);
         let has_all = rivals.len() == moves.len();

@@ -1,5 +1,6 @@
 //! The tree search: principal variation search, with its pruning, reductions and extensions.
 
+mod alternatives;
 mod contempt;
 pub mod deepening;
 mod extension;

@@ -42,25 +42,18 @@ impl Worker<'_> {
         if position.in_check() && node.depth >= p::all_evasions_depth() {
             return Pruning::Search;
         }
-        let base_margin = p::futility_base() + self.if_tactical(p::tactical_futility_relief());
-        prune_quiet(position, node, current, reduced_depth, base_margin)
+        prune_quiet(position, node, current, reduced_depth)
     }
 
     /// Beside a mate, every quiet move looks futile. They are spared only near the root, since to rule
     /// out every shorter mate takes a full-width search of its length.
-    pub fn may_shorten_mate(&self, current: &CurrentMove) -> bool {
+    fn may_shorten_mate(&self, current: &CurrentMove) -> bool {
         current.alpha.is_win() && self.stack.ply() as i32 <= p::shorter_mate_plies()
     }
 }
 
 #[inline(always)]
-fn prune_quiet(
-    position: &Position,
-    node: &Node,
-    current: &CurrentMove,
-    reduced_depth: i32,
-    base_margin: i32,
-) -> Pruning {
+fn prune_quiet(position: &Position, node: &Node, current: &CurrentMove, reduced_depth: i32) -> Pruning {
     if current.number > late_move_count(node) {
         return Pruning::Late;
     }
@@ -71,7 +64,7 @@ fn prune_quiet(
     // The moves so far fall well short of the evaluation, so some quiet move may have a threat to parry.
     let is_threatened =
         node.eval.is_some_and(|eval| current.best_score + p::futility_threatened_margin() < eval.evaluation);
-    let margin = base_margin
+    let margin = p::futility_base()
         + i32::from(is_threatened) * p::futility_threatened()
         + p::futility_per_depth() * reduced_depth
         + current.history / p::futility_history_divisor()

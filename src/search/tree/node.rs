@@ -45,6 +45,11 @@ impl Window {
         Self { alpha: beta - 1, beta }
     }
 
+    /// The window that reaches `width` centipawns to either side of `score`.
+    pub fn around(score: Score, width: i32) -> Self {
+        Self { alpha: (score - width).max(-Score::INFINITE), beta: (score + width).min(Score::INFINITE) }
+    }
+
     /// The same window from the opponent's side.
     pub fn flipped(self) -> Self {
         Self { alpha: -self.beta, beta: -self.alpha }

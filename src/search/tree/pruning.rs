@@ -68,8 +68,7 @@ impl Worker<'_> {
 
         let surplus_plies =
             ((eval.estimate - beta) / p::null_move_surplus_per_ply()).min(p::null_move_surplus_plies());
-        let base = p::null_move_reduction() - self.if_tactical(p::tactical_null_move_relief());
-        let reduction = (base + p::null_move_reduction_per_depth() * node.depth) / PLY;
+        let reduction = (p::null_move_reduction() + p::null_move_reduction_per_depth() * node.depth) / PLY;
         let depth = node.depth - reduction - surplus_plies;
         let next = position.after_null_move();
         self.tt.prefetch(next.key());
@@ -162,6 +161,14 @@ fn is_cramped(position: &Position) -> bool {
         && position.count_legal_moves() < p::cramped_moves() as u32
 }
 
+/// Whether the other side has no move as things stand, so that no lead is safe from stalemate.
+fn threatens_stalemate(position: &Position) -> bool {
+    let them = !position.side_to_move();
+    position.non_pawn_pieces(them).count() <= p::cramped_pieces() as u32
+        && position.flights(them).is_empty()
+        && position.after_null_move().count_legal_moves() == 0
+}
+
 /// Reverse futility: so far above beta, a shallow search will not bring the score down to it.
 #[inline(always)]
 fn reverse_futility(position: &Position, node: &Node, eval: StaticEval) -> Option<Score> {
@@ -175,7 +182,8 @@ fn reverse_futility(position: &Position, node: &Node, eval: StaticEval) -> Optio
     let surplus = eval.estimate - beta;
     let is_safe = surplus >= margin + eval.correction.abs() * p::reverse_futility_correction_percent() / 100;
     // The estimate is unverified, so claim only a part of the surplus.
-    (node.depth <= p::reverse_futility_depth() && !node.tt_pv && is_safe && !is_cramped(position))
+    let applies = node.depth <= p::reverse_futility_depth() && !node.tt_pv && is_safe;
+    (applies && !is_cramped(position) && !threatens_stalemate(position))
         .then_some(beta + surplus * p::unverified_surplus_percent() / 100)
 }
 

@@ -109,6 +109,9 @@ impl Worker<'_> {
                 picker.want(Quiets::None);
             }
         }
+        if searched == 0 && self.is_selective() && is_stalemate(position) {
+            best_score = self.draw_score();
+        }
         Ok((best_score, best_move))
     }
 
@@ -134,7 +137,7 @@ impl Worker<'_> {
         let recaptures = self.stack.back(1).played.ends_on(mv.to());
         let is_routine = !recaptures && mv.promotion().is_none() && !position.gives_check(mv);
         if is_routine && searched >= p::quiescence_move_limit() {
-            return Pruning::Late;
+            return Pruning::Skip;
         }
         // A routine capture must win what the evaluation lacks of alpha; any other must not lose much.
         if let Some(eval) = eval.filter(|_| is_routine) {
@@ -162,4 +165,14 @@ impl Worker<'_> {
             score
         }
     }
+}
+
+/// The moves are counted only where there is a fair chance of none.
+#[inline(always)]
+fn is_stalemate(position: &Position) -> bool {
+    let us = position.side_to_move();
+    position.non_pawn_pieces(us).count() <= p::cramped_pieces() as u32
+        && position.flights(us).is_empty()
+        && !position.in_check()
+        && position.count_legal_moves() == 0
 }

@@ -83,7 +83,7 @@ impl Worker<'_> {
             + when(K::IS_PV, p::reduction_pv())
             // Where the evaluation is known to err, trust the ordering less.
             + correction * p::reduction_correction_percent() / 100;
-        self.soften_reduction(against - in_favour, position, next, current) / PLY
+        (against - in_favour) / PLY
     }
 
     /// A first move gets no second search. So it loses a ply only where the TT has no move to vouch for it,

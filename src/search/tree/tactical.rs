@@ -7,16 +7,12 @@
 use super::node::Node;
 use super::progress::CurrentMove;
 use super::worker::Worker;
-use crate::chess::{Bitboard, Color, PieceKind, Position, attacks};
+use crate::chess::{Bitboard, Color, Position, attacks};
 use crate::search::{Selectivity, parameters as p};
 
 impl Worker<'_> {
     pub fn is_tactical(&self) -> bool {
         self.selectivity == Selectivity::Tactical
-    }
-
-    pub fn if_tactical(&self, amount: i32) -> i32 {
-        if self.is_tactical() { amount } else { 0 }
     }
 
     /// Whether the mover's static advantage means little: the root is near, its king is under attack, it
@@ -35,6 +31,7 @@ impl Worker<'_> {
         ply <= p::tactical_early_plies()
             || besieged_squares >= p::tactical_besieged_squares()
             || position.non_pawn_pieces(us).is_empty()
+            || self.may_seek_stalemate(position)
             || (doubts_sacrifice && self.has_invested(position))
     }
 
@@ -50,6 +47,7 @@ impl Worker<'_> {
         let may_close_net =
             us == self.attacker() && !current.is_noisy && ply <= p::tactical_net_spared_plies();
         ply == 1
+            || (us == self.attacker() && self.may_seek_stalemate(position))
             || (may_force && (storms || position.gives_check(current.mv)))
             || (may_close_net && closes_net(position, &position.after(current.mv)))
     }
@@ -76,39 +74,13 @@ impl Worker<'_> {
         i32::from(hunts_king) + node.depth * percent / 100
     }
 
-    /// What is left of a reduction for the move from `position` to `next`.
-    pub fn soften_reduction(
-        &self,
-        reduction: i32,
-        position: &Position,
-        next: &Position,
-        current: &CurrentMove,
-    ) -> i32 {
-        if !self.is_tactical() || reduction <= 0 {
-            return reduction;
-        }
-        let (to, us) = (current.mv.to(), position.side_to_move());
-        if next.in_check() || current.is_noisy || self.may_shorten_mate(current) {
-            reduction * p::tactical_forcing_percent() / 100
-        } else if next.by_kind(PieceKind::Pawn).contains(to) && to.relative_to(us).rank() >= 4 {
-            reduction * p::tactical_pawn_push_percent() / 100
-        } else if us == self.attacker() && closes_net(position, next) {
-            reduction * p::tactical_net_percent() / 100
-        } else {
-            reduction
-        }
-    }
-
-    /// What is left of the evaluation in a line with no capture or pawn move since the root. The deeper the
-    /// search has to go without finding progress, the likelier a fortress; behind locked pawns, much sooner.
-    pub fn fortress_percent(&self, position: &Position) -> i32 {
-        if !self.is_tactical() || usize::from(position.halfmove_clock()) < self.stack.ply() {
-            return 100;
-        }
-        let end =
-            if has_pawn_wall(position) { p::tactical_wall_depth() } else { p::tactical_fortress_depth() };
-        // It falls over the second half of that depth. A remnant still shows the way.
-        (200 * (end - self.root_depth) / end).clamp(p::tactical_fortress_percent(), 100)
+    /// Whether the attacker, behind and with one piece left, could wall its king in within a few moves.
+    fn may_seek_stalemate(&self, position: &Position) -> bool {
+        let attacker = self.attacker();
+        self.stack.ply() as i32 <= p::tactical_invested_plies()
+            && !position.non_pawn_pieces(attacker).several()
+            && position.flights(attacker).count() as i32 <= p::tactical_stalemate_flights()
+            && position.material_balance(attacker) < 0
     }
 
     fn attacker(&self) -> Color {
@@ -130,13 +102,6 @@ fn closes_net(position: &Position, next: &Position) -> bool {
     // A side in check cannot pass, so its earlier guards are unknown.
     flights.is_empty()
         && (position.in_check() || (ring & next.threats() & !position.after_null_move().threats()).any())
-}
-
-/// Whether several pawns stand head to head, and hardly any other is left.
-fn has_pawn_wall(position: &Position) -> bool {
-    let [white, black] = Color::ALL.map(|color| position.pieces(color, PieceKind::Pawn));
-    let rams = (white.forward(Color::White) & black).count();
-    rams >= 3 && white.count().min(black.count()) <= rams + 1
 }
 
 /// The squares at most two king moves from the king.

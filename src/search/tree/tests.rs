@@ -74,3 +74,10 @@ fn a_reduction_is_revised_once() {
         assert_eq!([worker.hindsight(&node), worker.hindsight(&node)], [-1, 0]);
     });
 }
+
+#[test]
+fn quiescence_sees_a_stalemate() {
+    at_root("7k/5Q2/p7/P7/8/8/8/K7 b - -", |worker, position| {
+        assert_eq!(worker.quiesce::<Pv>(position, OPEN, true).unwrap(), Score::DRAW);
+    });
+}

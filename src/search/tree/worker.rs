@@ -8,7 +8,6 @@ use super::stack::SearchStack;
 use crate::chess::{Move, Position, Setup};
 use crate::eval::{self, Evaluator};
 use crate::search::ordering::history::Histories;
-use crate::search::shuffling::after_shuffling;
 use crate::search::threads::job::Job;
 use crate::search::threads::{SplitPoint, SplitQueue, VirtualClock};
 use crate::search::tt::Entry;
@@ -232,8 +231,8 @@ impl<'a> Worker<'a> {
             || (raw == Score::DRAW && eval::endgames::evaluate(position).is_some());
         if !is_known && self.is_selective() {
             correction = self.histories.corrections().estimate(position, previous_moves);
-            let centipawns = after_shuffling(scaled(raw, position) + correction, position, self.stack.ply());
-            evaluation = Score::estimate(centipawns * self.fortress_percent(position) / 100);
+            let centipawns = scaled(raw, position) + correction;
+            evaluation = Score::estimate(self.job.shuffling.fade(centipawns, position, self.stack.ply()));
         }
         let estimate = entry.settled(evaluation).filter(|score| !score.is_decisive()).unwrap_or(evaluation);
         StaticEval { raw, evaluation, correction, estimate }

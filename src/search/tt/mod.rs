@@ -9,7 +9,7 @@ mod saved;
 
 use std::io;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU8, AtomicU64};
 
 use bytemuck::Zeroable;
 pub use origin::Origin;
@@ -170,6 +170,8 @@ pub struct TranspositionTable {
     keeps_deeper: AtomicBool,
     /// Set while a game is played, where the plies before the root count towards a key's stage.
     is_game: AtomicBool,
+    /// The plies without progress after which the present search changes keys.
+    shuffling_start: AtomicI32,
 }
 
 impl TranspositionTable {
@@ -183,6 +185,7 @@ impl TranspositionTable {
             origin: Mutex::default(),
             keeps_deeper: false.into(),
             is_game: false.into(),
+            shuffling_start: p::shuffling_start().into(),
         })
     }
 
@@ -242,7 +245,8 @@ impl TranspositionTable {
         const ANY_ODD_NUMBER: u64 = 0xD1B5_4A32_D192_ED03;
         let idle_plies = usize::from(halfmove_clock);
         let idle_plies = if self.is_game.load(Relaxed) { idle_plies } else { idle_plies.min(ply) };
-        let stage = (shuffling_plies(position, idle_plies) as u64).div_ceil(p::tt_shuffling_plies() as u64);
+        let plies = shuffling_plies(position, idle_plies, self.shuffling_start.load(Relaxed));
+        let stage = (plies as u64).div_ceil(p::tt_shuffling_plies() as u64);
         stage.wrapping_mul(ANY_ODD_NUMBER)
     }
 
@@ -288,6 +292,8 @@ impl TranspositionTable {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::search::threads::job::Job;
+    use crate::search::{Clock, Limits, Settings};
 
     fn entry(depth: i32, score: Score) -> Entry {
         Entry { result: Some((score, Bound::Lower)), depth, ..Entry::default() }
@@ -352,9 +358,11 @@ mod tests {
     #[test]
     fn shuffling_before_the_root_changes_the_key_only_in_a_game() {
         let table = TranspositionTable::new(1).unwrap();
-        let position: Position = "R7/6k1/P4r2/8/8/8/8/6K1 w - - 40 90".parse().unwrap();
-        for is_game in [false, true] {
-            table.begin_search(&position, 0, is_game);
+        for (limits, is_game) in [(Limits::depth(1), false), (Limits::clock(Clock::default()), true)] {
+            let (job, _) =
+                Job::for_test("R7/6k1/P4r2/8/8/8/8/6K1 w - - 40 90", limits, Settings::default(), 1);
+            let position = *job.request.game.position();
+            table.begin_search(&job.request);
             assert_eq!(table.key(&position, 0) != position.key(), is_game);
         }
     }

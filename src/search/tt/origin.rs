@@ -3,7 +3,8 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::TranspositionTable;
-use crate::chess::Position;
+use crate::search::Request;
+use crate::search::shuffling::Shuffling;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Origin {
@@ -22,12 +23,17 @@ impl TranspositionTable {
         *self.origin.lock()
     }
 
-    /// Readies the TT for a search of `root`. Scores that another contempt has coloured are thrown away.
-    pub(in crate::search) fn begin_search(&self, root: &Position, white_contempt: i32, is_game: bool) {
+    /// Readies the TT for a search. Scores that another contempt has coloured are thrown away.
+    pub(in crate::search) fn begin_search(&self, request: &Request) {
+        let (root, white_contempt) = (request.game.position(), request.contempt_for_white());
+        let is_game = request.limits.clock.is_some();
         if matches!(self.origin(), Origin::Contempt(earlier) if earlier != white_contempt) {
             self.clear(1);
         }
-        self.is_game.store(is_game, Relaxed);
+        // A file's positions must keep the keys that they were saved under.
+        let holds_file = matches!(self.origin(), Origin::FreshFile | Origin::File);
+        self.is_game.store(is_game && !holds_file, Relaxed);
+        self.shuffling_start.store(Shuffling::new(request).start, Relaxed);
         // A GUI may go on analysing its old position while the user looks for the saved game. Out of
         // check, only entries from a file have a result but no evaluation.
         let entry = self.probe(root, 0).filter(|_| !root.in_check());

@@ -1,7 +1,31 @@
-//! The TT in a file. `docs/saved-analysis.md` gives the format.
+//! The TT in a file.
 //!
 //! The TT keeps only two parts of a key: the bucket tells roughly where its top lies, and the check
 //! gives its low bits. So an entry goes into every bucket of the new table that its key could belong to.
+//!
+//! # Format, version 1
+//!
+//! Numbers are little-endian.
+//!
+//! | Bytes | Content |
+//! |---|---|
+//! | 12 | `Bratec hash` and a line feed |
+//! | 4 | The version |
+//! | 8 | B, the number of buckets |
+//! | 14 each | The entries |
+//! | 4 | CRC-32 of all before |
+//!
+//! | Bytes | Content of an entry |
+//! |---|---|
+//! | 8 | The key's low 21 bits, and above them its bucket: key×B/2⁶⁴ |
+//! | 2 | The move, or 0 |
+//! | 2 | The score, with mates counted from this position |
+//! | 1 | The depth |
+//! | 1 | 0 exact, 1 lower bound, 2 upper bound; plus 4 on a principal variation |
+//!
+//! Line *n* of a `MultiPV` analysis is an entry whose key is the root's XOR *n* × `0x9E3779B97F4A7C15`.
+//! In the *k*-th eight plies of shuffling a position's key is XORed with *k* × `0xD1B54A32D192ED03`, so
+//! such an entry serves the tree but not a new root.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};

@@ -9,7 +9,7 @@ use crate::coach::chances::{Evaluation, Loss, Mark};
 use crate::search::Limits;
 
 /// The nodes of each look at a position under [`Effort::Auto`].
-const LOOKS: [u64; 5] = [3_000, 3_000, 12_000, 40_000, 120_000];
+const LOOKS: [u64; 5] = [3_000, 5_000, 12_000, 40_000, 120_000];
 /// A search for more lines than this gets longer, or each would be too shallow to trust.
 const LINES_PER_LOOK: usize = 3;
 
@@ -71,7 +71,7 @@ impl Effort {
         match last {
             Look::Aside | Look::Glance => (is_error || jump > 2.5).then_some(Look::Usual),
             Look::Usual => (is_error || jump > 5.0).then_some(Look::Long),
-            Look::Long => is_near(Mark::Mistake, 2.5).then_some(Look::Longest),
+            Look::Long => is_near(Mark::Mistake, 3.5).then_some(Look::Longest),
             Look::Longest => None,
         }
     }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::games::{Id, StoredGame};
 use super::repertoires::{Lines, StoredRepertoire};
 use super::store::Store;
-use super::trails::{Record, move_to};
+use super::trails::{Outcomes, move_to};
 use crate::book;
 use crate::chess::{Color, Game, Move};
 
@@ -33,7 +33,7 @@ pub struct Departure {
     pub leaver: Leaver,
     /// What the repertoire has in its place.
     pub expected: Vec<Move>,
-    pub record: Record,
+    pub record: Outcomes,
     /// Each with the plies up to and with the move.
     games: FxHashMap<Id, usize>,
 }
@@ -41,7 +41,7 @@ pub struct Departure {
 impl Store {
     /// The most frequent first.
     pub fn departures(&self, repertoire: &StoredRepertoire) -> Result<Vec<Departure>> {
-        let (lines, mut found) = (repertoire.lines(), FxHashMap::<_, (Record, FxHashMap<_, _>)>::default());
+        let (lines, mut found) = (repertoire.lines(), FxHashMap::<_, (Outcomes, FxHashMap<_, _>)>::default());
         self.each_trail(|trail| {
             if trail.side == repertoire.side
                 && let Some((ply, key)) = lines.last_of(trail.keys())
@@ -104,7 +104,7 @@ impl Lines {
             mv: move_to(stop.game.position(), next)?,
             leaver,
             expected: stop.moves.clone(),
-            record: Record::default(),
+            record: Outcomes::default(),
             games: FxHashMap::default(),
         })
     }

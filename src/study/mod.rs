@@ -31,5 +31,5 @@ pub use reviewer::{Progress, Reviewer};
 pub use schedule::{Card, Day, Deck, Question, Training};
 pub use sparring::{Challenge, Sparring};
 pub use store::Store;
-pub use trails::Record;
+pub use trails::Outcomes;
 pub use variations::game_after;

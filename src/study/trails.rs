@@ -21,7 +21,7 @@ pub(super) struct Trail<'a> {
 /// How some games went for the user.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Score"))]
-pub struct Record {
+pub struct Outcomes {
     pub games: usize,
     pub wins: usize,
     pub draws: usize,
@@ -36,8 +36,8 @@ pub(super) fn keys(game: &PgnGame) -> Vec<u8> {
 impl Store {
     /// How the user has scored with a side from a position, by the move that came next if one did. The
     /// most played comes first.
-    pub fn records_from(&self, position: &Position, side: Color) -> Result<Vec<(Option<Move>, Record)>> {
-        let (key, mut by_next) = (book::key(position), FxHashMap::<_, Record>::default());
+    pub fn records_from(&self, position: &Position, side: Color) -> Result<Vec<(Option<Move>, Outcomes)>> {
+        let (key, mut by_next) = (book::key(position), FxHashMap::<_, Outcomes>::default());
         self.each_trail(|trail| {
             if let Some(ply) = trail.find(key).filter(|_| trail.side == side) {
                 by_next.entry(trail.key(ply + 1)).or_default().add(trail.half_points);
@@ -84,7 +84,7 @@ impl Trail<'_> {
     }
 }
 
-impl Record {
+impl Outcomes {
     pub(super) fn add(&mut self, half_points: Option<u8>) {
         self.games += 1;
         self.losses += usize::from(half_points == Some(0));

@@ -1,4 +1,5 @@
 //! The engines that the user waits for: the coach, the one behind the live lines, and the opponent.
+//! Background reviews stop while the coach answers a question.
 
 use std::time::{Duration, Instant};
 

@@ -1,5 +1,5 @@
 //! HTTP. It listens on loopback, and answers only requests for its own secret address that come from its own
-//! page. All asynchronous code is here.
+//! page. All asynchronous code is here. A closed connection interrupts its search.
 
 use std::convert::Infallible;
 use std::io::{self, BufWriter, Write};

@@ -17,7 +17,7 @@ use crate::front::study::server::Tell;
 use crate::notation::CastlingStyle;
 use crate::notation::pgn::PgnGame;
 use crate::search::Line;
-use crate::study::{Edit, Id, Kind, Note, Record, StoredGame};
+use crate::study::{Edit, Id, Kind, Note, Outcomes, StoredGame};
 use crate::tablebase::{ProbeResult, Tablebases};
 
 /// Of a live line.
@@ -102,7 +102,7 @@ pub enum Sight {
     },
     /// The user's games from here, by the next move.
     Records {
-        records: Vec<(Option<Step>, Record)>,
+        records: Vec<(Option<Step>, Outcomes)>,
     },
 }
 

@@ -10,7 +10,7 @@ use crate::coach::{Analyst, Effort, tags};
 use crate::front::page::Step;
 use crate::front::study::app::Call;
 use crate::notation::{CastlingStyle, excerpt};
-use crate::study::{Added, Day, Deck, Departure, Filter, Id, Leaver, Record, Training};
+use crate::study::{Added, Day, Deck, Departure, Filter, Id, Leaver, Outcomes, Training};
 
 const AUDIT_EFFORT: Effort = Effort::Nodes(30_000);
 const AUDITED_POSITIONS: usize = 5_000;
@@ -45,7 +45,7 @@ pub struct Exit {
     line: OpeningLine,
     leaver: Leaver,
     expected: Vec<Step>,
-    record: Record,
+    record: Outcomes,
 }
 
 #[derive(Deserialize)]

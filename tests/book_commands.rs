@@ -329,7 +329,7 @@ fn a_made_book_is_the_one_that_polyglot_makes() {
     let arguments = ["make-book", "-pgn", "games.pgn", "-bin", "theirs.bin", "-max-ply", PLIES];
     assert_cmd::Command::new("/usr/games/polyglot").current_dir(&folder).args(arguments).unwrap();
     let [ours, theirs] = ["own.bin", "theirs.bin"].map(|name| {
-        let book = Book::open(&folder.path().join(name)).unwrap();
+        let book = Book::open(folder.path().join(name)).unwrap();
         book.entries()
             .map(Result::unwrap)
             .filter(|entry| entry.key != 0)

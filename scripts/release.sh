@@ -29,7 +29,7 @@ fi
 
 name=$("$native" --version | tr ' ' -)-$target
 mkdir -p "$stage/$name/completions"
-cp -R "$engine" "$built"/{bratec-go,pbrain-bratec}"$(suffix "$target")" LICENSE README.md CHANGELOG.md docs "$stage/$name"
+cp -R "$engine" "$built"/{bratec-go,pbrain-bratec}"$(suffix "$target")" LICENSE README.md CHANGELOG.md CONTRIBUTING.md docs "$stage/$name"
 "$(command -v python3 || echo python)" scripts/licences.py "$target" bratec bratec-go bratec-gomoku \
   >"$stage/$name/LICENSE-THIRD-PARTY"
 "$native" manual "$stage/$name/man"

@@ -1,4 +1,4 @@
-//! What the fuzz targets share. `docs/testing.md` says how to run them.
+//! What the fuzz targets share. `CONTRIBUTING.md` says how to run them.
 
 use std::path::PathBuf;
 use std::sync::LazyLock;

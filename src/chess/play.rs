@@ -1,4 +1,5 @@
-//! Making moves. A move yields a new position, so nothing is ever unmade.
+//! Making moves. A move yields a new position, so nothing is ever unmade: a split point can own its
+//! position, and an aborted search has nothing to undo.
 
 use super::PieceKind::{King, Knight, Pawn, Rook};
 use super::{

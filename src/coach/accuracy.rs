@@ -7,7 +7,8 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use super::chances::Mark;
 use super::verdict::Verdict;
 
-/// With more centipawns than this either way, any sensible move is as good as the best.
+/// With more centipawns than this either way, any sensible move is as good as the best. Leaving those out
+/// means that neither resigning early nor playing on earns accuracy.
 const OPEN_GAME: i32 = 400;
 /// The typical loss, in points of winning chances, that halves the accuracy.
 const HALVING: f64 = 15.0;

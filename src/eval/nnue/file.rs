@@ -1,4 +1,25 @@
 //! The network file: a header, the weights in little-endian order, and a checksum of both.
+//!
+//! Version 2:
+//!
+//! | Bytes | Content |
+//! |---|---|
+//! | 8 | `BRATECNN` |
+//! | 3 × 4 | Version, width (half the sums; a multiple of 32, up to 4,096), output buckets (up to 32) |
+//! | 32 | The king bucket (below 32) of each square on files a to d, rank by rank |
+//! | 4 | 1 with threat inputs, else 0 |
+//! | 2 each | Piece weights by bucket, piece, square and sum; then the biases |
+//! | 1 each | Threat weights by target, attacker, square and sum |
+//! | | Each head, as `src/eval/nnue/head.rs` lists its fields |
+//! | 4 | CRC-32 of all before it |
+//!
+//! Piece weights lie within ±2 and threat weights within ±0.5, and 1.0 is 255. There are 8,448 threat inputs.
+//! The output is the logit of the expected result, and 160 centipawns make one unit.
+//!
+//! Version 1 has one sum for each unit of width, which is clipped and squared (SCReLU), and neither threats nor their flag.
+//! After its biases come 16-bit output weights by bucket, perspective and sum, and a 32-bit bias for each bucket.
+//! The engine plays it as it is. The trainer turns it into version 2 by doubling each sum,
+//! which keeps its scores but for rounding.
 
 use std::fs::File;
 use std::io::{self, Read};

@@ -1,5 +1,5 @@
 //! The neural evaluation: an efficiently updatable network (NNUE). `docs/training.md` describes its shape
-//! and its file.
+//! and its training.
 //!
 //! A position switches on `features`; the `network` sums their weights in one of the `accumulators` for
 //! each side; and a `head` turns both sums into a score. The trainer runs the very same code.

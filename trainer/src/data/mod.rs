@@ -1,4 +1,4 @@
-//! Training data: files of game records, each holding labelled positions. `docs/training.md` has the format.
+//! Training data: files of game records, each holding labelled positions.
 
 mod record;
 mod sample;

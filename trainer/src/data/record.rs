@@ -1,4 +1,16 @@
 //! One game's samples behind a header. Records stand alone, so files can be appended to and joined.
+//!
+//! Numbers are little-endian.
+//!
+//! | Bytes | Content |
+//! |---|---|
+//! | 4 | `BRTD` |
+//! | 4 | CRC-32 of the rest of the record |
+//! | 2 + 2 | Version, number of positions |
+//! | 8 + 8 | Seed, game number |
+//! | 28 each | A position: occupied squares (8); four bits for each piece, from a1 up (16); centipawns for the mover (2); side to move (1); result for the mover (1: 0 unknown, 1 loss, 2 draw, 3 win) |
+//!
+//! A piece is twice its kind (pawn 0 to king 5), plus 1 for Black.
 
 use std::fmt;
 

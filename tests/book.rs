@@ -110,7 +110,7 @@ fn damaged_books_are_refused() {
     ] {
         assert!(Book::from_bytes(bytes).err().unwrap().to_string().ends_with(cause));
     }
-    assert_eq!(Book::open(&std::env::temp_dir()).err().unwrap().to_string(), "it is not a regular file");
+    assert_eq!(Book::open(std::env::temp_dir()).err().unwrap().to_string(), "it is not a regular file");
 }
 
 #[test]

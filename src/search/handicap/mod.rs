@@ -1,4 +1,4 @@
-//! Play at a chosen rating. The [policy](crate::policy) says which moves come to mind, a small search of its
+//! Play at a chosen rating. The `policy` says which moves come to mind, a small search of its
 //! own weighs them, and below the top levels a `lapse` may overrule it. The main search has no say in the move,
 //! and only gives its `scores`. On a clock the answer comes at a person's `pace`. `docs/playing.md` gives the
 //! calibration.

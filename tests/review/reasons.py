@@ -319,7 +319,8 @@ def main() -> None:
     with open(sys.argv[1], encoding="utf-8") as file, chess.syzygy.open_tablebase(sys.argv[2]) as tables:
         for record in map(json.loads, file):
             if record["ply"] == 1:
-                game = Board(record["fen"])
+                game = Board(record["fen"], chess960=True)
+                game.chess960 = game.has_chess960_castling_rights()
             if record["text"]:
                 seen["comments"] += 1
                 reader = Reader(game, record, tables, seen)

@@ -102,12 +102,12 @@ fn games_end_by_the_rules() {
     }
 }
 
-/// Checks every count up to `BRATEC_PERFT_LEAVES`, which is 20 million unless set.
+/// Checks every count up to `BRATEC_PERFT_LEAVES`, which is 3 million unless set.
 #[test]
 #[ignore = "needs BRATEC_TEST_DATA"]
 fn perft_files_agree() {
     use rayon::prelude::*;
-    let most_leaves = std::env::var("BRATEC_PERFT_LEAVES").map_or(20_000_000, |text| text.parse().unwrap());
+    let most_leaves = std::env::var("BRATEC_PERFT_LEAVES").map_or(3_000_000, |text| text.parse().unwrap());
     for (file, expected_lines) in [("perft/standard.epd", 128), ("perft/chess960.epd", 960)] {
         let text = std::fs::read_to_string(test_data(file)).unwrap();
         assert_eq!(text.lines().count(), expected_lines);

@@ -3,13 +3,13 @@
 use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
+use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
 use super::games::{self, Id, Kind, NewGame, StoredGame};
 use super::store::{Json, Queries, Store};
 use super::{repertoires, variations};
 use crate::chess::Position;
-use crate::coach::report::Heading;
 use crate::notation::pgn::PgnGame;
 
 const LONGEST_NOTE: usize = 20_000;
@@ -21,7 +21,7 @@ const LONGEST_NOTE: usize = 20_000;
 pub enum Edit {
     /// Keeps its moves.
     Add,
-    /// Keeps them, with this note in place of any other.
+    /// Keeps them, with this note in place of any other. A chapter must have them already.
     Note(String),
     /// Takes its last move out, with all that follows it.
     Remove,
@@ -47,7 +47,7 @@ impl Store {
     /// Each edit stands by itself, so that two pages on one game lose none of each other's.
     pub fn edit(&self, id: Id, moves: &[String], edit: &Edit) -> Result<()> {
         self.write(|db| {
-            let StoredGame { kind, mut game, side, repertoire } = games::load(db, id)?;
+            let StoredGame { kind, mut game, repertoire, .. } = games::load(db, id)?;
             let (path, is_fixed) = (variations::parse_path(&game.start, moves)?.0, kind == Kind::Game);
             if let Edit::Remove = edit {
                 let main_line: Vec<_> = game.main_line.plies.iter().map(|ply| ply.mv).collect();
@@ -56,6 +56,9 @@ impl Store {
                 variations::remove(&mut game.main_line, &path);
                 let below = "DELETE FROM notes WHERE game = ? AND instr(path, rtrim(?, ']')) = 1";
                 db.run(below, (id, Json(moves)))?;
+            } else if kind == Kind::Chapter && matches!(edit, Edit::Note(_)) {
+                let is_there = variations::depth_of(&game.main_line, &path) == path.len();
+                ensure!(is_there, "the move is not in the repertoire");
             } else {
                 variations::add(&mut game.main_line, &path, is_fixed);
             }
@@ -64,17 +67,18 @@ impl Store {
                 db.run("REPLACE INTO notes VALUES (?, ?, ?)", (id, Json(moves), text.trim()))?;
                 db.run("DELETE FROM notes WHERE game = ? AND text = ''", [id])?;
             }
-            db.run("UPDATE texts SET pgn = ? WHERE game = ?", (games::text_of(&game)?, id))?;
-            if !is_fixed {
-                db.run("UPDATE games SET heading = ? WHERE id = ?", (Json(Heading::new(&game, side)), id))?;
-            }
+            games::save(db, id, &game)?;
             repertoire.map_or(Ok(()), |id| repertoires::renew_cards(db, id))
         })
     }
 
     pub fn notes(&self, id: Id) -> Result<Vec<Note>> {
-        self.read().rows("SELECT path, text FROM notes WHERE game = ?", [id], |row| {
-            Ok(Note { path: row.get::<_, Json<_>>(0)?.0, text: row.get(1)? })
-        })
+        notes(&self.read(), id)
     }
+}
+
+pub(super) fn notes(db: &Connection, id: Id) -> Result<Vec<Note>> {
+    db.rows("SELECT path, text FROM notes WHERE game = ?", [id], |row| {
+        Ok(Note { path: row.get::<_, Json<_>>(0)?.0, text: row.get(1)? })
+    })
 }

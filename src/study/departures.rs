@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::games::{Id, StoredGame};
 use super::repertoires::{Lines, StoredRepertoire};
 use super::store::Store;
-use super::trails::{Outcomes, move_to};
+use super::trails::{self, Outcomes, move_to};
 use crate::book;
 use crate::chess::{Color, Game, Move};
 
@@ -42,7 +42,7 @@ impl Store {
     /// The most frequent first.
     pub fn departures(&self, repertoire: &StoredRepertoire) -> Result<Vec<Departure>> {
         let (lines, mut found) = (repertoire.lines(), FxHashMap::<_, (Outcomes, FxHashMap<_, _>)>::default());
-        self.each_trail(|trail| {
+        trails::each(&self.read(), |trail| {
             if trail.side == repertoire.side
                 && let Some((ply, key)) = lines.last_of(trail.keys())
                 && let Some(next) = trail.key(ply + 1)

@@ -3,12 +3,13 @@
 use std::io::Write;
 
 use anyhow::Result;
+use rusqlite::Connection;
 use serde_json::json;
 
-use super::games::{Id, StoredGame};
+use super::games::{self, Id, StoredGame};
 use super::schedule::Question;
 use super::store::{Queries, Store};
-use super::variations;
+use super::{boards, reviews, variations};
 use crate::notation::CastlingStyle;
 use crate::notation::pgn::PgnGame;
 
@@ -29,18 +30,7 @@ impl Store {
 
     /// With the user's notes, and then the coach's comments.
     pub fn annotated(&self, id: Id) -> Result<PgnGame> {
-        let StoredGame { mut game, repertoire, side, .. } = self.game(id)?;
-        for note in self.notes(id)? {
-            let (path, _) = variations::parse_path(&game.start, &note.path)?;
-            variations::comment(&mut game.main_line, &path, &note.text);
-        }
-        if let Some(name) =
-            self.read().value::<String>("SELECT name FROM repertoires WHERE id = ?", [repertoire])?
-        {
-            game.tags.set("Repertoire", name);
-            side.inspect(|side| game.tags.set("Orientation", side.to_string().to_lowercase()));
-        }
-        Ok(self.review(id, &game)?.map_or(game, |(review, effort)| review.annotated(effort)))
+        annotated(&self.read(), id)
     }
 
     /// A line of JSON for each exercise that has been answered.
@@ -63,4 +53,17 @@ impl Store {
         }
         Ok(())
     }
+}
+
+pub(super) fn annotated(db: &Connection, id: Id) -> Result<PgnGame> {
+    let StoredGame { mut game, repertoire, side, .. } = games::load(db, id)?;
+    for note in boards::notes(db, id)? {
+        let (path, _) = variations::parse_path(&game.start, &note.path)?;
+        variations::comment(&mut game.main_line, &path, &note.text);
+    }
+    if let Some(name) = db.value::<String>("SELECT name FROM repertoires WHERE id = ?", [repertoire])? {
+        game.tags.set("Repertoire", name);
+        side.inspect(|side| game.tags.set("Orientation", side.to_string().to_lowercase()));
+    }
+    Ok(reviews::load(db, id, &game)?.map_or(game, |(review, effort)| review.annotated(effort)))
 }

@@ -5,7 +5,7 @@ use rusqlite::Connection;
 use serde::Serialize;
 
 use super::store::{Json, Queries, Store};
-use super::trails;
+use super::{merge, schedule, trails};
 use crate::book;
 use crate::chess::Color;
 use crate::coach::MAX_PLIES;
@@ -49,6 +49,8 @@ pub(super) struct NewGame {
     keys: Vec<u8>,
     pub repertoire: Option<Id>,
     pub level: Option<u32>,
+    /// Whether the user has just named their side, which then replaces a stored one.
+    pub is_side_given: bool,
 }
 
 impl Store {
@@ -56,9 +58,9 @@ impl Store {
         load(&self.read(), id)
     }
 
-    /// With its review, notes and exercises.
+    /// With its review, its notes and the exercises that no other game shares.
     pub fn remove_game(&self, id: Id) -> Result<()> {
-        self.write(|db| db.run("DELETE FROM games WHERE id = ? AND kind != 'chapter'", [id]).map(drop))
+        self.write(|db| remove(db, &[id]))
     }
 }
 
@@ -80,16 +82,32 @@ impl NewGame {
         let moment = format!("{} {}", heading.date.as_deref().unwrap_or_default(), time.unwrap_or_default());
         let identity = (kind == Kind::Game).then(|| identity(game, &heading, time));
         let (pgn, keys) = (text_of(game)?, trails::keys(game));
-        Ok(Self { kind, identity, moment, heading, pgn, keys, repertoire: None, level: None })
+        Ok(Self {
+            kind,
+            identity,
+            moment,
+            heading,
+            pgn,
+            keys,
+            repertoire: None,
+            level: None,
+            is_side_given: false,
+        })
     }
 
-    /// Also tells whether it is new.
+    /// Merges it into the same game if that is stored. Also tells whether it is new, or newly the user's.
     pub fn insert(&self, db: &Connection) -> Result<(Id, bool)> {
-        let Self { kind, identity, moment, heading, pgn, keys, repertoire, level } = self;
+        let Self { kind, identity, moment, heading, pgn, keys, repertoire, level, is_side_given } = self;
         if let Some(id) = db.value("SELECT id FROM games WHERE identity = ?", [identity])? {
-            // The user may have said only now who they are in it.
-            let claim = "UPDATE games SET heading = ?, is_waiting = 1 WHERE id = ? AND side IS NULL";
-            let is_claimed = heading.side.is_some() && db.run(claim, (Json(heading), id))? > 0;
+            // The user may have said only now who they are in it, or have said it wrongly before.
+            let claim = "UPDATE games SET heading = ?1, is_waiting = 1
+                         WHERE id = ?2 AND (side IS NULL OR ?3 AND side != ?1 ->> 'side')";
+            let is_claimed = heading.side.is_some() && db.run(claim, (Json(heading), id, is_side_given))? > 0;
+            if is_claimed {
+                db.run("DELETE FROM summaries WHERE game = ?", [id])?;
+                schedule::remove_errors(db, &[id])?;
+            }
+            merge::merge(db, id, pgn)?;
             return Ok((id, is_claimed));
         }
         db.run(
@@ -133,6 +151,22 @@ pub(super) fn load(db: &Connection, id: Id) -> Result<StoredGame> {
         Ok(StoredGame { kind, game, side: heading.side, repertoire: row.get(3)? })
     })?;
     found.pop().with_context(|| format!("there is no game {id}"))
+}
+
+/// Stores a changed game. Only a board's or a chapter's main line may differ.
+pub(super) fn save(db: &Connection, id: Id, game: &PgnGame) -> Result<()> {
+    db.run("UPDATE texts SET pgn = ? WHERE game = ?", (text_of(game)?, id))?;
+    let sql = "SELECT heading FROM games WHERE id = ? AND kind != 'game'";
+    if let Some(Json(Heading { side, .. })) = db.value(sql, [id])? {
+        db.run("UPDATE games SET heading = ? WHERE id = ?", (Json(Heading::new(game, side)), id))?;
+    }
+    Ok(())
+}
+
+pub(super) fn remove(db: &Connection, ids: &[Id]) -> Result<()> {
+    schedule::remove_errors(db, ids)?;
+    let sql = "DELETE FROM games WHERE id IN (SELECT value FROM json_each(?)) AND kind != 'chapter'";
+    db.run(sql, [Json(ids)]).map(drop)
 }
 
 /// Nothing is stored that could not be read again.

@@ -1,4 +1,4 @@
-//! Adding games, of which only the new ones are stored.
+//! Adding games, each of which is stored once.
 
 use std::cmp::Reverse;
 
@@ -84,7 +84,10 @@ impl<'a> Import<'a> {
             _ => {}
         }
         match NewGame::new(Kind::Game, game, found.map(|(_, side)| side)) {
-            Ok(game) => self.batch.push(game),
+            Ok(mut game) => {
+                game.is_side_given = self.given.is_some() && matches!(found, Some((0, _)));
+                self.batch.push(game);
+            }
             Err(cause) => self.added.note(format!("{}: {cause}", excerpt(&names.join(" – ")))),
         }
         if self.batch.len() < BATCH { Ok(()) } else { self.flush() }

@@ -11,6 +11,7 @@ mod export;
 mod filter;
 mod games;
 mod import;
+mod merge;
 mod players;
 mod repertoires;
 mod reviewer;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use rusqlite::Connection;
 
-use super::games::Id;
+use super::games::{self, Id};
 use super::sparring::OPPONENT;
 use super::store::{Json, Queries, Store};
 use crate::chess::Color;
@@ -27,9 +27,7 @@ impl Store {
                 let (id, Json(Heading { players, side, .. })) = <(Id, _)>::try_from(row)?;
                 Ok(side.filter(|&side| is_meant(&players[side]) && players[!side] != OPPONENT).map(|_| id))
             })?;
-            for id in games.into_iter().flatten() {
-                db.run("DELETE FROM games WHERE id = ?", [id])?;
-            }
+            games::remove(db, &games.into_iter().flatten().collect::<Vec<_>>())?;
             db.set(SETTING, &all(db)?.into_iter().filter(|known| !is_meant(known)).collect::<Vec<_>>())
         })
     }

@@ -1,5 +1,7 @@
 //! The user's repertoires. Each game of a repertoire's PGN is a chapter, which is edited like any board.
 
+use std::cmp::Reverse;
+
 use anyhow::{Context, Result, ensure};
 use rusqlite::Connection;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -7,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::games::{self, Id, Kind, NewGame};
 use super::import::Added;
 use super::store::{Json, Queries, Store};
-use super::{schedule, variations};
+use super::{merge, schedule, variations};
 use crate::book::{self, Repertoire, for_each_move, is_condemned};
 use crate::chess::{Color, Game, Move, Position};
 use crate::notation::pgn::{self, PgnGame};
@@ -17,6 +19,9 @@ use crate::notation::text::Source;
 const MOST_MOVES: usize = 20_000;
 /// No opening is longer.
 const DEEPEST: usize = 200;
+
+/// Each with the key of its position.
+type Moves = FxHashSet<(u64, Move)>;
 
 pub struct StoredRepertoire {
     pub id: Id,
@@ -42,8 +47,8 @@ pub(super) struct Stop {
 }
 
 impl Store {
-    /// Adds chapters to the repertoire of this name and side, which it makes if need be. A chapter that
-    /// brings no new move is left out.
+    /// Adds chapters to the repertoire of this name and side, which it makes if need be. A chapter with the
+    /// start and the title of a stored one is merged into that, and counts as new if it changes it.
     pub fn add_repertoire<'s>(
         &self,
         name: &str,
@@ -61,16 +66,21 @@ impl Store {
             }
             ensure!(size <= MOST_MOVES, "a repertoire has {MOST_MOVES} moves at most");
         }
-        ensure!(size > 0, "{}", added.problems.first().map_or("there is no move in it", String::as_str));
+        let has_content = size > 0 || chapters.iter().any(|it| !it.main_line.comments.is_empty());
+        ensure!(has_content, "{}", added.problems.first().map_or("there is no move in it", String::as_str));
         let id = self.write(|db| {
             db.run("INSERT OR IGNORE INTO repertoires (name, side) VALUES (?, ?)", (name, Json(side)))?;
             let id =
                 db.value("SELECT id FROM repertoires WHERE name = ? AND side = ?", (name, Json(side)))?;
             let stored = load(db, id.context("the store is damaged")?)?;
-            let known: FxHashSet<_> = stored.chapters.iter().flat_map(|(_, game)| moves_of(game)).collect();
-            for chapter in &chapters {
-                if moves_of(chapter).iter().all(|it| known.contains(it)) {
-                    added.known += 1;
+            let shunned = stored.shunned();
+            let known: Vec<_> =
+                stored.chapters.iter().map(|(id, game)| (*id, game, moves_of(game))).collect();
+            for chapter in &mut chapters {
+                condemn(&mut chapter.main_line, chapter.start, &shunned);
+                if let Some(id) = earlier_version(chapter, &known) {
+                    let is_changed = merge::merge(db, id, &games::text_of(chapter)?)?;
+                    *if is_changed { &mut added.new } else { &mut added.known } += 1;
                     continue;
                 }
                 let mut new = NewGame::new(Kind::Chapter, chapter, Some(side))?;
@@ -114,7 +124,11 @@ impl Store {
             variations::add(&mut chapter.main_line, &path, false);
             for (id, chapter) in &mut chapters {
                 if let Some(mv) = refuted {
-                    condemn(&mut chapter.main_line, chapter.start, (book::key(before.position()), mv));
+                    condemn(
+                        &mut chapter.main_line,
+                        chapter.start,
+                        &Moves::from_iter([(book::key(before.position()), mv)]),
+                    );
                 }
                 db.run(
                     "UPDATE texts SET pgn = ?1 WHERE game = ?2 AND pgn != ?1",
@@ -127,12 +141,28 @@ impl Store {
 }
 
 impl StoredRepertoire {
+    pub fn title_of(chapter: &PgnGame) -> Option<&str> {
+        ["ChapterName", "Event", "White"].into_iter().find_map(|tag| chapter.tags.known(tag))
+    }
+
     pub fn book(&self) -> Repertoire {
         Repertoire::from_games(self.chapters.iter().map(|(_, game)| game.clone()).collect())
     }
 
     pub fn moves_in(&self, position: &Position) -> Vec<Move> {
         self.lines().positions.remove(&book::key(position)).map_or(Vec::new(), |stop| stop.moves)
+    }
+
+    /// The user's own moves that are marked as bad wherever they stand.
+    fn shunned(&self) -> Moves {
+        let (mut bad, mut good) = (Moves::default(), Moves::default());
+        for (_, chapter) in &self.chapters {
+            for_each_move(&chapter.main_line, chapter.start, &mut |position, mv, ply| {
+                let is_bad = position.side_to_move() == self.side && is_condemned(ply);
+                if is_bad { &mut bad } else { &mut good }.insert((book::key(position), mv));
+            });
+        }
+        &bad - &good
     }
 
     pub(super) fn lines(&self) -> Lines {
@@ -176,21 +206,32 @@ fn size_of(line: &pgn::Variation, depth: usize) -> Result<usize> {
     Ok(line.plies.len() + variations.map(|(at, it)| size_of(it, depth + at)).sum::<Result<usize>>()?)
 }
 
-/// Marks a move with `?` wherever it is played in the position with this key.
-fn condemn(line: &mut pgn::Variation, mut position: Position, (key, mv): (u64, Move)) {
+/// Marks these moves with `?` wherever they are played.
+fn condemn(line: &mut pgn::Variation, mut position: Position, moves: &Moves) {
     for ply in &mut line.plies {
-        ply.variations.iter_mut().for_each(|variation| condemn(variation, position, (key, mv)));
-        if ply.mv == Some(mv) && book::key(&position) == key && !is_condemned(ply) {
+        ply.variations.iter_mut().for_each(|variation| condemn(variation, position, moves));
+        if ply.mv.is_some_and(|mv| moves.contains(&(book::key(&position), mv))) && !is_condemned(ply) {
             ply.nags.insert(0, pgn::Nag::MISTAKE);
         }
         position = ply.played_in(&position);
     }
 }
 
-fn moves_of(chapter: &PgnGame) -> Vec<(u64, Move)> {
-    let mut moves = Vec::new();
-    for_each_move(&chapter.main_line, chapter.start, &mut |it, mv, _| moves.push((book::key(it), mv)));
+fn moves_of(chapter: &PgnGame) -> Moves {
+    let mut moves = Moves::default();
+    for_each_move(&chapter.main_line, chapter.start, &mut |it, mv, _| moves.extend([(book::key(it), mv)]));
     moves
+}
+
+/// Of the stored chapters with the same start and title, the one that is most like it.
+fn earlier_version(chapter: &PgnGame, known: &[(Id, &PgnGame, Moves)]) -> Option<Id> {
+    let name = |game| (StoredRepertoire::title_of(game), book::key(&game.start));
+    let (own, moves) = (name(chapter), moves_of(chapter));
+    let namesakes = known.iter().filter(|(_, game, _)| name(game) == own);
+    let best = namesakes.max_by_key(|(_, game, stored)| {
+        (stored.intersection(&moves).count(), Reverse(stored.len()), game.main_line == chapter.main_line)
+    });
+    best.map(|(id, ..)| *id)
 }
 
 pub(super) fn load(db: &Connection, id: Id) -> Result<StoredRepertoire> {

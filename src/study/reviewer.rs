@@ -8,6 +8,7 @@ use parking_lot::{Condvar, Mutex};
 use serde::Serialize;
 
 use super::games::Id;
+use super::reviews;
 use super::store::Store;
 use crate::coach::{Analyst, AnalystError, Effort, Evidence, Interrupt, Review, Turn};
 use crate::notation::pgn::PgnGame;
@@ -151,7 +152,8 @@ impl Reviewer {
     /// A game that cannot be searched stays taken, so that it does not block the rest.
     fn review(&self, id: Id, analyst: &mut Analyst) -> Result<()> {
         let game = self.store.game(id)?.game;
-        let stored = self.store.evidence(id)?.filter(|(it, _)| Review::new(game.clone(), it).is_some());
+        let stored = reviews::evidence(&self.store.read(), id)?;
+        let stored = stored.filter(|(it, _)| Review::new(game.clone(), it).is_some());
         let (evidence, effort) = match stored {
             Some(stored) => stored,
             None => (self.examine(&game, analyst).with_context(|| format!("game {id}"))?, self.effort),

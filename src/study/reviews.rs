@@ -1,6 +1,7 @@
 //! The stored reviews, and which games still wait for one.
 
 use anyhow::{Context, Result};
+use rusqlite::Connection;
 
 use super::games::{self, Id};
 use super::schedule;
@@ -12,16 +13,8 @@ use crate::notation::pgn::PgnGame;
 impl Store {
     /// Of a stored game, which is given since its variations may have changed.
     pub fn review(&self, id: Id, game: &PgnGame) -> Result<Option<(Review, Effort)>> {
-        let evidence = self.evidence(id)?;
-        Ok(evidence.and_then(|(evidence, effort)| Some((Review::new(game.clone(), &evidence)?, effort))))
-    }
-
-    /// What cannot be read counts as missing, and is searched again.
-    pub(super) fn evidence(&self, id: Id) -> Result<Option<(Vec<Evidence>, Effort)>> {
-        let sql = "SELECT evidence, effort FROM reviews WHERE game = ? AND version <= ?";
-        let found =
-            self.read().rows(sql, (id, Evidence::VERSION), |row| Ok(row.get(0).ok().zip(row.get(1).ok())))?;
-        Ok(found.into_iter().flatten().next().map(|(Json(evidence), Json(effort))| (evidence, effort)))
+        let evidence = evidence(&self.read(), id)?;
+        Ok(rebuild(game, evidence))
     }
 
     /// Keeps the evidence on each game's main line, and makes its summary and its exercises.
@@ -64,4 +57,19 @@ impl Store {
             found => Ok(found),
         }
     }
+}
+
+pub(super) fn load(db: &Connection, id: Id, game: &PgnGame) -> Result<Option<(Review, Effort)>> {
+    Ok(rebuild(game, evidence(db, id)?))
+}
+
+fn rebuild(game: &PgnGame, stored: Option<(Vec<Evidence>, Effort)>) -> Option<(Review, Effort)> {
+    stored.and_then(|(evidence, effort)| Some((Review::new(game.clone(), &evidence)?, effort)))
+}
+
+/// What cannot be read counts as missing, and is searched again.
+pub(super) fn evidence(db: &Connection, id: Id) -> Result<Option<(Vec<Evidence>, Effort)>> {
+    let sql = "SELECT evidence, effort FROM reviews WHERE game = ? AND version <= ?";
+    let found = db.rows(sql, (id, Evidence::VERSION), |row| Ok(row.get(0).ok().zip(row.get(1).ok())))?;
+    Ok(found.into_iter().flatten().next().map(|(Json(evidence), Json(effort))| (evidence, effort)))
 }

@@ -4,10 +4,12 @@ use anyhow::{Context, Result};
 use chrono::DateTime;
 use rs_fsrs::{FSRS, Parameters, Rating, State};
 use rusqlite::Connection;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::games::{Id, StoredGame};
+use super::games::{self, Id, StoredGame};
 use super::store::{Json, Queries, Store};
+use super::{reviews, trails};
 use crate::book;
 use crate::chess::{Color, Game, Move};
 use crate::coach::{Mark, Review};
@@ -224,17 +226,55 @@ fn next_id(db: &Connection, deck: &Deck, day: Day, wants_more: bool) -> Result<O
     Ok(None)
 }
 
-/// Makes cards of a side's errors, but not of mere inaccuracies. An error that recurs has one card.
+/// The ply and the theme of each of a side's errors, but not of mere inaccuracies.
+fn errors(review: &Review, side: Color) -> impl Iterator<Item = (usize, &'static str)> {
+    let puzzles = review.puzzles(Some(side)).into_iter();
+    puzzles
+        .filter(|it| it.verdict.mark() != Some(Mark::Inaccuracy))
+        .map(|it| (it.ply, it.verdict.themes().last().map_or("Other errors", |(theme, _)| theme.name())))
+}
+
+/// An error that recurs has one card.
 pub(super) fn add_errors(db: &Connection, game: Id, review: &Review, side: Color) -> Result<()> {
-    for puzzle in review.puzzles(Some(side)).iter().filter(|it| it.verdict.mark() != Some(Mark::Inaccuracy)) {
-        let theme = puzzle.verdict.themes().last().map_or("Other errors", |(theme, _)| theme.name());
+    for (ply, theme) in errors(review, side) {
         db.run(
             "INSERT INTO cards (key, game, ply, theme) VALUES (?, ?, ?, ?) ON CONFLICT (key) WHERE game IS NOT NULL
              DO UPDATE SET theme = excluded.theme WHERE game = excluded.game",
-            (book::key(&puzzle.verdict.position) as i64, game, puzzle.ply, theme),
+            (book::key(&review.verdicts[ply].position) as i64, game, ply, theme),
         )?;
     }
     Ok(())
+}
+
+/// Removes the cards of some games. One whose error another game has too passes to that game.
+pub(super) fn remove_errors(db: &Connection, leaving: &[Id]) -> Result<()> {
+    let theirs = "FROM cards WHERE game IN (SELECT value FROM json_each(?))";
+    let cards = db.rows(&format!("SELECT key, id {theirs}"), [Json(leaving)], |row| {
+        Ok((row.get::<_, i64>(0)? as u64, row.get(1)?))
+    })?;
+    let mut cards: FxHashMap<u64, Id> = cards.into_iter().collect();
+    if cards.is_empty() {
+        return Ok(());
+    }
+    let (gone, mut heirs) = (leaving.iter().collect::<FxHashSet<_>>(), Vec::new());
+    trails::each(db, |trail| {
+        let plies = trail.keys().zip(trail.keys().skip(1)).enumerate();
+        let shared = plies.filter(|(_, (key, _))| cards.contains_key(key) && !gone.contains(&trail.game));
+        heirs.extend(shared.map(|(ply, step)| (trail.game, trail.side, ply, step)));
+    })?;
+    // Thousands of games may pass through an opening position, with a handful of sound moves.
+    let mut sound = FxHashSet::default();
+    for (game, side, ply, step @ (key, _)) in heirs {
+        let Some(&card) = cards.get(&key).filter(|_| !sound.contains(&step)) else { continue };
+        let Some((review, _)) = reviews::load(db, game, &games::load(db, game)?.game)? else { continue };
+        if let Some((_, theme)) = errors(&review, side).find(|it| it.0 == ply) {
+            db.run("UPDATE cards SET game = ?, ply = ?, theme = ? WHERE id = ?", (game, ply, theme, card))?;
+            cards.remove(&key);
+        } else if !review.verdicts[ply].is_error() {
+            sound.insert(step);
+        }
+    }
+    db.run(&format!("DELETE {theirs}"), [Json(leaving)]).map(drop)
 }
 
 /// Makes these the positions that a repertoire has cards for. Those that stay keep their schedule.

@@ -2,6 +2,7 @@
 //! index would make adding games many times slower.
 
 use anyhow::Result;
+use rusqlite::Connection;
 use rustc_hash::FxHashMap;
 
 use super::games::Id;
@@ -38,7 +39,7 @@ impl Store {
     /// most played comes first.
     pub fn records_from(&self, position: &Position, side: Color) -> Result<Vec<(Option<Move>, Outcomes)>> {
         let (key, mut by_next) = (book::key(position), FxHashMap::<_, Outcomes>::default());
-        self.each_trail(|trail| {
+        each(&self.read(), |trail| {
             if let Some(ply) = trail.find(key).filter(|_| trail.side == side) {
                 by_next.entry(trail.key(ply + 1)).or_default().add(trail.half_points);
             }
@@ -52,21 +53,20 @@ impl Store {
     /// The user's games that reach a position, each with the plies that lead there.
     pub(super) fn games_through(&self, position: &Position) -> Result<FxHashMap<Id, usize>> {
         let (key, mut games) = (book::key(position), FxHashMap::default());
-        self.each_trail(|trail| games.extend(trail.find(key).map(|ply| (trail.game, ply))))?;
+        each(&self.read(), |trail| games.extend(trail.find(key).map(|ply| (trail.game, ply))))?;
         Ok(games)
     }
+}
 
-    pub(super) fn each_trail(&self, mut visit: impl FnMut(Trail)) -> Result<()> {
-        let sql = "SELECT id, side = 'black', half_points, keys FROM games JOIN trails ON game = id
+pub(super) fn each(db: &Connection, mut visit: impl FnMut(Trail)) -> Result<()> {
+    let sql = "SELECT id, side = 'black', half_points, keys FROM games JOIN trails ON game = id
                    WHERE side IS NOT NULL";
-        let visited = self.read().rows(sql, [], |row| {
-            let (side, keys) =
-                (Color::ALL[row.get::<_, usize>(1)?], row.get_ref(3)?.as_blob()?.as_chunks().0);
-            visit(Trail { game: row.get(0)?, side, half_points: row.get(2)?, keys });
-            Ok(())
-        });
-        visited.map(drop)
-    }
+    let visited = db.rows(sql, [], |row| {
+        let (side, keys) = (Color::ALL[row.get::<_, usize>(1)?], row.get_ref(3)?.as_blob()?.as_chunks().0);
+        visit(Trail { game: row.get(0)?, side, half_points: row.get(2)?, keys });
+        Ok(())
+    });
+    visited.map(drop)
 }
 
 impl Trail<'_> {

@@ -108,6 +108,18 @@ pub(super) fn remove(line: &mut Variation, path: &Path) {
     }
 }
 
+/// Visits the last move of a path, wherever it is spelt.
+pub(super) fn each_end(line: &mut Variation, path: &Path, visit: &mut impl FnMut(&mut Ply)) {
+    for (at, (ply, mv)) in line.plies.iter_mut().zip(path).enumerate() {
+        ply.variations.iter_mut().for_each(|variation| each_end(variation, &path[at..], visit));
+        if ply.mv != *mv {
+            break;
+        } else if at + 1 == path.len() {
+            visit(ply);
+        }
+    }
+}
+
 /// Adds words to the comment at the end of a path that the tree has.
 pub(super) fn comment(root: &mut Variation, path: &Path, text: &str) {
     // The main line comes first, even where a variation repeats its last move.

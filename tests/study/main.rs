@@ -5,6 +5,7 @@ mod browsers;
 mod client;
 mod commands;
 mod games;
+mod merging;
 mod openings;
 mod play;
 mod safety;

@@ -71,3 +71,13 @@ fn each_game_shows_where_it_left_and_who_left() {
     let exit = &study.ask("game", json!({ "id": 5 }))["exit"];
     assert_eq!([&exit[0], &exit[1], &exit[2]["leaver"]], [&json!("Mine"), &json!(2), &json!("opponent")]);
 }
+
+#[test]
+fn a_note_adds_no_move_to_a_repertoire() {
+    let (study, _folder) = empty();
+    add_repertoire(&study);
+    let note = |mv| json!({ "id": 1, "path": { "fen": START, "moves": [mv] }, "edit": { "note": "Why?" } });
+    assert_eq!(study.refusal("edit", note("a2a4")), "the move is not in the repertoire");
+    study.ask("edit", note("e2e4"));
+    assert!(study.get("api/export/1").contains("1. e4 {Why?} 1... e5"));
+}

@@ -52,3 +52,21 @@ fn only_so_many_new_ones_come_in_a_day_unless_more_are_wanted() {
     let more = study.ask("card", json!({ "deck": {}, "day": day(0), "wants_more": true }));
     assert!(more["card"].is_object() && more["training"]["unseen"] == 2, "{more}");
 }
+
+#[test]
+fn an_exercise_and_its_history_stay_until_the_last_game_with_the_error_goes() {
+    let (study, _folder) = empty();
+    let game = |name| format!("[Black \"{name}\"]\n\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0");
+    for name in ["A", "B", "C"] {
+        study.send(&format!("add_games?player={name}"), game(name)).unwrap();
+        study.await_reviews();
+    }
+    let card = draw(&study, json!({}), 0)["id"].clone();
+    study.ask("answer", json!({ "card": card, "is_right": false }));
+    study.ask("remove_game", json!(1));
+    study.ask("forget_player", json!("B"));
+    assert_eq!(study.ask("decks", day(1))["all"]["due"], 1);
+    assert_eq!(draw(&study, json!({}), 1)["id"], card);
+    study.ask("remove_game", json!(3));
+    assert_eq!(study.ask("decks", day(1))["all"]["cards"], 0);
+}

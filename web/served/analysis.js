@@ -53,7 +53,6 @@ class Analysis {
   #note = element("textarea", {
     id: "note",
     maxlength: 20000,
-    placeholder: "Your note on this move",
     "aria-label": "Your note on this move",
   });
   #more = element("div", { class: "sheet" });
@@ -95,7 +94,6 @@ class Analysis {
     this.#note.oninput = () => {
       this.screen.stop.note = this.#note.value;
       this.#keeper.saveSoon(this.screen.stop, this.#note.value);
-      this.#trials?.settle(this.screen.stop);
       this.screen.refresh(this.screen.stop);
     };
   }
@@ -135,6 +133,15 @@ class Analysis {
     this.#move();
     this.#trials?.settle(this.screen.stop);
     this.#keeper.save(this.screen.stop, "add");
+    this.#showNote();
+  }
+
+  /** A move that is only tried is not saved, so neither could its note be. */
+  #showNote() {
+    const { stop, detour } = this.screen;
+    const isTried = Boolean(this.#trials?.has(stop));
+    const placeholder = isTried ? "Add the move to write a note on it" : "Your note on this move";
+    Object.assign(this.#note, { value: stop.note ?? "", disabled: isTried || detour !== null, placeholder });
   }
 
   async #look() {
@@ -146,7 +153,7 @@ class Analysis {
     this.#trials?.show(screen.stop, steps.length > 0);
     fill(this.#assessment, []);
     fill(this.#records, []);
-    Object.assign(this.#note, { value: screen.stop.note ?? "", disabled: screen.detour !== null });
+    this.#showNote();
 
     const placed = ask("position", path, signal).then(({ fen, legal, outcome }) => {
       [this.#fen, screen.news.legal] = [fen, legal];
@@ -227,7 +234,7 @@ class Analysis {
     const canGo = stop.parent && !detour && (kind !== "game" || !stop.isMain);
     const download = () => element("a", { href: `api/export/${this.#keeper.id}`, download: "game.pgn" }).click();
     const isSaved = kind !== "board" || stop.parent !== null || this.#keeper.id !== null;
-    const removal = "Its review, variations, notes and exercises go with it.";
+    const removal = "Its review, variations, notes and own exercises go with it.";
     fill(this.#more, [
       actions(
         canBePlayed && linkButton(addressOf("play", { fen: this.#fen, side: stage.bottom }), "Play from here"),

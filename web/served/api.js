@@ -38,7 +38,7 @@ const inJson = (question) => ({ body: JSON.stringify(question), headers: { "Cont
 export async function ask(name, question, signal) {
   const request = inJson(question);
   // Browsers keep only small requests alive.
-  const keepalive = name === "edit" && String(request.body).length < 15_000;
+  const keepalive = ["edit", "prefer"].includes(name) && String(request.body).length < 15_000;
   return (await post(name, { ...request, signal, keepalive })).json();
 }
 

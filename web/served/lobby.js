@@ -4,7 +4,7 @@ import { START, fromFen, sideToMove } from "../board/position.js";
 import { thumbnail } from "../board/shapes.js";
 import { actions, capital, card, element, faint, field, form, link, menu, page } from "../dom.js";
 import { ask } from "./api.js";
-import { PlayScreen } from "./play.js";
+import { PlayScreen, forgetPause } from "./play.js";
 
 /** @import { Place } from "../address.js" */
 /** @import { Screen } from "../shell.js" */
@@ -66,6 +66,7 @@ export async function playScreen(place, signal) {
       fen: start.value === "fen" ? fen.value : null,
       repertoire: repertoire()?.[0] ?? null,
     });
+    forgetPause();
     location.replace("#play");
     if (Object.keys(place).length === 0) dispatchEvent(new Event("popstate"));
   }

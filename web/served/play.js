@@ -9,6 +9,7 @@ import { actions, askFirst, button, element, faint, fill, latest, linkButton, pa
 import { MoveList } from "../game/moves.js";
 import { childOf, rootOf } from "../game/tree.js";
 import { settle } from "../notice.js";
+import { keep, recall } from "../preferences.js";
 import { ask } from "./api.js";
 
 /** @import { Child } from "../dom.js" */
@@ -18,6 +19,8 @@ import { ask } from "./api.js";
 /** A reply that comes at once is easily overlooked. */
 const REPLY_MILLISECONDS = 400;
 const LOW_MILLISECONDS = 10_000;
+/** Under this name are kept the turn at which the screen was left, and the time spent on it. */
+const PAUSE = "pause";
 const SIDES = /** @type {const} */ (["white", "black"]);
 
 /** @param {number} milliseconds */
@@ -26,6 +29,8 @@ function reading(milliseconds) {
   if (milliseconds < LOW_MILLISECONDS) return `0:0${(Math.floor(10 * seconds) / 10).toFixed(1)}`;
   return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 }
+
+export const forgetPause = () => keep(PAUSE, "");
 
 export class PlayScreen {
   title = "Play";
@@ -86,7 +91,19 @@ export class PlayScreen {
     stage.seat(side, "You", this.#clockOf(side));
     stage.seat(other(side), "Bratec", element("span", { class: "faint" }, String(level)), this.#clockOf(other(side)));
     this.node = set(stage.node, { "data-playing": true });
-    this.start = () => settle(this.#show(table));
+    this.start = () => {
+      const [plies, spent] = (recall(PAUSE) || "0 0").split(" ").map(Number);
+      settle(this.#show(table, performance.now() - (plies === table.moves.length ? spent : 0)));
+      signal.addEventListener("abort", () => this.#pause());
+      addEventListener("pagehide", () => this.#pause(), { signal });
+    };
+  }
+
+  #pause() {
+    const { challenge, ending, moves } = this.#table;
+    if (!challenge.clock || ending) return;
+    const isOwnTurn = sideToMove(this.#after()) === challenge.side;
+    keep(PAUSE, `${moves.length} ${isOwnTurn ? Math.round(performance.now() - this.#turnBegan) : 0}`);
   }
 
   /** @param {string} key */

@@ -22,6 +22,11 @@ export class Trials {
     this.#unkept.add(stop);
   }
 
+  /** @param {Stop} stop */
+  has(stop) {
+    return this.#unkept.has(stop);
+  }
+
   /** @param {Stop} stop The end of a line that has been saved. */
   settle(stop) {
     stopsTo(stop).forEach((it) => this.#unkept.delete(it));

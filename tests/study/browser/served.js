@@ -145,9 +145,11 @@ async function aRepertoireIsDrilledAndAudited(user) {
   await user.move("a2a4");
   await user.sees("Not in your repertoire", "#trial");
   await user.looksAt("chapter");
+  await user.page.waitForSelector("#note:disabled");
   await user.press("#previous");
   await user.move("c2c4");
   await user.choose("Add it");
+  await user.page.waitForSelector("#note:enabled");
   await user.sees("Saved", "#saved");
   await user.page.reload();
   await user.sees("1.c4", "#moves");
@@ -160,6 +162,17 @@ async function aRepertoireIsDrilledAndAudited(user) {
   await user.sees("1.e4 e5", ".panel");
   await user.enter("Nc3", "b1c3");
   await user.sees("not in your repertoire");
+}
+
+async function theClockGoesOnAfter(user, leave) {
+  async function seconds() {
+    await user.sees(":", ".clock[data-running]");
+    return (await user.text(".clock[data-running]")).split(":").reduce((sum, part) => 60 * sum + Number(part), 0);
+  }
+  const left = (await seconds()) - 2;
+  await user.until(async () => (await seconds()) <= left, "the clock stands still");
+  await leave();
+  assert((await seconds()) <= left, "the clock has gone back");
 }
 
 async function aGameIsPlayedAndJoinsTheOthers(user) {
@@ -175,7 +188,12 @@ async function aGameIsPlayedAndJoinsTheOthers(user) {
   await user.sees("No moves yet", "#moves");
   await user.move("e2e4");
   await user.page.waitForSelector('#moves [data-ply="2"]');
-  await user.page.reload();
+  await theClockGoesOnAfter(user, () => user.page.reload());
+  await theClockGoesOnAfter(user, async () => {
+    await user.choose("Train", "header");
+    await user.page.waitForSelector(".clock", { hidden: true });
+    await user.choose("Play", "header");
+  });
   await user.choose("Hint");
   await user.page.waitForSelector(".ring");
   await user.looksAt("play");

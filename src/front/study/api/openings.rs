@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 use super::Path;
 use crate::audit::{Audit, Opponents, Refutation, Tally};
 use crate::chess::{Color, Game, Move};
-use crate::coach::{Analyst, Effort, tags};
+use crate::coach::{Analyst, Effort};
 use crate::front::page::Step;
 use crate::front::study::app::Call;
 use crate::notation::{CastlingStyle, excerpt};
-use crate::study::{Added, Day, Deck, Departure, Filter, Id, Leaver, Outcomes, Training};
+use crate::study::{Added, Day, Deck, Departure, Filter, Id, Leaver, Outcomes, StoredRepertoire, Training};
 
 const AUDIT_EFFORT: Effort = Effort::Nodes(30_000);
 const AUDITED_POSITIONS: usize = 5_000;
@@ -93,7 +93,7 @@ pub struct Extension {
 pub fn repertoires(call: &Call, day: Day) -> Result<Vec<Shelved>> {
     let shelved = call.store.repertoires()?.into_iter().map(|it| {
         let chapters = it.chapters.iter().zip(1..).map(|((id, game), number)| {
-            let name = ["ChapterName", "Event", "White"].into_iter().find_map(|tag| tags::known(game, tag));
+            let name = StoredRepertoire::title_of(game);
             (*id, name.map_or(format!("Chapter {number}"), String::from))
         });
         let training = call.store.training(&Deck { theme: None, repertoire: Some(it.id) }, day)?;

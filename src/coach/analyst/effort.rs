@@ -9,7 +9,7 @@ use crate::coach::chances::{Evaluation, Loss, Mark};
 use crate::search::Limits;
 
 /// The nodes of each look at a position under [`Effort::Auto`].
-const LOOKS: [u64; 5] = [3_000, 5_000, 12_000, 40_000, 120_000];
+const LOOKS: [u64; 6] = [3_000, 5_000, 12_000, 40_000, 120_000, 500_000];
 /// A search for more lines than this gets longer, or each would be too shallow to trust.
 const LINES_PER_LOOK: usize = 3;
 
@@ -34,6 +34,8 @@ pub(super) enum Look {
     Glance,
     Usual,
     Long,
+    Longer,
+    /// Only in a review, where nobody waits for the one answer.
     Longest,
 }
 
@@ -44,7 +46,7 @@ impl Effort {
             * match look {
                 Look::Aside => 1,
                 Look::Glance | Look::Usual => 4,
-                Look::Long | Look::Longest => 12,
+                Look::Long | Look::Longer | Look::Longest => 12,
             };
         match self {
             Self::Auto => Limits::nodes(LOOKS[look as usize] * u64::from(searches)),
@@ -55,7 +57,7 @@ impl Effort {
 
     /// The first looks before and after a move that is asked about alone, where somebody waits for one answer.
     pub(super) fn looks_at_one_move(self) -> [Look; 2] {
-        if self == Self::Auto { [Look::Longest, Look::Long] } else { [Look::Glance; 2] }
+        if self == Self::Auto { [Look::Longer, Look::Long] } else { [Look::Glance; 2] }
     }
 
     /// The next look that a move needs, if the last leaves its verdict in doubt.
@@ -67,11 +69,14 @@ impl Effort {
         let lost = Loss::between(before, after).chances;
         // Scores that jump either way show that a search has overlooked something.
         let jump = lost.max(Loss::between(after, before).chances);
-        let is_near = |mark: Mark, margin: f64| (lost - mark.least_loss()).abs() < margin;
+        // A loss tends to grow as the search deepens, so the doubt reaches further below a mistake than above.
+        let is_near_mistake =
+            |below: f64, above: f64| (-below..above).contains(&(lost - Mark::Mistake.least_loss()));
         match last {
             Look::Aside | Look::Glance => (is_error || jump > 2.5).then_some(Look::Usual),
             Look::Usual => (is_error || jump > 5.0).then_some(Look::Long),
-            Look::Long => is_near(Mark::Mistake, 3.5).then_some(Look::Longest),
+            Look::Long => is_near_mistake(4.5, 3.0).then_some(Look::Longer),
+            Look::Longer => is_near_mistake(3.6, 1.0).then_some(Look::Longest),
             Look::Longest => None,
         }
     }

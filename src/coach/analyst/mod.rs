@@ -134,7 +134,7 @@ impl Analyst {
             opinions.push(self.search(&turn.game, Look::Glance)?);
         }
         opinions.reverse();
-        self.settle(stretch, &mut opinions)?;
+        self.settle(stretch, &mut opinions, Look::Longest)?;
 
         let turns = stretch.iter().zip(opinions.windows(2)).rev();
         let findings = turns.map(|(turn, around)| self.on_game_move(turn, &around[0], &around[1]));
@@ -147,15 +147,15 @@ impl Analyst {
         Ok(findings.iter().map(Evidence::new).collect())
     }
 
-    /// Looks again around each move whose verdict is in doubt, the last first, until none is. There is an
-    /// opinion before each turn, and one at the end.
-    fn settle(&mut self, turns: &[Turn], opinions: &mut [Opinion]) -> Result<()> {
+    /// Looks again around each move whose verdict is in doubt, the last first, until none is or has had the
+    /// `most`. There is an opinion before each turn, and one at the end.
+    fn settle(&mut self, turns: &[Turn], opinions: &mut [Opinion], most: Look) -> Result<()> {
         let effort = self.effort;
         let doubt = |opinions: &[Opinion], ply: usize| {
             let (turn, before, after) = (&turns[ply], &opinions[ply], &opinions[ply + 1]);
             let scores = (before.evaluation, turn.with_draw_rules(after.evaluation));
             let look = effort.next_look(before.look.min(after.look), scores.0, scores.1)?;
-            Some((ply, look)).filter(|_| turn.choice().is_some())
+            Some((ply, look)).filter(|_| look <= most && turn.choice().is_some())
         };
         while let Some((ply, look)) = (0..turns.len()).rev().find_map(|ply| doubt(opinions, ply)) {
             if opinions[ply + 1].look < look {
@@ -182,7 +182,7 @@ impl Analyst {
             return Ok([before, after]);
         }
         let mut opinions = [before, self.search(&turn.game_after(), look)?];
-        self.settle(std::slice::from_ref(turn), &mut opinions)?;
+        self.settle(std::slice::from_ref(turn), &mut opinions, Look::Longer)?;
         Ok(opinions)
     }
 

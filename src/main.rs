@@ -75,12 +75,19 @@ fn arguments() -> Vec<OsString> {
     terminal::arguments().enumerate().flat_map(split).collect()
 }
 
+/// Left to its first use, rayon would panic where the system refuses a thread. And the thread that gets the
+/// last of the memory for its stack would abort at its first allocation, so there must be room for all.
+fn start_batch_threads() -> anyhow::Result<()> {
+    const STACK_AND_HEAP_BYTES: usize = 4 << 20;
+    let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|text| text.parse().ok());
+    let threads = asked.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
+    bratec::internals::memory::check_room(threads.saturating_mul(STACK_AND_HEAP_BYTES))?;
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?)
+}
+
 fn run(command: Command) -> Outcome {
     if matches!(command, Command::Book(_) | Command::Perft(_) | Command::Tables(_)) {
-        // Left to its first use, rayon would panic where the system refuses a thread.
-        rayon::ThreadPoolBuilder::new()
-            .build_global()
-            .map_err(|error| anyhow!("cannot start threads: {error}"))?;
+        start_batch_threads().map_err(|error| anyhow!("cannot start threads: {error}"))?;
     }
     match command {
         Command::Bench(arguments) => bench::run(&arguments),

@@ -79,7 +79,11 @@ fn files_are_written_even_if_nobody_reads_the_output() {
 fn a_memory_cap_is_named_and_what_fits_still_works() {
     let folder = folder();
     assert_fails(&folder, "ulimit -v 60000; echo uci | $0", "cannot start the engine");
-    assert_fails(&folder, "ulimit -v 60000; RAYON_NUM_THREADS=99 $0 perft 3", "cannot start threads");
+    // Whatever the last stack leaves over.
+    for kilobytes in (60_000..62_200).step_by(20) {
+        let script = format!("ulimit -v {kilobytes}; RAYON_NUM_THREADS=99 $0 perft 3");
+        assert_fails(&folder, &script, "cannot start threads");
+    }
     let input = "Hash value 9999\nHash value 512\nHash value 400\nThreads value 999\n";
     let input: String = input.lines().map(|option| format!("setoption name {option}\nisready\n")).collect();
     let script = format!("ulimit -v 900000; printf '{input}go depth 8\n' | RAYON_NUM_THREADS=999 $0");

@@ -53,7 +53,7 @@ fn the_threat_features_are_those_that_shakmaty_finds() {
         }
         let (mut board, mut delta) = (Board::of(&position), Delta::default());
         board.find_threats();
-        delta.set(&Board::EMPTY, &board);
+        delta.set(Level::best(), &Board::EMPTY, &board);
         delta.added.threats.sort_unstable();
         assert!(delta.added.threats.iter().eq(&expected), "{position}");
     }

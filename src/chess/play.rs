@@ -11,12 +11,20 @@ impl Position {
     /// The position after a move, which must be legal here.
     #[must_use]
     pub fn after(&self, mv: Move) -> Self {
+        *self.after_in(&mut None, mv)
+    }
+
+    /// Like [`Self::after`], but in the caller's `room`. To move a position that has only just been written
+    /// stalls the processor.
+    #[inline(always)]
+    pub(crate) fn after_in<'a>(&self, room: &'a mut Option<Self>, mv: Move) -> &'a Self {
         Level::best().dispatch(
             #[inline(always)]
             |level| {
-                let mut next = *self;
+                // The attacks are found anew, and without them the copy is short enough to be inlined.
+                let next = room.insert(Self { attacks: [Bitboard::EMPTY; _], ..*self });
                 next.make(level, mv);
-                next
+                &*next
             },
         )
     }

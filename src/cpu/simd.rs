@@ -75,6 +75,7 @@ impl Level {
         add_i32(I32x16): _mm512_add_epi32, _mm256_add_epi32, vaddq_s32, i32::wrapping_add;
         and(U64x8): _mm512_and_si512, _mm256_and_si256, vandq_u64, std::ops::BitAnd::bitand;
         or(U64x8): _mm512_or_si512, _mm256_or_si256, vorrq_u64, std::ops::BitOr::bitor;
+        xor(U64x8): _mm512_xor_si512, _mm256_xor_si256, veorq_u64, std::ops::BitXor::bitxor;
         shift_left(U64x8): _mm512_sllv_epi64, _mm256_sllv_epi64, vshlq_u64, std::ops::Shl::shl;
         shift_right(U64x8): _mm512_srlv_epi64, _mm256_srlv_epi64, shift_right_neon, std::ops::Shr::shr;
         add(F32x16): _mm512_add_ps, _mm256_add_ps, vaddq_f32, std::ops::Add::add;
@@ -148,7 +149,7 @@ impl Level {
         }
     }
 
-    /// A bit for each group of four bytes that are not all zero. No byte may exceed 127.
+    /// A bit for each group of four bytes that are not all zero.
     #[inline(always)]
     pub fn nonzero_groups(self, bytes: U8x64) -> u16 {
         match self.instruction_set() {
@@ -161,8 +162,8 @@ impl Level {
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2 => unsafe {
                 let ([low, high], zero): ([__m256i; 2], _) = (cast(bytes), _mm256_setzero_si256());
-                let low = _mm256_movemask_ps(cast(_mm256_cmpgt_epi32(low, zero)));
-                (low | _mm256_movemask_ps(cast(_mm256_cmpgt_epi32(high, zero))) << 8) as u16
+                let low = _mm256_movemask_ps(cast(_mm256_cmpeq_epi32(low, zero)));
+                !(low | _mm256_movemask_ps(cast(_mm256_cmpeq_epi32(high, zero))) << 8) as u16
             },
             _ => {
                 let groups: [u32; 16] = cast(bytes);

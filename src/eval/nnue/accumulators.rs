@@ -145,7 +145,7 @@ impl Accumulators {
         let (parent, entry) = (earlier.last(), &mut later[0]);
         self.summed += 1;
         if let Some(parent) = parent {
-            self.delta.set(&parent.board, &entry.board);
+            self.delta.set(level, &parent.board, &entry.board);
         }
         for color in Color::ALL {
             let perspective = network.shape.perspective(color, entry.board.king(color));
@@ -155,7 +155,7 @@ impl Accumulators {
                 network.update(level, sums, Some(&parent.sums[color]), perspective, &self.delta);
             } else {
                 let cached = &mut self.cache[perspective.index()];
-                self.refresh_delta.set(&cached.board, &entry.board);
+                self.refresh_delta.set(level, &cached.board, &entry.board);
                 network.update(level, sums, Some(&cached.sums), perspective, &self.refresh_delta);
                 cached.board = entry.board;
                 cached.sums.copy_from_slice(sums);

@@ -5,10 +5,12 @@
 //! say from where, which keeps the features few and lets bitboards find their changes.
 
 use arrayvec::ArrayVec;
+use bytemuck::{cast, cast_slice_mut};
 
 use crate::chess::PieceKind::King;
 use crate::chess::{Bitboard, Color, Piece, Position, Square, attacks_by_piece};
 use crate::cpu::Level;
+use crate::cpu::simd::U64x8;
 
 /// Two colours of six kinds of piece on 64 squares.
 pub const PIECE_FEATURES: usize = 12 * 64;
@@ -23,8 +25,8 @@ const MAX_THREATS: usize = 32 * 8 + 12 * 8;
 #[derive(Clone, Copy)]
 pub struct Board {
     pieces: [Bitboard; 12],
-    /// By attacker.
-    targets: [Bitboard; 12],
+    /// By attacker, and padded to whole vectors.
+    targets: [U64x8; 2],
     mailbox: [Option<Piece>; 64],
     occupied: Bitboard,
 }
@@ -32,7 +34,7 @@ pub struct Board {
 impl Board {
     pub const EMPTY: Self = Self {
         pieces: [Bitboard::EMPTY; _],
-        targets: [Bitboard::EMPTY; _],
+        targets: [U64x8::ZERO; _],
         mailbox: [None; _],
         occupied: Bitboard::EMPTY,
     };
@@ -79,13 +81,13 @@ impl Board {
         let men = self.occupied & !(self.pieces[Piece::WhiteKing] | self.pieces[Piece::BlackKing]);
         for piece in Piece::ALL {
             let flights = attacks[Piece::new(!piece.color(), King)] & !self.occupied;
-            self.targets[piece] = attacks[piece] & (men | flights);
+            cast_slice_mut(&mut self.targets)[piece as usize] = (attacks[piece] & (men | flights)).0;
         }
     }
 
     /// Lists the features that this board has and `other` lacks, given the squares whose men have changed.
     #[inline(always)]
-    fn list_beyond(&self, other: &Self, changed: Bitboard, features: &mut Features) {
+    fn list_beyond(&self, level: Level, other: &Self, changed: Bitboard, features: &mut Features) {
         // Numbering the empty square after the pieces spares a branch that is hard to predict.
         let man_on = |square: Square| self.mailbox[square].map_or(12, |man| man as u16);
         features.pieces.clear();
@@ -93,12 +95,13 @@ impl Board {
             features.pieces.push(64 * man_on(square) + square as u16);
         }
         let mut targets = self.targets;
-        for piece in Piece::ALL {
+        for (own, others) in targets.iter_mut().zip(other.targets) {
             // A threat to a changed square has another target now.
-            targets[piece] &= !other.targets[piece] | changed;
+            let common = level.and(level.and(*own, others), U64x8([!changed.0; _]));
+            *own = level.xor(*own, common);
         }
         features.threats.clear();
-        pop_features(targets, |feature| {
+        pop_bits(level, targets, |feature| {
             let attacker_color = feature / 64 % 2;
             let target =
                 (man_on(Square::from_index(feature.into())) ^ attacker_color).min(TARGETS as u16 - 1);
@@ -107,14 +110,16 @@ impl Board {
     }
 }
 
-/// Visits `64 * piece + square` for the squares of each piece. One loop for all has only one end to mispredict.
+/// Visits the number of each set bit. One loop for all words has only one end to mispredict.
 #[inline(always)]
-pub fn pop_features(mut squares: [Bitboard; 12], mut visit: impl FnMut(u16)) {
-    let mut left = (0..12).fold(0, |mask, piece| mask | u32::from(squares[piece].any()) << piece);
+fn pop_bits(level: Level, [low, high]: [U64x8; 2], mut visit: impl FnMut(u16)) {
+    let mut words: [u32; 32] = cast([low, high]);
+    let mut left =
+        u32::from(level.nonzero_groups(cast(low))) | u32::from(level.nonzero_groups(cast(high))) << 16;
     while left != 0 {
-        let piece = left.trailing_zeros();
-        let bits = &mut squares[piece as usize].0;
-        visit((64 * piece + bits.trailing_zeros()) as u16);
+        let word = left.trailing_zeros();
+        let bits = &mut words[word as usize];
+        visit((32 * word + bits.trailing_zeros()) as u16);
         *bits &= bits.wrapping_sub(1);
         left &= left - u32::from(*bits == 0);
     }
@@ -136,10 +141,10 @@ pub struct Delta {
 
 impl Delta {
     #[inline(always)]
-    pub fn set(&mut self, before: &Board, after: &Board) {
+    pub fn set(&mut self, level: Level, before: &Board, after: &Board) {
         let changed =
             (0..12).fold(Bitboard::EMPTY, |all, piece| all | before.pieces[piece] ^ after.pieces[piece]);
-        after.list_beyond(before, changed, &mut self.added);
-        before.list_beyond(after, changed, &mut self.removed);
+        after.list_beyond(level, before, changed, &mut self.added);
+        before.list_beyond(level, after, changed, &mut self.removed);
     }
 }

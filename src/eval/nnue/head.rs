@@ -94,14 +94,15 @@ fn clip(mut vector: F32x16, ceiling: f32) -> F32x16 {
 impl F32x16 {
     /// Adds half to half until one lane is left.
     #[inline(always)]
-    pub fn sum(mut self) -> f32 {
-        for half in [8, 4, 2, 1] {
-            for lane in 0..half {
-                self.0[lane] += self.0[lane + half];
-            }
-        }
-        self.0[0]
+    pub fn sum(self) -> f32 {
+        let [a, b] = add_halves::<2>(cast(add_halves::<4>(cast(add_halves::<8>(cast(self))))));
+        a + b
     }
+}
+
+#[inline(always)]
+fn add_halves<const N: usize>([low, high]: [[f32; N]; 2]) -> [f32; N] {
+    std::array::from_fn(|lane| low[lane] + high[lane])
 }
 
 /// The head of format 1: one output, which reads each sum clipped and squared (SCReLU).

@@ -13,7 +13,7 @@ mod network;
 mod shape;
 
 pub use accumulators::Accumulators;
-pub use features::{Board, Delta, PIECE_FEATURES, THREAT_FEATURES, pop_features};
+pub use features::{Board, Delta, PIECE_FEATURES, THREAT_FEATURES};
 pub use file::NetworkError;
 pub use head::{Activations, DenseLayers, Head, ScreluHead};
 pub use network::{ACTIVATION_SCALE, CENTIPAWNS_PER_UNIT, Heads, Network};

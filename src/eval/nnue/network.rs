@@ -153,7 +153,7 @@ impl Network {
         let men = || position.placement().filter(|&(square, _)| Some(square) != ignored);
         let (mut board, mut delta) = (Board::from_men(men()), Delta::default());
         self.complete(&mut board);
-        delta.set(&Board::EMPTY, &board);
+        delta.set(level, &Board::EMPTY, &board);
         let (us, mut inputs) = (position.side_to_move(), SparseInputs::new(2 * self.shape.width));
         let mut sums = [(); 2].map(|()| self.biases.clone());
         for (sums, color) in sums.iter_mut().zip([us, !us]) {

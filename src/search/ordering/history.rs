@@ -9,6 +9,7 @@ use bytemuck::Zeroable;
 
 use super::correction::Corrections;
 use crate::chess::{Color, Move, Piece, PieceKind, Position, Square};
+use crate::cpu;
 use crate::memory::HugeSlice;
 use crate::search::parameters as p;
 
@@ -201,6 +202,18 @@ pub struct QuietHistories<'a> {
 }
 
 impl QuietHistories<'_> {
+    /// Starts to load the mover's part of the large tables.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        const CACHE_LINE: usize = 64 / size_of::<MoveHistory>();
+        for table in self.tables {
+            for kind in PieceKind::ALL {
+                let piece = Piece::new(self.position.side_to_move(), kind);
+                table[piece as usize * 64..][..64].iter().step_by(CACHE_LINE).for_each(cpu::prefetch);
+            }
+        }
+    }
+
     /// How well the move has done in positions like this one.
     #[inline(always)]
     pub fn of(&self, mv: Move) -> i32 {

@@ -112,6 +112,9 @@ impl MovePicker {
     ) -> Option<Move> {
         if self.stage == Stage::GenerateNoisy {
             self.stage = Stage::GoodNoisy;
+            if self.quiets == Quiets::All {
+                histories.quiet_histories(position, stack.previous_moves(0)).prefetch();
+            }
             self.generate_noisy(position, histories);
         }
         if self.stage == Stage::GoodNoisy {

@@ -125,11 +125,12 @@ impl<'a> Worker<'a> {
         self.tt.prefetch_after(position, mv, self.stack.ply());
         self.count_node();
         self.stack.push(position, Some(mv));
-        let next = position.after(mv);
+        let mut room = None;
+        let next = position.after_in(&mut room, mv);
         debug_assert!(
-            !is_sampled(&next) || Setup::from(&next).into_position().is_ok_and(|it| it.keys() == next.keys())
+            !is_sampled(next) || Setup::from(next).into_position().is_ok_and(|it| it.keys() == next.keys())
         );
-        let result = search(self, &next);
+        let result = search(self, next);
         self.stack.pop();
         result
     }

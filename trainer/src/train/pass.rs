@@ -223,10 +223,10 @@ impl Example {
                 first.is_some_and(|(first, _)| first.perspectives[color] == self.perspectives[color]);
         }
         if let Some((_, first_board)) = first {
-            self.delta.set(first_board, board);
+            self.delta.set(level, first_board, board);
         }
         if self.is_derived != [true; 2] {
-            self.features.set(&Board::EMPTY, board);
+            self.features.set(level, &Board::EMPTY, board);
         }
         for color in Color::ALL {
             let (base, delta) = match first.filter(|_| self.is_derived[color]) {

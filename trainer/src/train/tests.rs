@@ -29,7 +29,7 @@ fn lively_model() -> Model {
 fn logit(model: &Model, position: &Position) -> f64 {
     let (mut board, mut features) = (Board::of(position), Delta::default());
     board.find_threats();
-    features.set(&Board::EMPTY, &board);
+    features.set(Level::best(), &Board::EMPTY, &board);
     let (shape, width, us) = (model.shape, model.shape.width, position.side_to_move());
     let products = |color: Color| {
         let perspective = shape.perspective(color, position.king(color));

@@ -69,6 +69,11 @@ impl Score {
         Some(MATE - self.0.abs()).filter(|&plies| plies <= LONGEST_WIN)
     }
 
+    /// Whether a position can have this score, as opposed to the edge of a window.
+    pub fn is_finite(self) -> bool {
+        self.0.abs() < Self::INFINITE.0
+    }
+
     pub fn is_win(self) -> bool {
         self > Self::MAX_ESTIMATE
     }

@@ -79,6 +79,7 @@ impl Accumulators {
 
     #[inline(always)]
     pub fn pop(&mut self) {
+        debug_assert!(self.ply > 0);
         self.summed = self.summed.min(self.ply);
         self.ply -= 1;
     }

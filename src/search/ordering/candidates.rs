@@ -67,6 +67,7 @@ impl Candidates {
     /// The best remaining move, with its score.
     #[inline(always)]
     pub fn take(&mut self) -> Option<(Move, i32)> {
+        debug_assert!(self.keys.len().is_multiple_of(LANES));
         let (key, mv) = (self.best, self.peek()?);
         let mut greatest = [NONE; LANES];
         for keys in self.keys.as_chunks::<LANES>().0 {

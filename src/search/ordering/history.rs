@@ -24,6 +24,7 @@ impl<const LIMIT: i32> HistoryEntry<LIMIT> {
 
     /// Moves towards the limit of the reward's sign; the nearer it is, the less.
     pub fn reward(&self, reward: i32) {
+        debug_assert!(self.get().abs() <= LIMIT);
         let (value, reward) = (self.get(), reward.clamp(-LIMIT, LIMIT));
         self.0.store((value + reward - value * reward.abs() / LIMIT) as i16, Relaxed);
     }
@@ -172,6 +173,7 @@ impl<'a> Histories<'a> {
     }
 
     pub fn reward_quiet(&self, position: &Position, previous_moves: PreviousMoves, mv: Move, reward: i32) {
+        debug_assert!(!position.is_noisy(mv));
         let piece_to = PieceTo::of(position, mv);
         self.at(Slot::quiet(position, mv)).reward(reward);
         piece_to.pick(self.for_pawns(position)).reward(reward);

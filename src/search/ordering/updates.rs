@@ -18,6 +18,7 @@ fn malus(depth: i32) -> i32 {
 impl Worker<'_> {
     /// Rewards the best move, and blames those tried before it.
     pub fn update_histories(&mut self, position: &Position, node: &Node, progress: &Progress, bound: Bound) {
+        debug_assert!(progress.best_move.is_none() == (bound == Bound::Upper));
         let Some(best) = progress.best_move else {
             return self.update_after_fail_low(node, progress.best_score);
         };

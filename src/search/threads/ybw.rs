@@ -37,6 +37,7 @@ impl Worker<'_> {
         node: &Node,
         progress: &mut Progress,
     ) -> Searched<()> {
+        debug_assert!(progress.moves_seen > 0 && !progress.is_cut_off(node));
         let queue = self.queue.expect("only a thread with a queue splits");
         let parent = self.split_point.clone();
         let started = queue.statistics.start();
@@ -64,6 +65,7 @@ impl Worker<'_> {
     pub(in crate::search) fn help(&mut self, queue: &SplitQueue, own: Option<&Arc<SplitPoint>>) {
         while let Some(guard) = queue.wait_for_work(own, self.control, &self.clock) {
             let (point, started) = (guard.point(), queue.statistics.start());
+            debug_assert!(own.is_none_or(|own| point.is_below(own) && point.team == self.team));
             // Our own stack is still needed when we come back to it.
             let mut stack = take_stack(self.job, self.spare_stacks);
             stack.start_at(&point.stack);

@@ -57,6 +57,7 @@ fn plan(clock: Clock, move_number: u32, settings: &Settings) -> (Duration, Durat
     let hard =
         (share * percent(p::clock_hard_percent())).min((remaining - overhead).max(0.0) * greatest_share);
     let soft = (share * percent(p::clock_soft_percent())).min(hard);
+    debug_assert!(0.0 <= soft && soft <= hard && hard <= remaining);
     (Duration::from_secs_f64(soft), Duration::from_secs_f64(hard))
 }
 

@@ -187,6 +187,7 @@ impl Worker<'_> {
     /// Searches these moves once, and brings the best to the front. A better move found before an abort
     /// is kept.
     fn search_root(&mut self, moves: &mut [RootMove], window: Window, depth: i32, has_all: bool) -> Searched {
+        debug_assert!(window.is_valid() && (1..=self.root_depth).contains(&depth));
         self.proceed()?;
         let position = self.job.request.game.position();
         let entry = Entry { mv: Some(moves[0].mv), ..self.probe(position) };

@@ -27,6 +27,7 @@ impl Worker<'_> {
 
         let singular_beta = tt_score - singular_margin::<K>(node);
         let (window, depth) = (Window::reaching(singular_beta), (node.depth - 1) / 2);
+        debug_assert!(singular_beta <= tt_score && node.excluded.is_none());
         let rivals =
             self.expand::<NonPv>(position, &Node { window, depth, excluded: node.entry.mv, ..*node })?;
         let (lead, beta) = (singular_beta - rivals, node.window.beta);

@@ -95,6 +95,9 @@ impl Worker<'_> {
         current: &CurrentMove,
         present_alpha: impl Fn() -> Score,
     ) -> Searched {
+        debug_assert!(!K::IS_ROOT || self.stack.ply() == 0);
+        debug_assert!((node.window.alpha..node.window.beta).contains(&current.alpha));
+        debug_assert!(current.best_score <= current.alpha);
         if K::IS_ROOT {
             self.announce_root_move(current);
         }

@@ -50,6 +50,14 @@ impl Window {
         Self { alpha: (score - width).max(-Score::INFINITE), beta: (score + width).min(Score::INFINITE) }
     }
 
+    pub fn is_valid(self) -> bool {
+        -Score::INFINITE <= self.alpha && self.alpha < self.beta && self.beta <= Score::INFINITE
+    }
+
+    pub fn is_null(self) -> bool {
+        self.beta - self.alpha == 1
+    }
+
     /// The same window from the opponent's side.
     pub fn flipped(self) -> Self {
         Self { alpha: -self.beta, beta: -self.alpha }
@@ -112,11 +120,8 @@ impl Worker<'_> {
         depth: i32,
         cut_node: bool,
     ) -> Searched {
-        debug_assert!(
-            -Score::INFINITE <= window.alpha && window.alpha < window.beta && window.beta <= Score::INFINITE
-        );
         debug_assert!(!(K::IS_PV && cut_node) && self.stack.ply() <= MAX_PLY);
-        debug_assert!(depth > 0 && (K::IS_PV || window.beta - window.alpha == 1));
+        debug_assert!(depth > 0 && window.is_valid() && (K::IS_PV || window.is_null()));
         self.proceed()?;
         if let Some(score) = self.settle_by_rule::<K>(position, &mut window) {
             return Ok(score);
@@ -150,6 +155,7 @@ impl Worker<'_> {
     /// Searches the moves of a node that nothing else has settled.
     pub fn expand<K: Kind>(&mut self, position: &Position, node: &Node) -> Searched {
         debug_assert!(node.depth > 0 && node.eval.is_none() == position.in_check());
+        debug_assert!(node.window.is_valid() && node.excluded.is_none_or(|mv| Some(mv) == node.entry.mv));
         let picker = MovePicker::all(node.entry.mv, self.stack.frame().killer);
         let mut progress = Progress::new(picker, node.window.alpha);
         self.search_moves::<K>(position, node, &mut progress)?;
@@ -251,6 +257,7 @@ impl Worker<'_> {
     /// Turns the progress into the node's score, and records what the node has taught.
     pub fn close_node<K: Kind>(&mut self, position: &Position, node: &Node, progress: &Progress) -> Score {
         if progress.moves_seen == 0 {
+            debug_assert!(position.count_legal_moves() == u32::from(node.excluded.is_some()));
             return match node.excluded {
                 Some(_) => node.window.alpha,
                 None if position.in_check() => Score::mated_in(self.stack.ply()),
@@ -262,9 +269,11 @@ impl Worker<'_> {
         if !K::IS_PV && score > beta && !score.is_decisive() && !beta.is_decisive() && self.is_selective() {
             score = score - (score - beta) / (node.depth + 1);
         }
-        debug_assert!(-Score::INFINITE < score && score < Score::INFINITE && node.depth > 0);
+        debug_assert!(score.is_finite() && node.depth > 0);
         let bound = Bound::of(score, node.window.alpha, node.window.beta);
         if K::IS_PV {
+            debug_assert!(progress.variation.first() == progress.best_move.as_ref());
+            debug_assert!(is_playable(position, &progress.variation));
             self.stack.variation_mut().clone_from(&progress.variation);
         }
         self.update_histories(position, node, progress, bound);
@@ -281,6 +290,12 @@ impl Worker<'_> {
         }
         score
     }
+}
+
+fn is_playable(position: &Position, line: &[Move]) -> bool {
+    line.iter()
+        .try_fold(*position, |position, &mv| position.is_legal(mv).then(|| position.after(mv)))
+        .is_some()
 }
 
 /// The result to store. A search that fails to find a quicker mate leaves the proved one as the exact score.

@@ -58,6 +58,7 @@ impl Progress {
 
     /// Takes a move's result, with the line that follows it and the nodes that it took.
     pub fn record<K: Kind>(&mut self, mv: Move, score: Score, reply: &[Move], effort: u64) {
+        debug_assert!(score.is_finite() && self.best_move != Some(mv) && !self.failures.contains(&mv));
         if K::IS_ROOT {
             self.efforts.push((mv, effort));
         }

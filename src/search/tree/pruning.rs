@@ -12,6 +12,7 @@ use crate::search::{Bound, Score, parameters as p};
 impl Worker<'_> {
     /// Tries to settle a null-window node without searching its moves, the cheapest test first.
     pub fn prune_node(&mut self, position: &Position, node: &Node) -> Searched<Option<Score>> {
+        debug_assert!(node.window.is_null() && node.excluded.is_none());
         // No estimate can answer a question about mate.
         if node.window.beta.is_decisive() {
             return Ok(None);
@@ -70,6 +71,7 @@ impl Worker<'_> {
             ((eval.estimate - beta) / p::null_move_surplus_per_ply()).min(p::null_move_surplus_plies());
         let reduction = (p::null_move_reduction() + p::null_move_reduction_per_depth() * node.depth) / PLY;
         let depth = node.depth - reduction - surplus_plies;
+        debug_assert!(depth < node.depth && !beta.is_decisive());
         let next = position.after_null_move();
         self.tt.prefetch(next.key());
         self.stack.push(position, None);
@@ -117,9 +119,11 @@ impl Worker<'_> {
         // The further the evaluation is above beta, the less proof is needed.
         let surplus_plies = (eval.evaluation - node.window.beta).max(0) / p::probcut_surplus_per_ply();
         let depth = (node.depth - p::probcut_reduction_plies() - surplus_plies).max(0);
+        debug_assert!(depth < node.depth && probcut_beta > node.window.beta);
         let window = Window::reaching(probcut_beta).flipped();
         let mut picker = MovePicker::noisy(node.entry.mv.filter(|_| node.tt_move_is_noisy), Quiets::None);
         while let Some(mv) = picker.next(position, self.histories, &self.stack) {
+            debug_assert!(position.is_noisy(mv));
             if !position.see_ge(mv, probcut_beta - eval.evaluation) {
                 continue;
             }

@@ -18,7 +18,7 @@ impl Worker<'_> {
         mut window: Window,
         at_horizon: bool,
     ) -> Searched {
-        debug_assert!(window.alpha < window.beta && (K::IS_PV || window.beta - window.alpha == 1));
+        debug_assert!(window.is_valid() && (K::IS_PV || window.is_null()));
         self.proceed()?;
         if let Some(score) = self.settle_by_rule::<K>(position, &mut window) {
             return Ok(score);
@@ -65,6 +65,7 @@ impl Worker<'_> {
         mut best_score: Score,
         with_checks: bool,
     ) -> Searched<(Score, Option<Move>)> {
+        debug_assert!(best_score < window.beta && eval.is_none() == position.in_check());
         self.stack.frame_mut().evaluation = eval.map(|eval| eval.evaluation);
         window.alpha = window.alpha.max(best_score);
         let quiets = match position.in_check() {
@@ -84,11 +85,13 @@ impl Worker<'_> {
                     Pruning::Skip | Pruning::Late => continue,
                     // What the capture might have reached is part of the upper bound.
                     Pruning::Futile(reach) => {
+                        debug_assert!(reach <= window.alpha);
                         best_score = best_score.max(reach);
                         continue;
                     }
                 }
             }
+            debug_assert!(position.is_noisy(mv) || position.in_check() || position.gives_check(mv));
             searched += 1;
             let score = self.after_move(position, mv, |worker, next| {
                 Ok(-worker.quiesce::<K>(next, window.flipped(), false)?)

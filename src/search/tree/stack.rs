@@ -145,6 +145,7 @@ impl SearchStack {
     /// Steps from `position` along a move, or along a null move.
     #[inline(always)]
     pub fn push(&mut self, position: &Position, mv: Option<Move>) {
+        debug_assert!(self.ply < MAX_PLY && mv.is_none_or(|mv| position.is_legal(mv)));
         let frame = self.frame_mut();
         frame.played = mv.map_or_else(PieceTo::default, |mv| PieceTo::of(position, mv));
         frame.slot = mv.map(|mv| Slot::of(position, mv));

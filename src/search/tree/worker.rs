@@ -131,6 +131,7 @@ impl<'a> Worker<'a> {
             !is_sampled(next) || Setup::from(next).into_position().is_ok_and(|it| it.keys() == next.keys())
         );
         let result = search(self, next);
+        debug_assert!(result.as_ref().ok().is_none_or(|score| score.is_finite()));
         self.stack.pop();
         result
     }
@@ -216,6 +217,8 @@ impl<'a> Worker<'a> {
     }
 
     pub fn store(&self, position: &Position, entry: Entry) {
+        debug_assert!(entry.mv.is_none_or(|mv| position.is_legal(mv)));
+        debug_assert!(entry.evaluation.is_none() || !position.in_check());
         let ply = self.stack.ply();
         self.tt.store(self.tt.key(position, ply), ply, entry);
     }
@@ -223,6 +226,7 @@ impl<'a> Worker<'a> {
     /// Judges a position that is not in check without searching it.
     #[inline(always)]
     pub fn static_eval(&mut self, position: &Position, entry: &Entry) -> StaticEval {
+        debug_assert!(!position.in_check());
         let previous_moves = self.stack.previous_moves(0);
         let raw =
             entry.evaluation.unwrap_or_else(|| Score::estimate(self.stack.evaluator.evaluate(position)));

@@ -85,6 +85,8 @@ impl Packed {
     const DEPTH_OFFSET: i32 = 1 - Entry::UNSEARCHED;
 
     fn new(entry: Entry, ply: usize, age: u8) -> Self {
+        debug_assert!(entry.depth >= Entry::UNSEARCHED && age < AGES);
+        debug_assert!(entry.result.is_none_or(|(score, _)| score.is_finite()));
         let (score, bound) = entry.result.map_or((Score::DRAW, 0), |(score, bound)| (score, bound as u8 + 1));
         Self {
             mv: entry.mv.map_or(0, Move::bits),

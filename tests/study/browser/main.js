@@ -42,11 +42,10 @@ async function use(browser, device, check) {
   const page = await browser.newPage();
   page.setDefaultTimeout(PATIENCE);
   const complaints = [];
-  page.on("pageerror", (error) => complaints.push(error));
-  page.on(
-    "console",
-    (message) => /Failed to load|connection to/.test(message.text()) || complaints.push(message.text()),
-  );
+  // The checks reload pages and stop the server, so some requests fail.
+  const hear = (text) => /Failed to load|connection to/.test(text) || complaints.push(text);
+  page.on("pageerror", (error) => hear(`${error.message} ${error.stack}`));
+  page.on("console", (message) => hear(message.text()));
   page.on("request", (it) => /^(file:|data:|http:\/\/127\.0\.0\.1:)/.test(it.url()) || complaints.push(it.url()));
   await page.setViewport({ width: device.width, height: device.height, hasTouch: device.hasTouch });
   const theme = { name: "prefers-color-scheme", value: device.isDark ? "dark" : "light" };

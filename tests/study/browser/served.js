@@ -13,7 +13,7 @@ async function gamesAreAddedAndFiltered(user) {
   await user.sees("Add your games", "h2");
   await user.looksAt("welcome");
   await (await user.page.$("input[type=file]")).uploadFile(join(__dirname, "../../review/season.pgn"));
-  await user.page.locator("[name=player]").fill("Pupl");
+  await user.fill("[name=player]", "Pupl");
   await user.choose("That's me");
   await user.sees("No game has the player Pupl", "dialog");
   await user.looksAt("who");

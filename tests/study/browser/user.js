@@ -84,6 +84,13 @@ module.exports = class User {
     }, text);
   }
 
+  /** Puppeteer's own `fill` needs `eval`, which the page forbids. */
+  async fill(selector, text) {
+    await this.page.waitForSelector(selector);
+    await this.page.$eval(selector, (field) => field.select());
+    await this.page.type(selector, text);
+  }
+
   async keys(...keys) {
     for (const key of keys) await this.page.keyboard.press(key);
   }

@@ -13,8 +13,8 @@ from pathlib import Path
 from chess import BLACK, SQUARES, WHITE, Board, Piece, engine, gaviota, syzygy
 
 
-def won_endings(tables: syzygy.Tablebase, seed: int) -> Iterator[Board]:
-    """A win for the side to move from each ending in turn, if the ending yields one."""
+def random_endings(tables: syzygy.Tablebase, seed: int, wdl: int) -> Iterator[Board]:
+    """From each ending in turn, a position with this result for the side to move, if it yields one."""
     rng = random.Random(seed)
     for name in itertools.cycle(sorted(syzygy.tablenames(piece_count=4))):
         for _ in range(30):
@@ -23,7 +23,7 @@ def won_endings(tables: syzygy.Tablebase, seed: int) -> Iterator[Board]:
             board = Board.empty()
             board.set_piece_map(dict(zip(rng.sample(SQUARES, len(men)), men, strict=True)))
             board.turn = rng.choice([WHITE, BLACK])
-            if board.is_valid() and tables.probe_wdl(board) == 2:
+            if board.is_valid() and tables.probe_wdl(board) == wdl:
                 yield board
                 break
 
@@ -77,7 +77,7 @@ def main() -> int:
             bratec.configure({"SyzygyPath": str(arguments.syzygy)})
 
         failures = plies = 0
-        for board in itertools.islice(won_endings(results, arguments.seed), arguments.games):
+        for board in itertools.islice(random_endings(results, arguments.seed, wdl=2), arguments.games):
             fault = play(board, {board.turn: bratec, not board.turn: stockfish}, arguments.nodes, distances)
             plies += len(board.move_stack)
             if fault:

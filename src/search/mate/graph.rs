@@ -1,6 +1,7 @@
 //! Where the proof-number search keeps its nodes, for all threads. When memory is short, the nodes that took
 //! the least work are forgotten.
 
+use crossbeam::utils::CachePadded;
 use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
 
@@ -12,7 +13,7 @@ const SHARDS: usize = 256;
 /// About what an open node and a solved position take together.
 const BYTES_PER_PAIR: usize = 600;
 
-pub struct Graph(Vec<Mutex<Shard>>);
+pub struct Graph(Vec<CachePadded<Mutex<Shard>>>);
 
 #[derive(Default)]
 pub struct Shard {
@@ -35,7 +36,7 @@ struct Solved {
 impl Graph {
     pub fn new(megabytes: usize) -> Self {
         let capacity = (megabytes << 20) / BYTES_PER_PAIR / SHARDS;
-        Self((0..SHARDS).map(|_| Mutex::new(Shard { capacity, ..Shard::default() })).collect())
+        Self((0..SHARDS).map(|_| Mutex::new(Shard { capacity, ..Shard::default() }).into()).collect())
     }
 
     pub fn lock(&self, key: u64) -> MutexGuard<'_, Shard> {

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use crossbeam::utils::CachePadded;
 use parking_lot::Mutex;
 
 use super::defences::Defences;
@@ -53,8 +54,8 @@ pub struct Solver<'a> {
     proof_numbers: ProofNumberSearch,
     tt: MateTt,
     draws: Draws,
-    /// One for each thread.
-    defences: Vec<Defences>,
+    /// One for each thread, which writes to it at most nodes.
+    defences: Vec<CachePadded<Defences>>,
     ruled_out: u32,
     /// The tries that may yet mate in one move more than that.
     open_tries: Vec<Move>,
@@ -94,7 +95,7 @@ impl<'a> Solver<'a> {
             proof_numbers: ProofNumberSearch::new(game, tries.clone(), MEGABYTES),
             tt: MateTt::new(limit),
             draws: Draws::new(game),
-            defences: (0..threads.max(1)).map(|_| Defences::new()).collect(),
+            defences: (0..threads.max(1)).map(|_| Defences::new().into()).collect(),
             ruled_out: 0,
             open_tries: tries.clone(),
             tries,

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use bytemuck::{Pod, Zeroable};
 
 use crate::chess::Move;
+use crate::memory::HugeSlice;
 
 /// What is known of one position. Lengths count the attacker's moves, and 0 means nothing is known.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -57,12 +58,13 @@ impl Slot {
     }
 }
 
-pub struct MateTt(Vec<[Slot; 4]>);
+/// In huge pages, since the first write to each page interrupts every thread.
+pub struct MateTt(HugeSlice<[Slot; 4]>);
 
 impl MateTt {
     /// Room for a search of this length: from 64 kB to 64 MB.
     pub fn new(moves: u32) -> Self {
-        Self(bytemuck::zeroed_vec(1 << (3 * moves + 1).clamp(10, 20)))
+        Self(HugeSlice::zeroed(1 << (3 * moves + 1).clamp(10, 20)).expect("memory for the mate search"))
     }
 
     pub fn probe(&self, key: u64) -> Entry {

@@ -264,10 +264,10 @@ fn a_loss_that_comes_later_is_told_by_what_the_board_shows() {
             "Costs White the right to castle.",
         ),
         (
-            "rnbqkbr1/ppp1p1p1/5pNp/3p1n2/3P4/2N1P3/PPP2PPP/R1BQKB1R w KQq - 0 7",
-            (297, "Bd3 Nc6 Nf4 g6 a3 a6"),
-            (118, "Nxf8 Kxf8 Bd3 c6 Bd2 Na6 a3"),
-            "Gives up the active knight on g6 for the bishop on f8.",
+            "r3kbnr/pp1np1p1/1qp1Np1p/3p4/3P4/2N1P3/PPP2PPP/R1BQK2R w KQkq - 0 12",
+            (297, "O-O Kf7 Re1 Rc8 Ne2 a6"),
+            (118, "Nxf8 Nxf8 O-O e6 Ne2 Ne7"),
+            "Gives up the active knight on e6 for the bishop on f8.",
         ),
         // Nothing on the board accounts for this one.
         (

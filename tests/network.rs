@@ -2,11 +2,12 @@
 
 mod common;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use bratec::Position;
 use bratec::internals::cpu::Level;
 use bratec::internals::eval::nnue::{Accumulators, Board, Delta, Network, Shape};
+use bratec::{Color, Piece, Position, Square};
 use bytemuck::cast_slice_mut;
 use common::{positions, random_game};
 use shakmaty::Position as _;
@@ -15,11 +16,12 @@ use shakmaty::Position as _;
 fn random_network() -> Network {
     let mut rng = fastrand::Rng::with_seed(3);
     let king_buckets = std::array::from_fn(|square| (square % 5) as u8);
-    let mut network =
-        Network::zeroed(Shape { width: 96, king_buckets, output_buckets: 3, has_threats: true }).unwrap();
+    let shape = Shape { width: 96, king_buckets, output_buckets: 3, has_threats: true, has_pawn_pairs: true };
+    let mut network = Network::zeroed(shape).unwrap();
     cast_slice_mut(&mut network.pieces).fill_with(|| rng.i16(-90..=90));
     cast_slice_mut(&mut network.biases).fill_with(|| rng.i16(-200..=200));
     cast_slice_mut(&mut network.threats).fill_with(|| rng.i8(..));
+    cast_slice_mut(&mut network.pawn_pairs).fill_with(|| rng.i8(..));
     for head in network.heads.pairwise_mut() {
         cast_slice_mut(&mut head.weights).fill_with(|| rng.i8(..));
         head.scales.0.fill(2e-5);
@@ -37,7 +39,7 @@ fn the_threat_features_are_those_that_shakmaty_finds() {
     for position in (0..8).flat_map(|seed| positions(&random_game(seed, 200))) {
         let fen: shakmaty::fen::Fen = position.to_string().parse().unwrap();
         let oracle: shakmaty::Chess = fen.into_position(shakmaty::CastlingMode::Chess960).unwrap();
-        let (board, mut expected) = (oracle.board(), std::collections::BTreeSet::new());
+        let (board, mut expected) = (oracle.board(), BTreeSet::new());
         for (from, attacker) in board.iter() {
             let ring = shakmaty::attacks::king_attacks(board.king_of(!attacker.color).unwrap());
             for to in board.attacks_from(from) {
@@ -56,6 +58,35 @@ fn the_threat_features_are_those_that_shakmaty_finds() {
         delta.set(Level::best(), &Board::EMPTY, &board);
         delta.added.threats.sort_unstable();
         assert!(delta.added.threats.iter().eq(&expected), "{position}");
+    }
+}
+
+#[test]
+fn each_pair_of_pawns_on_near_files_has_a_row_of_its_own_that_turns_with_the_board() {
+    let shape = random_network().shape;
+    let rows = |pawns: [(u32, bool); 2], color, king| {
+        let pawn = |is_black| if is_black { Piece::BlackPawn } else { Piece::WhitePawn };
+        let men = pawns.map(|(square, is_black)| (Square::from_index(square), pawn(is_black)));
+        let (mut board, mut delta) = (Board::from_men(men.into_iter()), Delta::default());
+        board.pair_pawns();
+        delta.set(Level::best(), &Board::EMPTY, &board);
+        let perspective = shape.perspective(color, king);
+        Vec::from_iter(delta.added.pawn_pairs.iter().map(|&it| perspective.pawn_pair_row(it)))
+    };
+    let (pawns, mut seen) =
+        (|| (8..56).flat_map(|square| [(square, false), (square, true)]), BTreeSet::new());
+    for pair in pawns().flat_map(|a| pawns().filter(move |b| b.0 > a.0).map(move |b| [a, b])) {
+        let own = rows(pair, Color::White, Square::A1);
+        assert_eq!(own.len(), usize::from((pair[0].0 % 8).abs_diff(pair[1].0 % 8) <= 1));
+        assert_eq!(
+            rows(pair.map(|(square, is_black)| (square ^ 7, is_black)), Color::White, Square::H1),
+            own
+        );
+        assert_eq!(
+            rows(pair.map(|(square, is_black)| (square ^ 56, !is_black)), Color::Black, Square::A8),
+            own
+        );
+        assert!(own.into_iter().all(|row| row < shape.pawn_pair_rows() && seen.insert(row)), "{pair:?}");
     }
 }
 
@@ -126,7 +157,7 @@ fn a_file_reads_back_and_a_bad_one_is_refused_by_its_cause() {
         (Vec::new(), "it is cut short"),
         (good[..good.len() - 1].to_vec(), "it is cut short"),
         (b"\x20\x2f\xf3\x7a another engine's network".to_vec(), "it is not a Bratec network"),
-        (changed(8, 3), "it has format version 3, and this Bratec reads versions 1 to 2"),
+        (changed(8, 4), "it has format version 4, and this Bratec reads versions 1 to 3"),
         (changed(15, 0x7f), "it is damaged: its dimensions are impossible"),
         (changed(999, !good[999]), "it is damaged: the checksum does not match"),
         ([&good[..], b"\n"].concat(), "it is damaged: the checksum does not match"),

@@ -185,13 +185,15 @@ fn a_stream_teaches_a_network_and_goes_on_from_its_checkpoint() {
 }
 
 #[test]
-fn networks_of_format_2_and_checkpoints_of_formats_2_and_3_still_open() {
-    for version in [2, 3] {
+fn networks_and_checkpoints_from_format_2_on_still_open() {
+    for (network, checkpoint, score) in [(2, 2, -57), (2, 3, -57), (3, 4, 68)] {
         let folder = tempfile::tempdir().unwrap();
         fs::copy("tests/formats/v1.data", folder.path().join("data")).unwrap();
         // Even the smallest are large, but they are mostly zeros.
-        for (sample, name) in [("v2.nnue", "net"), (&format!("v{version}.nnue.checkpoint"), "net.checkpoint")]
-        {
+        for (sample, name) in [
+            (format!("v{network}.nnue"), "net"),
+            (format!("v{checkpoint}.nnue.checkpoint"), "net.checkpoint"),
+        ] {
             let packed = fs::read(format!("tests/formats/{sample}.lzma")).unwrap();
             let mut reader = lzma_rust2::LzmaReader::new_mem_limit(&packed[..], u32::MAX, None).unwrap();
             std::io::copy(&mut reader, &mut fs::File::create(folder.path().join(name)).unwrap()).unwrap();
@@ -200,11 +202,11 @@ fn networks_of_format_2_and_checkpoints_of_formats_2_and_3_still_open() {
             let network = Network::load(&folder.path().join("net")).unwrap();
             network.evaluate_afresh(Level::best(), &bratec::Position::default(), None)
         };
-        assert_eq!(evaluate(), -57);
+        assert_eq!(evaluate(), score);
         let resume =
             "train data --output net --output-buckets 1 --positions 100 --rate 0 --final-rate 0 --resume";
         assert_eq!(held_out_losses(&printed(folder.path(), resume)).len(), 1);
-        assert_eq!(evaluate(), -57);
+        assert_eq!(evaluate(), score);
     }
 }
 

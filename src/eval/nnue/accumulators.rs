@@ -131,6 +131,9 @@ impl Accumulators {
         if self.network.shape.has_threats {
             entry.board.set_threats(position.attacks());
         }
+        if self.network.shape.has_pawn_pairs {
+            entry.board.pair_pawns();
+        }
     }
 
     #[cold]

@@ -2,11 +2,13 @@
 //!
 //! A piece feature says that a piece stands on a square. A threat feature says that some piece of a kind
 //! attacks or guards a target on a square: a man, or an empty square beside the enemy king. It does not
-//! say from where, which keeps the features few and lets bitboards find their changes.
+//! say from where, which keeps the features few and lets bitboards find their changes. The third kind of
+//! feature is a [pair of pawns](super::pawn_pairs).
 
 use arrayvec::ArrayVec;
 use bytemuck::{cast, cast_slice_mut};
 
+use super::pawn_pairs::{self, PawnPairs};
 use crate::chess::PieceKind::King;
 use crate::chess::{Bitboard, Color, Piece, Position, Square, attacks_by_piece};
 use crate::cpu::Level;
@@ -29,6 +31,8 @@ pub struct Board {
     targets: [U64x8; 2],
     mailbox: [Option<Piece>; 64],
     occupied: Bitboard,
+    /// The pawns whose pairs are features.
+    paired: Bitboard,
 }
 
 impl Board {
@@ -37,6 +41,7 @@ impl Board {
         targets: [U64x8::ZERO; _],
         mailbox: [None; _],
         occupied: Bitboard::EMPTY,
+        paired: Bitboard::EMPTY,
     };
 
     #[inline(always)]
@@ -66,7 +71,13 @@ impl Board {
         Square::from_index(self.pieces[Piece::new(color, King)].0.trailing_zeros())
     }
 
-    /// Until this is called, the board has piece features only.
+    /// Until this is called, the board has no pawn pair features.
+    #[inline(always)]
+    pub fn pair_pawns(&mut self) {
+        self.paired = self.pieces[Piece::WhitePawn] | self.pieces[Piece::BlackPawn];
+    }
+
+    /// Until this is called, the board has no threat features.
     #[inline(always)]
     pub fn find_threats(&mut self) {
         Level::best().dispatch(
@@ -94,6 +105,7 @@ impl Board {
         for square in changed & self.occupied {
             features.pieces.push(64 * man_on(square) + square as u16);
         }
+        pawn_pairs::list(self.paired, self.pieces[Piece::BlackPawn], changed, &mut features.pawn_pairs);
         let mut targets = self.targets;
         for (own, others) in targets.iter_mut().zip(other.targets) {
             // A threat to a changed square has another target now.
@@ -130,6 +142,7 @@ fn pop_bits(level: Level, [low, high]: [U64x8; 2], mut visit: impl FnMut(u16)) {
 pub struct Features {
     pub pieces: ArrayVec<u16, 32>,
     pub threats: ArrayVec<u16, MAX_THREATS>,
+    pub pawn_pairs: PawnPairs,
 }
 
 /// The way from one board's features to another's.

@@ -1,24 +1,28 @@
 //! The network file: a header, the weights in little-endian order, and a checksum of both.
 //!
-//! Version 2:
+//! Version 3:
 //!
 //! | Bytes | Content |
 //! |---|---|
 //! | 8 | `BRATECNN` |
 //! | 3 × 4 | Version, width (half the sums; a multiple of 32, up to 4,096), output buckets (up to 32) |
 //! | 32 | The king bucket (below 32) of each square on files a to d, rank by rank |
-//! | 4 | 1 with threat inputs, else 0 |
+//! | 4 | Flags: 1 for threat inputs, and 2 for pawn pairs |
 //! | 2 each | Piece weights by bucket, piece, square and sum; then the biases |
 //! | 1 each | Threat weights by target, attacker, square and sum |
+//! | 1 each | Pawn pair weights by row (see `pawn_pairs.rs`) and sum |
 //! | | Each head, as `src/eval/nnue/head.rs` lists its fields |
 //! | 4 | CRC-32 of all before it |
 //!
-//! Piece weights lie within ±2 and threat weights within ±0.5, and 1.0 is 255. There are 8,448 threat inputs.
+//! Piece weights lie within ±2 and the others within ±0.5, and 1.0 is 255. There are 8,448 rows for threats
+//! and 1,680 for pawn pairs.
 //! The output is the logit of the expected result, and 160 centipawns make one unit.
+//!
+//! Version 2 is the same without pawn pairs.
 //!
 //! Version 1 has one sum for each unit of width, which is clipped and squared (SCReLU), and neither threats nor their flag.
 //! After its biases come 16-bit output weights by bucket, perspective and sum, and a 32-bit bias for each bucket.
-//! The engine plays it as it is. The trainer turns it into version 2 by doubling each sum,
+//! The engine plays it as it is. The trainer converts it by doubling each sum,
 //! which keeps its scores but for rounding.
 
 use std::fs::File;
@@ -32,7 +36,7 @@ use super::{Heads, Network, ScreluHead, Shape};
 use crate::memory::HugeSlice;
 
 const MAGIC: &[u8; 8] = b"BRATECNN";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 // The weights are read and written as they lie in memory.
 const _: () = assert!(cfg!(target_endian = "little"));
@@ -71,7 +75,7 @@ impl Network {
         }
         let network = match reader.number()? {
             1 => reader.format_1()?,
-            2 => reader.format_2()?,
+            2 | 3 => reader.pairwise()?,
             other => return Err(NetworkError::Version(other)),
         };
         if reader.checksum.clone().finalize() != reader.number()? || !reader.at_most(1)?.is_empty() {
@@ -84,7 +88,7 @@ impl Network {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Shape { width, king_buckets, output_buckets, has_threats } = self.shape;
+        let Shape { width, king_buckets, output_buckets, .. } = self.shape;
         let start = |version: u32, flags: &[u8]| {
             let numbers = [version, width as u32, output_buckets as u32];
             let header = [MAGIC, bytes_of(&numbers), &king_buckets, flags].concat();
@@ -98,8 +102,9 @@ impl Network {
                 bytes.extend(heads.iter().flat_map(|head| head.bias.to_le_bytes()));
             }
             Heads::Pairwise(heads) => {
-                bytes = start(2, &u32::from(has_threats).to_le_bytes());
+                bytes = start(VERSION, &self.shape.input_flags().to_le_bytes());
                 bytes.extend_from_slice(cast_slice(&self.threats));
+                bytes.extend_from_slice(cast_slice(&self.pawn_pairs));
                 for head in heads {
                     bytes.extend(
                         [cast_slice(&head.weights), bytes_of(&head.scales), bytes_of(&head.dense)].concat(),
@@ -149,15 +154,17 @@ impl<R: Read> CheckedReader<R> {
         for head in &mut heads {
             head.bias = self.number()?.cast_signed();
         }
-        Ok(Network { shape, biases, pieces, threats: HugeSlice::zeroed(0)?, heads: Heads::Screlu(heads) })
+        let (threats, pawn_pairs) = (HugeSlice::zeroed(0)?, HugeSlice::zeroed(0)?);
+        Ok(Network { shape, biases, pieces, threats, pawn_pairs, heads: Heads::Screlu(heads) })
     }
 
-    fn format_2(&mut self) -> Result<Network, NetworkError> {
+    fn pairwise(&mut self) -> Result<Network, NetworkError> {
         let shape = self.shape()?;
-        let mut network = Network::zeroed(Shape { has_threats: self.number()? != 0, ..shape })?;
+        let mut network = Network::zeroed(shape.with_input_flags(self.number()?))?;
         self.fill(&mut network.pieces)?;
         self.fill(&mut network.biases)?;
         self.fill(&mut network.threats)?;
+        self.fill(&mut network.pawn_pairs)?;
         for head in network.heads.pairwise_mut() {
             self.fill(&mut head.weights)?;
             self.fill(&mut head.scales.0)?;
@@ -168,7 +175,7 @@ impl<R: Read> CheckedReader<R> {
 
     fn shape(&mut self) -> Result<Shape, NetworkError> {
         let (width, output_buckets) = (self.number()? as usize, self.number()? as usize);
-        let mut shape = Shape { width, output_buckets, king_buckets: [0; _], has_threats: false };
+        let mut shape = Shape { width, output_buckets, ..Shape::default() };
         self.fill(&mut shape.king_buckets)?;
         if shape.is_valid() { Ok(shape) } else { Err(NetworkError::Damaged("its dimensions are impossible")) }
     }

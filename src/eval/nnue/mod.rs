@@ -10,6 +10,7 @@ mod file;
 mod head;
 pub mod kernels;
 mod network;
+mod pawn_pairs;
 mod shape;
 
 pub use accumulators::Accumulators;

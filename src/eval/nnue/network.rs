@@ -26,6 +26,7 @@ pub struct Network {
     pub biases: Vec<I16x32>,
     pub pieces: HugeSlice<I16x32>,
     pub threats: HugeSlice<I8x32>,
+    pub pawn_pairs: HugeSlice<I8x32>,
     pub heads: Heads,
 }
 
@@ -58,6 +59,7 @@ impl Network {
             biases: vec![I16x32::ZERO; row],
             pieces: HugeSlice::zeroed(shape.piece_rows() * row)?,
             threats: HugeSlice::zeroed(shape.threat_rows() * row)?,
+            pawn_pairs: HugeSlice::zeroed(shape.pawn_pair_rows() * row)?,
             heads: Heads::Pairwise(vec![Head::zeroed(shape.width); shape.output_buckets]),
         })
     }
@@ -75,11 +77,14 @@ impl Network {
         &self.shape
     }
 
-    /// Adds to a board the threats that this network reads.
+    /// Adds to a board the optional features that this network reads.
     #[inline(always)]
     pub fn complete(&self, board: &mut Board) {
         if self.shape.has_threats {
             board.find_threats();
+        }
+        if self.shape.has_pawn_pairs {
+            board.pair_pawns();
         }
     }
 
@@ -124,7 +129,13 @@ impl Network {
             removed: &removed.threats,
             start: |feature| perspective.threat_row(feature) * row,
         };
-        kernels::update(level, sums, base, &(pieces, threats));
+        let pawn_pairs = Rows {
+            matrix: &self.pawn_pairs,
+            added: &added.pawn_pairs,
+            removed: &removed.pawn_pairs,
+            start: |feature| perspective.pawn_pair_row(feature) * row,
+        };
+        kernels::update(level, sums, base, &(pieces, (threats, pawn_pairs)));
     }
 
     /// Centipawns for the mover, given both accumulators with the mover's first.

@@ -1,9 +1,10 @@
 //! The dimensions of a network, and how each side looks at the board.
 
 use super::features::{PIECE_FEATURES, THREAT_FEATURES};
+use super::pawn_pairs::{self, PAWN_PAIR_ROWS};
 use crate::chess::{Color, Square};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Shape {
     /// Activations for each perspective. Each is the product of two sums of the accumulator.
     pub width: usize,
@@ -12,6 +13,7 @@ pub struct Shape {
     /// Heads, selected by the number of men.
     pub output_buckets: usize,
     pub has_threats: bool,
+    pub has_pawn_pairs: bool,
 }
 
 impl Shape {
@@ -41,8 +43,21 @@ impl Shape {
         if self.has_threats { THREAT_FEATURES } else { 0 }
     }
 
+    pub fn pawn_pair_rows(&self) -> usize {
+        if self.has_pawn_pairs { PAWN_PAIR_ROWS } else { 0 }
+    }
+
     pub fn rows(&self) -> usize {
-        self.piece_rows() + self.threat_rows()
+        self.piece_rows() + self.threat_rows() + self.pawn_pair_rows()
+    }
+
+    /// The optional inputs, as files note them.
+    pub fn input_flags(&self) -> u32 {
+        u32::from(self.has_threats) | u32::from(self.has_pawn_pairs) << 1
+    }
+
+    pub fn with_input_flags(self, flags: u32) -> Self {
+        Self { has_threats: flags & 1 != 0, has_pawn_pairs: flags & 2 != 0, ..self }
     }
 
     #[inline(always)]
@@ -85,6 +100,11 @@ impl Perspective {
     #[inline(always)]
     pub fn threat_row(self, feature: u16) -> usize {
         usize::from(feature ^ u16::from(self.turn))
+    }
+
+    #[inline(always)]
+    pub fn pawn_pair_row(self, feature: u16) -> usize {
+        pawn_pairs::row(feature, self.turn.into())
     }
 
     /// A different small number for each perspective.

@@ -39,6 +39,9 @@ pub struct Arguments {
     /// Add threat inputs, which evaluate better and more slowly [default: as --from has it]
     #[arg(long)]
     pub threats: bool,
+    /// Add inputs for pairs of nearby pawns, which do the same [default: as --from has it]
+    #[arg(long)]
+    pub pawn_pairs: bool,
     /// Start from this network, which may be narrower and have fewer buckets
     #[arg(long, value_name = "NETWORK")]
     pub from: Option<PathBuf>,
@@ -113,12 +116,13 @@ impl Arguments {
     pub fn shape(&self, start: Option<Shape>) -> anyhow::Result<Shape> {
         let king_buckets = KingBuckets::One.map();
         let default =
-            start.unwrap_or(Shape { width: 256, king_buckets, output_buckets: 8, has_threats: false });
+            start.unwrap_or(Shape { width: 256, king_buckets, output_buckets: 8, ..Shape::default() });
         let shape = Shape {
             width: self.width.unwrap_or(default.width),
             king_buckets: self.king_buckets.map_or(default.king_buckets, KingBuckets::map),
             output_buckets: self.output_buckets,
             has_threats: self.threats || default.has_threats,
+            has_pawn_pairs: self.pawn_pairs || default.has_pawn_pairs,
         };
         ensure!(
             shape.is_valid(),

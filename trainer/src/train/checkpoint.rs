@@ -13,7 +13,7 @@ use super::model::Model;
 use super::optimiser::Optimiser;
 
 const MAGIC: &[u8; 8] = b"BRATECCP";
-const VERSION: u64 = 3;
+const VERSION: u64 = 4;
 
 /// The losses at one point of the run.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,7 +49,7 @@ impl Checkpoint {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Shape { width, king_buckets, output_buckets, has_threats } = self.model.shape;
+        let Shape { width, king_buckets, output_buckets, .. } = self.model.shape;
         let (steps, microseconds) = (self.optimiser.steps, self.cpu_time.as_micros() as u64);
         let header =
             [VERSION, width as u64, output_buckets as u64, steps, self.losses.len() as u64, microseconds];
@@ -59,7 +59,7 @@ impl Checkpoint {
             .flat_map(|it| [it.positions, it.training_loss.to_bits(), it.held_out_loss.to_bits()]);
         let mut bytes = MAGIC.to_vec();
         bytes.extend(header.into_iter().chain(losses).flat_map(u64::to_le_bytes));
-        bytes.extend(king_buckets.into_iter().chain(u32::from(has_threats).to_le_bytes()));
+        bytes.extend(king_buckets.into_iter().chain(self.model.shape.input_flags().to_le_bytes()));
         for model in [&self.model, &self.optimiser.momentum, &self.optimiser.variance] {
             model.lists().for_each(|list| bytes.extend_from_slice(cast_slice(list)));
         }
@@ -90,8 +90,8 @@ impl Checkpoint {
             losses.push(LossRecord { positions, training_loss, held_out_loss });
         }
         let king_buckets = take(&mut rest)?;
-        let has_threats = version > 1 && u32::from_le_bytes(take(&mut rest)?) != 0;
-        let shape = Shape { width, king_buckets, output_buckets, has_threats };
+        let flags = if version > 1 { u32::from_le_bytes(take(&mut rest)?) } else { 0 };
+        let shape = Shape { width, king_buckets, output_buckets, ..Shape::default() }.with_input_flags(flags);
         ensure!(shape.is_valid(), "its dimensions are impossible");
 
         if version == 1 {

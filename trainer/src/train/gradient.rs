@@ -14,7 +14,8 @@ use super::model::{FloatHead, NEURONS, nearest};
 const SPARSITY_PENALTY: f32 = 1e-6;
 
 pub struct Gradient {
-    piece_rows: usize,
+    /// Where the rows of the threats start, and those of the pawn pairs.
+    first_rows: [usize; 2],
     /// Adding to rows is most of the work, so that is done in whole units: twice as many fit in a register
     /// and in the cache. A rare sum that saturates is merely a clipped gradient.
     pub rows: HugeSlice<I16x32>,
@@ -27,7 +28,8 @@ impl Gradient {
     pub fn new(shape: Shape) -> io::Result<Self> {
         let rows = HugeSlice::zeroed(shape.rows() * 2 * shape.width / I16x32::LANES)?;
         let heads = vec![FloatHead::zeroed(shape.width); shape.output_buckets];
-        Ok(Self { piece_rows: shape.piece_rows(), rows, biases: vec![0.0; 2 * shape.width], heads })
+        let first_rows = [shape.piece_rows(), shape.piece_rows() + shape.threat_rows()];
+        Ok(Self { first_rows, rows, biases: vec![0.0; 2 * shape.width], heads })
     }
 
     pub fn clear(&mut self) {
@@ -58,7 +60,7 @@ impl Gradient {
         delta: &Delta,
         mut first: usize,
     ) -> usize {
-        let (rows, first_threat) = (&mut self.rows[..], self.piece_rows);
+        let (rows, [first_threat, first_pawn_pair]) = (&mut self.rows[..], self.first_rows);
         while first + N <= sums.len() {
             let mut tile = [I16x32::ZERO; N];
             for (vector, &sum) in tile.iter_mut().zip(&sums[first..][..N]) {
@@ -70,6 +72,10 @@ impl Gradient {
                 }
                 for &feature in &features.threats {
                     let row = first_threat + perspective.threat_row(feature);
+                    add_tile(level, &mut rows[row * sums.len() + first..], &tile);
+                }
+                for &feature in &features.pawn_pairs {
+                    let row = first_pawn_pair + perspective.pawn_pair_row(feature);
                     add_tile(level, &mut rows[row * sums.len() + first..], &tile);
                 }
                 for vector in &mut tile {

@@ -24,18 +24,19 @@ impl Model {
                 half[..old_width].copy_from_slice(old_half);
             }
         };
-        let old_row = |row: usize| match row.checked_sub(shape.piece_rows()) {
-            Some(threat) => old.shape.piece_rows() + threat,
-            None => {
-                let square =
-                    shape.king_buckets.iter().position(|&it| usize::from(it) == row / PIECE_FEATURES);
-                usize::from(old.shape.king_buckets[square.unwrap_or(0)]) * PIECE_FEATURES
-                    + row % PIECE_FEATURES
-            }
+        let old_piece_row = |row: usize| {
+            let square = shape.king_buckets.iter().position(|&it| usize::from(it) == row / PIECE_FEATURES);
+            usize::from(old.shape.king_buckets[square.unwrap_or(0)]) * PIECE_FEATURES + row % PIECE_FEATURES
         };
-        let rows = shape.piece_rows() + old.shape.threat_rows();
-        for (index, row) in self.rows.chunks_mut(2 * width).take(rows).enumerate() {
-            copy(row, &old.rows[old_row(index) * 2 * old_width..][..2 * old_width]);
+        let pieces = (0..shape.piece_rows()).map(|row| (row, old_piece_row(row)));
+        let threats = (shape.piece_rows()..).zip(old.shape.piece_rows()..).take(old.shape.threat_rows());
+        let pawn_pairs =
+            (0..shape.rows()).rev().zip((0..old.shape.rows()).rev()).take(old.shape.pawn_pair_rows());
+        for (row, old_row) in pieces.chain(threats).chain(pawn_pairs) {
+            copy(
+                &mut self.rows[row * 2 * width..][..2 * width],
+                &old.rows[old_row * 2 * old_width..][..2 * old_width],
+            );
         }
         self.shared.chunks_mut(width).for_each(|half| half[..old_width].fill(0.0));
         copy(&mut self.biases, &old.biases);

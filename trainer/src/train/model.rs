@@ -20,10 +20,11 @@ pub const NEURONS: usize = F32x16::LANES;
 #[derive(Clone, PartialEq)]
 pub struct Model {
     pub shape: Shape,
-    /// For each piece row and then each threat row, what it adds to its shared row.
+    /// For each row of a piece, a threat and then a pawn pair, what it adds to its shared row.
     pub rows: Vec<f32>,
     /// The factoriser: through these, what one row learns also teaches those like it. There is one
-    /// for each piece feature, whatever the king bucket; and one for each kind of threat, whatever the square.
+    /// for each piece feature, whatever the king bucket; and one for each kind of threat or pawn pair,
+    /// wherever it is.
     pub shared: Vec<f32>,
     pub biases: Vec<f32>,
     pub heads: Vec<FloatHead>,
@@ -74,17 +75,27 @@ pub fn nearest(number: f32) -> i16 {
     (number + 12_582_912.0).to_bits() as i16
 }
 
+/// The rows of one kind of threat, one for each square; and of one kind of pawn pair, one for each file.
+const THREAT_SHARERS: usize = 64;
+const PAWN_PAIR_SHARERS: usize = 8;
+
 /// The shared row that a row adds to.
 pub fn shared_row(shape: &Shape, row: usize) -> usize {
-    row.checked_sub(shape.piece_rows()).map_or(row % PIECE_FEATURES, |threat| PIECE_FEATURES + threat / 64)
+    let Some(threat) = row.checked_sub(shape.piece_rows()) else { return row % PIECE_FEATURES };
+    let pawn_pair = threat.saturating_sub(shape.threat_rows());
+    PIECE_FEATURES + (threat - pawn_pair) / THREAT_SHARERS + pawn_pair / PAWN_PAIR_SHARERS
 }
 
 /// The rows that add to a shared row.
 pub fn sharers(shape: &Shape, shared: usize) -> impl Iterator<Item = usize> + use<> {
-    match shared.checked_sub(PIECE_FEATURES).map(|kind| shape.piece_rows() + 64 * kind) {
-        Some(first) => (first..first + 64).step_by(1),
-        None => (shared..shape.piece_rows()).step_by(PIECE_FEATURES),
-    }
+    let Some(kind) = shared.checked_sub(PIECE_FEATURES) else {
+        return (shared..shape.piece_rows()).step_by(PIECE_FEATURES);
+    };
+    let first_row = |kind: usize| {
+        let pawn_pair = kind.saturating_sub(shape.threat_rows() / THREAT_SHARERS);
+        shape.piece_rows() + (kind - pawn_pair) * THREAT_SHARERS + pawn_pair * PAWN_PAIR_SHARERS
+    };
+    (first_row(kind)..first_row(kind + 1)).step_by(1)
 }
 
 impl Model {
@@ -93,7 +104,7 @@ impl Model {
         Self {
             shape,
             rows: vec![0.0; shape.rows() * length],
-            shared: vec![0.0; (PIECE_FEATURES + shape.threat_rows() / 64) * length],
+            shared: vec![0.0; (shared_row(&shape, shape.rows() - 1) + 1) * length],
             biases: vec![0.0; length],
             heads: vec![FloatHead::zeroed(shape.width); shape.output_buckets],
         }
@@ -127,9 +138,10 @@ impl Model {
                 return format_1::Weights::new(network.shape, rows, biases, heads).migrate();
             }
         };
-        let threats = cast_slice::<_, i8>(&network.threats).iter().map(|&weight| f32::from(weight) / ONE);
+        let bytes = [&network.threats[..], &network.pawn_pairs].into_iter().flat_map(cast_slice::<_, i8>);
+        let others = bytes.map(|&weight| f32::from(weight) / ONE);
         (model.rows, model.biases) =
-            (units(&network.pieces).chain(threats).collect(), units(&network.biases).collect());
+            (units(&network.pieces).chain(others).collect(), units(&network.biases).collect());
         for (float, head) in model.heads.iter_mut().zip(heads) {
             float.dense = head.dense;
             for (input, neuron) in
@@ -178,14 +190,16 @@ impl Model {
 /// A row of the engine's network.
 pub enum RoundedRow<'a> {
     Piece(&'a mut [i16]),
-    Threat(&'a mut [i8]),
+    /// A threat's or a pawn pair's.
+    Narrow(&'a mut [i8]),
 }
 
 impl<'a> RoundedRow<'a> {
     pub fn all(network: &'a mut Network) -> impl Iterator<Item = Self> {
         let length = 2 * network.shape.width;
         let pieces = cast_slice_mut(&mut network.pieces).chunks_mut(length).map(Self::Piece);
-        pieces.chain(cast_slice_mut(&mut network.threats).chunks_mut(length).map(Self::Threat))
+        let others = [&mut network.threats[..], &mut network.pawn_pairs].into_iter();
+        pieces.chain(others.flat_map(move |rows| cast_slice_mut(rows).chunks_mut(length)).map(Self::Narrow))
     }
 
     /// The largest weight. A piece's leaves the sixteen bits of a sum ample room.
@@ -193,7 +207,7 @@ impl<'a> RoundedRow<'a> {
     pub fn limit(&self) -> f32 {
         match self {
             Self::Piece(_) => 2.0,
-            Self::Threat(_) => f32::from(i8::MAX) / ONE,
+            Self::Narrow(_) => f32::from(i8::MAX) / ONE,
         }
     }
 
@@ -204,7 +218,7 @@ impl<'a> RoundedRow<'a> {
             own.iter().zip(shared).map(|(own, shared)| nearest((own + shared).max(-limit).min(limit) * ONE));
         match self {
             Self::Piece(row) => row.iter_mut().zip(weights).for_each(|(rounded, weight)| *rounded = weight),
-            Self::Threat(row) => {
+            Self::Narrow(row) => {
                 row.iter_mut().zip(weights).for_each(|(rounded, weight)| *rounded = weight as i8)
             }
         }

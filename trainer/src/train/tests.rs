@@ -7,7 +7,7 @@ use bytemuck::cast_slice;
 
 use super::arguments::KingBuckets;
 use super::gradient::transpose;
-use super::model::{Model, NEURONS};
+use super::model::{Model, NEURONS, shared_row, sharers};
 use super::pass::{Loss, Pass};
 use crate::data::Sample;
 
@@ -17,8 +17,13 @@ fn positions() -> Vec<Position> {
 
 /// Weights that rounding leaves as they are, different in every bucket, and with which some sums saturate.
 fn lively_model() -> Model {
-    let shape =
-        Shape { width: 32, king_buckets: KingBuckets::Four.map(), output_buckets: 2, has_threats: true };
+    let shape = Shape {
+        width: 32,
+        king_buckets: KingBuckets::Four.map(),
+        output_buckets: 2,
+        has_threats: true,
+        has_pawn_pairs: true,
+    };
     let (mut model, mut rng) = (Model::zeroed(shape), fastrand::Rng::with_seed(1));
     model.lists_mut().flatten().for_each(|weight| *weight = (rng.f32() - 0.5) * 0.5);
     model.rows.iter_mut().chain(&mut model.shared).for_each(|weight| *weight *= 0.25);
@@ -29,6 +34,7 @@ fn lively_model() -> Model {
 fn logit(model: &Model, position: &Position) -> f64 {
     let (mut board, mut features) = (Board::of(position), Delta::default());
     board.find_threats();
+    board.pair_pawns();
     features.set(Level::best(), &Board::EMPTY, &board);
     let (shape, width, us) = (model.shape, model.shape.width, position.side_to_move());
     let products = |color: Color| {
@@ -36,7 +42,9 @@ fn logit(model: &Model, position: &Position) -> f64 {
         let pieces = features.added.pieces.iter().map(|&it| perspective.piece_row(it));
         let threats =
             features.added.threats.iter().map(|&it| shape.piece_rows() + perspective.threat_row(it));
-        let rows: Vec<_> = pieces.chain(threats).collect();
+        let first_pair = shape.piece_rows() + shape.threat_rows();
+        let pairs = features.added.pawn_pairs.iter().map(|&it| first_pair + perspective.pawn_pair_row(it));
+        let rows: Vec<_> = pieces.chain(threats).chain(pairs).collect();
         let sum = move |at: usize| {
             let weights = rows.iter().map(|row| model.rows[row * 2 * width + at]).chain([model.biases[at]]);
             weights.map(f64::from).sum::<f64>().clamp(0.0, 1.0)
@@ -144,14 +152,39 @@ fn the_rounded_network_agrees_with_the_float_one() {
 #[test]
 fn a_warm_start_into_a_larger_shape_keeps_every_evaluation() {
     let old = lively_model();
-    let larger =
-        Shape { width: 96, king_buckets: KingBuckets::Eight.map(), output_buckets: 8, has_threats: true };
+    let larger = Shape { width: 96, king_buckets: KingBuckets::Eight.map(), output_buckets: 8, ..old.shape };
     let mut rng = fastrand::Rng::with_seed(2);
     let mut model = Model::random(larger, &mut rng);
     model.inherit(&old, &mut rng);
     let [before, after] = [old, model].map(|model| model.rounded().unwrap());
     for position in positions() {
         assert_eq!(centipawns(&after, &position), centipawns(&before, &position));
+    }
+}
+
+#[test]
+fn pawn_pairs_that_are_added_to_a_network_start_without_effect() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    let with_pairs = lively_model().shape;
+    let before = Model::random(Shape { has_pawn_pairs: false, ..with_pairs }, &mut rng).rounded().unwrap();
+    let mut model = Model::random(with_pairs, &mut rng);
+    model.inherit(&Model::of(&before), &mut rng);
+    let after = model.rounded().unwrap();
+    for position in positions() {
+        assert_eq!(centipawns(&after, &position), centipawns(&before, &position));
+    }
+}
+
+#[test]
+fn a_shared_row_learns_from_just_the_rows_that_add_it() {
+    for flags in 0..4 {
+        let shape = lively_model().shape.with_input_flags(flags);
+        let shared_rows = Model::zeroed(shape).shared.len() / (2 * shape.width);
+        let mut pairs: Vec<_> = (0..shared_rows)
+            .flat_map(|shared| sharers(&shape, shared).map(move |row| (row, shared)))
+            .collect();
+        pairs.sort_unstable();
+        assert!(pairs.into_iter().eq((0..shape.rows()).map(|row| (row, shared_row(&shape, row)))));
     }
 }
 

@@ -196,7 +196,8 @@ fn an_audit_says_each_thing_once_and_keeps_to_its_positions() {
 #[test]
 #[ignore = "needs BRATEC_TEST_DATA"]
 fn the_planted_faults_of_a_repertoire_are_found() {
-    let (_, report) = run(&common::test_data("faults"), "audit repertoire.pgn --color white --nodes 30000");
+    // 4.Nxe5 loses little more than the pawn from which a move counts, so a much shorter search may miss it.
+    let (_, report) = run(&common::test_data("faults"), "audit repertoire.pgn --color white --nodes 100000");
     let refuted = section(&report, "refutes:", "Replies");
     assert!(["Nd4 4.Nxe5?", "Qg5 5.Nxf7?", "Bc5 4.Ng5?"].iter().all(|mv| refuted.contains(mv)), "{report}");
     assert!(section(&report, "estimate:", "Transposing").contains("1.e4 c6"), "{report}");

@@ -209,3 +209,15 @@ fn the_tactical_search_walls_its_own_king_in_for_a_stalemate() {
     let line = best_line(&mut engine(&[("Tactical", "true")]), position, &Limits::nodes(300_000));
     assert_eq!((position.san(line.pv[0]).as_str(), line.score), ("Bd2", Score::DRAW));
 }
+
+/// The pawn must become a knight, which stays beside its king on the edge.
+#[test]
+fn a_knight_that_holds_against_a_rook_is_not_shown_as_lost() {
+    let mut engine = engine(&[]);
+    for fen in
+        ["8/8/2K5/8/4p3/8/1R1k4/8 b - -", "8/8/1R6/4K3/8/kp6/8/8 b - -", "8/8/8/8/8/2K5/1R6/3kn3 b - -"]
+    {
+        let score = best_line(&mut engine, fen.parse().unwrap(), &Limits::depth(12)).score;
+        assert!(score.centipawns() > -100, "{score} in {fen}");
+    }
+}

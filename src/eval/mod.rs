@@ -65,7 +65,7 @@ impl Evaluator {
     pub fn evaluate(&mut self, position: &Position) -> i32 {
         endgames::evaluate(position).unwrap_or_else(|| {
             let estimate = match &mut self.accumulators {
-                Some(accumulators) => accumulators.evaluate(position),
+                Some(accumulators) => endgames::discount(position, accumulators.evaluate(position)),
                 None => classical::evaluate(position),
             };
             estimate.clamp(1 - KNOWN_WIN, KNOWN_WIN - 1)

@@ -32,6 +32,17 @@ fn recognise(position: &Position, white: Bitboard, black: Bitboard) -> Option<i3
     Some(if position.side_to_move() == strong { score } else { -score })
 }
 
+/// What counts of the network's `estimate`. It sees a win for a rook against a lone minor piece wherever the
+/// weaker king is on the edge, but most of those are drawn, and the search finds the rest.
+#[inline(always)]
+pub fn discount(position: &Position, estimate: i32) -> i32 {
+    const ROOK_AGAINST_MINOR_DIVISOR: i32 = 3;
+    let (rooks, minors) = (position.by_kind(Rook), position.by_kind(Knight) | position.by_kind(Bishop));
+    let is_rook_against_minor =
+        position.by_kind(Pawn).is_empty() && position.occupied().count() == 4 && rooks.any() && minors.any();
+    if is_rook_against_minor { estimate / ROOK_AGAINST_MINOR_DIVISOR } else { estimate }
+}
+
 /// With one man each: minor against minor, rook against rook, or queen against queen.
 fn is_even_duel(position: &Position) -> bool {
     let minors = position.by_kind(Knight) | position.by_kind(Bishop);

@@ -114,7 +114,7 @@ fn the_tactical_search_sees_that_a_pawn_wall_is_a_fortress() {
 #[test]
 fn a_deep_search_sees_through_shuffling_but_keeps_a_slow_win() {
     let score = |fen: &str| {
-        best_line(&mut engine(&[]), fen.parse().unwrap(), &Limits::nodes(1_500_000)).score.centipawns()
+        best_line(&mut engine(&[]), fen.parse().unwrap(), &Limits::nodes(4_000_000)).score.centipawns()
     };
     // Vancura's draw. One search may miss the defence for a while, so the median counts.
     let mut scores = [

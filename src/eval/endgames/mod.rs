@@ -38,9 +38,9 @@ fn recognise(position: &Position, white: Bitboard, black: Bitboard) -> Option<i3
 pub fn discount(position: &Position, estimate: i32) -> i32 {
     const ROOK_AGAINST_MINOR_DIVISOR: i32 = 3;
     let (rooks, minors) = (position.by_kind(Rook), position.by_kind(Knight) | position.by_kind(Bishop));
-    let is_rook_against_minor =
-        position.by_kind(Pawn).is_empty() && position.occupied().count() == 4 && rooks.any() && minors.any();
-    if is_rook_against_minor { estimate / ROOK_AGAINST_MINOR_DIVISOR } else { estimate }
+    let has_one_man = |color| position.by_color(color).count() == 2;
+    let is_duel = position.by_kind(Pawn).is_empty() && Color::ALL.into_iter().all(has_one_man);
+    if is_duel && rooks.any() && minors.any() { estimate / ROOK_AGAINST_MINOR_DIVISOR } else { estimate }
 }
 
 /// With one man each: minor against minor, rook against rook, or queen against queen.
@@ -106,4 +106,22 @@ fn shade_of(square: Square) -> Bitboard {
 fn neighbours(squares: Bitboard) -> Bitboard {
     let beside = squares.east() | squares.west();
     beside | (beside | squares).forward(Color::White) | (beside | squares).forward(Color::Black)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rook_is_discounted_only_against_a_lone_minor_piece() {
+        for (fen, expected) in [
+            ("4k3/4n3/8/8/8/8/8/R3K3 w - -", 100),
+            ("4k3/4b3/8/8/8/8/8/R3K3 b - -", 100),
+            ("4k3/4N3/8/8/8/8/8/R3K3 b - -", 300),
+            ("4k3/4n3/8/8/8/8/P7/R3K3 w - -", 300),
+            ("4k3/4q3/8/8/8/8/8/R2K4 w - -", 300),
+        ] {
+            assert_eq!(discount(&fen.parse().unwrap(), 300), expected, "{fen}");
+        }
+    }
 }

@@ -23,8 +23,8 @@ pub enum MoveClass {
     All,
 }
 
-/// Receives moves a set at a time, so that counting them needs no loop.
-trait Sink {
+/// Receives moves a set at a time, so that what they share is worked out once, and counting needs no loop.
+pub trait Sink {
     fn single(&mut self, mv: Move);
 
     #[inline(always)]
@@ -84,19 +84,14 @@ impl Position {
     }
 
     #[inline(always)]
-    pub fn for_each_move(&self, class: MoveClass, visit: impl FnMut(Move)) {
-        self.for_each_move_to(class, Bitboard::ALL, visit);
-    }
-
-    #[inline(always)]
-    pub fn for_each_move_to(&self, class: MoveClass, destinations: Bitboard, mut visit: impl FnMut(Move)) {
-        self.generate(class, destinations, &mut visit);
+    pub fn for_each_move(&self, class: MoveClass, mut visit: impl FnMut(Move)) {
+        self.generate(class, Bitboard::ALL, &mut visit);
     }
 
     /// The legal moves whose [`Move::to`] is among `destinations`.
     pub fn moves_to(&self, destinations: Bitboard) -> MoveList {
         let mut moves = MoveList::new();
-        self.for_each_move_to(MoveClass::All, destinations, |mv| moves.push(mv));
+        self.generate(MoveClass::All, destinations, &mut |mv| moves.push(mv));
         moves
     }
 
@@ -114,7 +109,7 @@ impl Position {
 
 impl Position {
     #[inline(always)]
-    fn generate(&self, class: MoveClass, destinations: Bitboard, sink: &mut impl Sink) {
+    pub(crate) fn generate(&self, class: MoveClass, destinations: Bitboard, sink: &mut impl Sink) {
         let (us, occupied) = (self.side_to_move, self.occupied());
         let (ours, king) = (self.by_color[us], self.king(us));
         let wanted = destinations

@@ -45,7 +45,7 @@ impl Move {
         if self.tag() < KNIGHT_PROMOTION {
             return None;
         }
-        Some(PieceKind::ALL[PieceKind::Knight as usize + self.tag() as usize % 4])
+        Some(PieceKind::promotion(self.tag()))
     }
 
     /// Whether the move castles.

@@ -72,6 +72,7 @@ impl fmt::Display for Color {
 
 /// A piece without its colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(u8)]
 pub enum PieceKind {
     Pawn,
     Knight,
@@ -104,6 +105,7 @@ impl fmt::Display for PieceKind {
 
 /// A piece of one colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 #[rustfmt::skip]
 pub enum Piece {
     WhitePawn, BlackPawn, WhiteKnight, BlackKnight, WhiteBishop, BlackBishop,
@@ -121,22 +123,10 @@ impl Piece {
         ]
     };
 
-    /// The piece of this colour and kind.
-    #[inline(always)]
-    pub const fn new(color: Color, kind: PieceKind) -> Self {
-        Self::ALL[kind as usize * 2 + color as usize]
-    }
-
     /// Whose piece it is.
     #[inline(always)]
     pub const fn color(self) -> Color {
         if self as usize & 1 == 0 { Color::White } else { Color::Black }
-    }
-
-    /// What piece it is.
-    #[inline(always)]
-    pub const fn kind(self) -> PieceKind {
-        PieceKind::ALL[self as usize / 2]
     }
 
     /// The FEN letter: upper case for White, lower case for Black.

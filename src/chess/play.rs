@@ -21,8 +21,7 @@ impl Position {
         Level::best().dispatch(
             #[inline(always)]
             |level| {
-                // The attacks are found anew, and without them the copy is short enough to be inlined.
-                let next = room.insert(Self { attacks: [Bitboard::EMPTY; _], ..*self });
+                let next = room.insert(*self);
                 next.make(level, mv);
                 &*next
             },

@@ -13,6 +13,8 @@ use super::{Bitboard, Color, Keys, Move, Piece, PieceKind, Setup, Square, attack
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
+// Every move copies a position. Whole cache lines are quick to copy, and can be read back at once.
+#[repr(C, align(64))]
 pub struct Position {
     pub(super) by_kind: [Bitboard; 6],
     pub(super) by_color: [Bitboard; 2],

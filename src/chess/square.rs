@@ -8,22 +8,12 @@ macro_rules! squares {
     ($($name:ident)*) => {
         /// A square of the board.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[repr(u8)]
         pub enum Square { $($name),* }
 
         impl Square {
             /// Every square, from a1 along the ranks to h8.
             pub const ALL: [Self; 64] = [$(Self::$name),*];
-
-            /// The square with this index, taken modulo 64.
-            #[doc(hidden)]
-            #[inline(always)]
-            pub const fn from_index(index: u32) -> Self {
-                // Unlike a look-up in `ALL`, this compiles to a single mask.
-                match index % 64 {
-                    $(index if index == Self::$name as u32 => Self::$name,)*
-                    _ => unreachable!(),
-                }
-            }
         }
     };
 }

@@ -80,6 +80,8 @@ impl Level {
         shift_right(U64x8): _mm512_srlv_epi64, _mm256_srlv_epi64, shift_right_neon, std::ops::Shr::shr;
         add(F32x16): _mm512_add_ps, _mm256_add_ps, vaddq_f32, std::ops::Add::add;
         mul(F32x16): _mm512_mul_ps, _mm256_mul_ps, vmulq_f32, std::ops::Mul::mul;
+        min(F32x16): _mm512_min_ps, _mm256_min_ps, vminnmq_f32, f32::min;
+        max(F32x16): _mm512_max_ps, _mm256_max_ps, vmaxnmq_f32, f32::max;
     }
 
     /// Whether one register holds a whole vector.

@@ -57,7 +57,10 @@ impl Head {
         inputs.activate::<8>(sums);
         let products = F32x16(inputs.times(level, &self.weights).0.map(|sum| sum as f32));
         let first_sums = level.add(level.mul(products, self.scales), dense.first_biases);
-        let first = [clip(first_sums, 1.0), clip(level.mul(first_sums, first_sums), 1.0)];
+        let first = [
+            level.min(level.max(first_sums, F32x16::ZERO), F32x16([1.0; _])),
+            level.min(level.mul(first_sums, first_sums), F32x16([1.0; _])),
+        ];
 
         // Four sums for each neuron, so that no addition waits for the one before.
         let mut sums = [dense.second_biases, [F32x16::ZERO; 2], [F32x16::ZERO; 2], [F32x16::ZERO; 2]];
@@ -74,21 +77,11 @@ impl Head {
         for half in 0..2 {
             let sum =
                 level.add(level.add(sums[0][half], sums[1][half]), level.add(sums[2][half], sums[3][half]));
-            second[half] = clip(sum, f32::MAX);
+            second[half] = level.max(sum, F32x16::ZERO);
             terms = level.add(terms, level.mul(second[half], dense.output[half]));
         }
         Activations { first_sums, first, second, output: terms.sum() }
     }
-}
-
-#[inline(always)]
-fn clip(mut vector: F32x16, ceiling: f32) -> F32x16 {
-    for lane in &mut vector.0 {
-        // Unlike `clamp`, each comparison is one instruction.
-        *lane = if *lane > 0.0 { *lane } else { 0.0 };
-        *lane = if *lane < ceiling { *lane } else { ceiling };
-    }
-    vector
 }
 
 impl F32x16 {

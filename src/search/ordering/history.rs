@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicI16, AtomicI32};
 use bytemuck::Zeroable;
 
 use super::correction::Corrections;
-use crate::chess::{Color, Move, Piece, PieceKind, Position, Square};
+use crate::chess::{Bitboard, Color, Move, Piece, PieceKind, Position, Square};
 use crate::cpu;
 use crate::memory::HugeSlice;
 use crate::search::parameters as p;
@@ -81,8 +81,9 @@ impl Slot {
     /// Butterfly history: by side, origin and destination, and whether the opponent attacks each.
     #[inline(always)]
     fn quiet(position: &Position, mv: Move) -> Self {
-        let square = |square| u16::from(position.threats().contains(square)) * 64 + square as u16;
-        Self::Quiet((position.side_to_move() as u16 * 128 + square(mv.from())) * 128 + square(mv.to()))
+        Self::Quiet(
+            (butterfly_row(position, mv.from()) + butterfly_square(position.threats(), mv.to())) as u16,
+        )
     }
 
     /// By piece and destination, victim, and whether the victim is defended.
@@ -95,13 +96,27 @@ impl Slot {
     }
 }
 
+/// Each square, attacked or not.
+const BUTTERFLY_SQUARES: usize = 2 * 64;
+
+#[inline(always)]
+fn butterfly_square(threats: Bitboard, square: Square) -> usize {
+    usize::from(threats.contains(square)) * 64 + square as usize
+}
+
+#[inline(always)]
+fn butterfly_row(position: &Position, from: Square) -> usize {
+    let origin = butterfly_square(position.threats(), from);
+    (position.side_to_move() as usize * BUTTERFLY_SQUARES + origin) * BUTTERFLY_SQUARES
+}
+
 const PAWN_STRUCTURES: usize = 512;
 
 /// The small tables. Nearly every node writes to them, so many cores would fight over their cache lines.
 #[derive(Zeroable)]
 #[repr(align(128))]
 struct TeamTables {
-    quiet: [MoveHistory; 2 * 128 * 128],
+    quiet: [MoveHistory; 2 * BUTTERFLY_SQUARES * BUTTERFLY_SQUARES],
     noisy: [MoveHistory; 12 * 64 * 6 * 2],
 }
 
@@ -203,7 +218,7 @@ pub struct QuietHistories<'a> {
     tables: [&'a PieceToTable<MoveHistory>; 4],
 }
 
-impl QuietHistories<'_> {
+impl<'a> QuietHistories<'a> {
     /// Starts to load the mover's part of the large tables.
     #[inline(always)]
     pub fn prefetch(&self) {
@@ -219,12 +234,23 @@ impl QuietHistories<'_> {
     /// How well the move has done in positions like this one.
     #[inline(always)]
     pub fn of(&self, mv: Move) -> i32 {
-        let piece_to = PieceTo::of(self.position, mv);
-        let [last, own, older, pawns] = self.tables;
-        let rating = |table| MoveHistory::get(piece_to.pick(table));
-        self.histories.at(Slot::quiet(self.position, mv)).get()
-            + rating(last)
-            + rating(own)
-            + (((rating(older) + rating(pawns)) * p::history_minor_sixteenths()) >> 4)
+        self.by_destination(self.position.mover(mv), mv.from())(mv.to())
+    }
+
+    /// The same for each move of one piece. The compiler would look up what they share again after every
+    /// atomic load.
+    #[inline(always)]
+    pub fn by_destination(&self, piece: Piece, from: Square) -> impl Fn(Square) -> i32 + use<'a> {
+        let threats = self.position.threats();
+        let butterfly = &self.histories.own.quiet[butterfly_row(self.position, from)..][..BUTTERFLY_SQUARES];
+        let [last, own, older, pawns] = self.tables.map(|table| &table[piece as usize * 64..][..64]);
+        #[inline(always)]
+        move |to| {
+            let rating = |row: &[MoveHistory]| row[to as usize].get();
+            butterfly[butterfly_square(threats, to)].get()
+                + rating(last)
+                + rating(own)
+                + (((rating(older) + rating(pawns)) * p::history_minor_sixteenths()) >> 4)
+        }
     }
 }

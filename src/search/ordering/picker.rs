@@ -2,9 +2,9 @@
 //! reached, since most nodes are refuted by their first move.
 
 use super::candidates::Candidates;
-use super::history::Histories;
+use super::history::{Histories, QuietHistories};
 use super::tactics::{Checks, Tactics};
-use crate::chess::{Bitboard, Move, MoveClass, MoveList, Position};
+use crate::chess::{Bitboard, Move, MoveClass, MoveKind, MoveList, Position, Sink, Square};
 use crate::cpu::Level;
 use crate::search::parameters as p;
 use crate::search::tree::stack::SearchStack;
@@ -30,7 +30,8 @@ pub enum Quiets {
 
 impl Quiets {
     /// The checks if the enemy king has fewer than so many flights, else none. A king with room just steps aside.
-    #[inline(always)]
+    // Inlined, it would be worked out before each loop over moves, though few loops ask.
+    #[inline(never)]
     pub fn checks_if_hemmed_in(position: &Position, flights: i32) -> Self {
         let is_hemmed_in = (position.flights(!position.side_to_move()).count() as i32) < flights;
         if is_hemmed_in { Self::Checks } else { Self::None }
@@ -183,16 +184,41 @@ impl MovePicker {
     fn generate_quiet(&mut self, position: &Position, histories: Histories, stack: &SearchStack) {
         let checks = Checks::of(position);
         let destinations = if self.quiets == Quiets::Checks { checks.destinations() } else { Bitboard::ALL };
-        let ratings = histories.quiet_histories(position, stack.previous_moves(0));
-        let tactics = Tactics::of(position, &checks);
         self.candidates.clear();
-        position.for_each_move_to(
-            MoveClass::Quiet,
-            destinations,
-            #[inline(always)]
-            |mv| self.candidates.push(mv, ratings.of(mv) + tactics.score(position.mover(mv).kind(), mv)),
-        );
+        let mut scorer = QuietScorer {
+            position,
+            histories: histories.quiet_histories(position, stack.previous_moves(0)),
+            tactics: Tactics::of(position, &checks),
+            candidates: &mut self.candidates,
+        };
+        position.generate(MoveClass::Quiet, destinations, &mut scorer);
         self.candidates.close();
+    }
+}
+
+/// Scores quiet moves as they are generated.
+struct QuietScorer<'a> {
+    position: &'a Position,
+    histories: QuietHistories<'a>,
+    tactics: Tactics,
+    candidates: &'a mut Candidates,
+}
+
+impl Sink for QuietScorer<'_> {
+    #[inline(always)]
+    fn single(&mut self, mv: Move) {
+        let tactics = self.tactics.by_destination(self.position.mover(mv).kind(), mv.from());
+        self.candidates.push(mv, self.histories.of(mv) + tactics(mv.to()));
+    }
+
+    #[inline(always)]
+    fn of_one_piece(&mut self, from: Square, targets: Bitboard) {
+        let Some(piece) = self.position.piece_on(from) else { return };
+        let history = self.histories.by_destination(piece, from);
+        let tactics = self.tactics.by_destination(piece.kind(), from);
+        for to in targets {
+            self.candidates.push(Move::new(from, to, MoveKind::Normal), history(to) + tactics(to));
+        }
     }
 }
 

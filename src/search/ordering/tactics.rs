@@ -1,7 +1,7 @@
 //! What the board itself says of a quiet move, before any history: whether it checks, attacks, or flees.
 
 use crate::chess::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
-use crate::chess::{Bitboard, Move, PieceKind, Position, attacks};
+use crate::chess::{Bitboard, Move, PieceKind, Position, Square, attacks};
 use crate::search::parameters as p;
 
 /// Each array holds squares for each kind of the mover's pieces.
@@ -37,14 +37,18 @@ impl Tactics {
         }
     }
 
-    /// In the units of the histories.
+    /// Scores the moves of one piece, in the units of the histories.
     #[inline(always)]
-    pub fn score(&self, kind: PieceKind, mv: Move) -> i32 {
-        let holds = |squares: &[Bitboard; 6], square| i32::from(squares[kind].contains(square));
-        let escape = holds(&self.danger, mv.from()) - holds(&self.danger, mv.to());
-        escape * (p::order_danger() + p::order_danger_per_kind() * (kind as i32 - Bishop as i32).max(0))
-            + holds(&self.safe_checks, mv.to()) * p::order_check()
-            + holds(&self.safe_attacks, mv.to()) * p::order_attack()
+    pub fn by_destination(&self, kind: PieceKind, from: Square) -> impl Fn(Square) -> i32 + use<> {
+        let (danger, checks, attacks) = (self.danger[kind], self.safe_checks[kind], self.safe_attacks[kind]);
+        let stake = p::order_danger() + p::order_danger_per_kind() * (kind as i32 - Bishop as i32).max(0);
+        let holds = |squares: Bitboard, square| i32::from(squares.contains(square));
+        #[inline(always)]
+        move |to| {
+            (holds(danger, from) - holds(danger, to)) * stake
+                + holds(checks, to) * p::order_check()
+                + holds(attacks, to) * p::order_attack()
+        }
     }
 }
 

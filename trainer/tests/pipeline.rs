@@ -95,7 +95,7 @@ fn a_survey_teaches_a_network_and_is_the_same_every_time() {
 
     printed(
         folder,
-        "train data --output net --width 32 --output-buckets 1 --batch 128 --rate 0.01 --positions 90000",
+        "train data --output net --width 32 --output-buckets 1 --batch 128 --rate 0.004 --positions 150000",
     );
     assert_knows_a_queens_worth(&folder.join("net"));
 }

@@ -103,6 +103,12 @@ impl Idea {
         Some(Self { line, motifs, payoff: Payoff::Material(trade) }).filter(Self::can_be_told)
     }
 
+    /// The same line, whose first move takes what another move takes too, and so wins nothing by that.
+    pub fn beyond_first_capture(self) -> Option<Self> {
+        let trade = Trade::of(&self.line.steps()[1..], self.line.start().side_to_move());
+        (trade.gain > 0).then_some(Self { payoff: Payoff::Material(trade), ..self }).filter(Self::can_be_told)
+    }
+
     fn can_be_told(&self) -> bool {
         let Payoff::Material(trade) = &self.payoff else { return true };
         let promotes = self.motifs.iter().any(|(_, motif)| *motif == Motif::Promotion);

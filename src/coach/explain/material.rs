@@ -41,6 +41,7 @@ pub fn forced(played: Step, better: &Branch, sequel: &Branch, at_stake: i32) -> 
     // A second reason is given only where it is needed, or too plain to pass over.
     let is_plain = |idea: &Idea| idea.line.moves().len() <= 3 && not_won >= EXCHANGE;
     let missed = missed.filter(|idea| is_plain(idea) || !accounts_for_loss(lost));
+    let missed = if takes_same { missed.and_then(Idea::beyond_first_capture) } else { missed };
     let allowed = allowed.filter(|_| lost >= EXCHANGE || 2 * lost >= not_won || missed.is_none());
     Cause::some(allowed, missed).filter(|_| accounts_for_loss(lost + not_won))
 }

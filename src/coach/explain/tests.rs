@@ -379,6 +379,8 @@ fn a_piece_that_both_moves_take_is_not_called_missed() {
     let fen = "r1b2rk1/3p3p/p5p1/3P1n2/8/R2q4/2PNBP1P/4K2R w K - 0 24";
     let words = criticism(fen, (0, "Rxd3 d6 O-O"), (-150, "cxd3 Nd4 Bd1 Bb7"));
     assert!(!words.contains("queen"), "{words}");
+    let words = criticism(fen, (0, "Bxd3 d6 Ne4 Nd4 Nxd6"), (-90, "cxd3 Nd4 Bd1 Bb7"));
+    assert_eq!(words, "Misses 24.Bxd3 d6 25.Ne4 Nd4 26.Nxd6, which wins a pawn.");
 }
 
 #[test]

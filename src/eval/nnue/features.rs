@@ -96,44 +96,68 @@ impl Board {
         }
     }
 
-    /// Lists the features that this board has and `other` lacks, given the squares whose men have changed.
+    /// Numbering the empty square after the pieces spares a branch that is hard to predict.
     #[inline(always)]
-    fn list_beyond(&self, level: Level, other: &Self, changed: Bitboard, features: &mut Features) {
-        // Numbering the empty square after the pieces spares a branch that is hard to predict.
-        let man_on = |square: Square| self.mailbox[square].map_or(12, |man| man as u16);
+    fn man_on(&self, square: Square) -> u16 {
+        self.mailbox[square].map_or(12, |man| man as u16)
+    }
+
+    /// Lists the pieces and the pawn pairs on some squares.
+    #[inline(always)]
+    fn list_men(&self, squares: Bitboard, features: &mut Features) {
         features.pieces.clear();
-        for square in changed & self.occupied {
-            features.pieces.push(64 * man_on(square) + square as u16);
+        for square in squares & self.occupied {
+            features.pieces.push(64 * self.man_on(square) + square as u16);
         }
-        pawn_pairs::list(self.paired, self.pieces[Piece::BlackPawn], changed, &mut features.pawn_pairs);
+        pawn_pairs::list(self.paired, self.pieces[Piece::BlackPawn], squares, &mut features.pawn_pairs);
+    }
+
+    /// The threats that this board has and `other` lacks, given the squares whose men have changed.
+    #[inline(always)]
+    fn threats_beyond(&self, level: Level, other: &Self, changed: Bitboard) -> SetBits {
         let mut targets = self.targets;
         for (own, others) in targets.iter_mut().zip(other.targets) {
             // A threat to a changed square has another target now.
             let common = level.and(level.and(*own, others), U64x8([!changed.0; _]));
             *own = level.xor(*own, common);
         }
-        features.threats.clear();
-        pop_bits(level, targets, |feature| {
-            let attacker_color = feature / 64 % 2;
-            let target =
-                (man_on(Square::from_index(feature.into())) ^ attacker_color).min(TARGETS as u16 - 1);
-            features.threats.push(target * PIECE_FEATURES as u16 + feature);
-        });
+        SetBits::new(level, targets)
+    }
+
+    /// The feature for a bit of the targets.
+    #[inline(always)]
+    fn threat(&self, bit: u16) -> u16 {
+        let (attacker_color, square) = (bit / 64 % 2, Square::from_index(bit.into()));
+        (self.man_on(square) ^ attacker_color).min(TARGETS as u16 - 1) * PIECE_FEATURES as u16 + bit
     }
 }
 
-/// Visits the number of each set bit. One loop for all words has only one end to mispredict.
-#[inline(always)]
-fn pop_bits(level: Level, [low, high]: [U64x8; 2], mut visit: impl FnMut(u16)) {
-    let mut words: [u32; 32] = cast([low, high]);
-    let mut left =
-        u32::from(level.nonzero_groups(cast(low))) | u32::from(level.nonzero_groups(cast(high))) << 16;
-    while left != 0 {
-        let word = left.trailing_zeros();
-        let bits = &mut words[word as usize];
-        visit((32 * word + bits.trailing_zeros()) as u16);
+/// Hands out the numbers of the set bits in many words, without a branch for each word to mispredict.
+struct SetBits {
+    words: [u32; 32],
+    /// A bit for each word that is not zero.
+    left: u32,
+    popped: usize,
+}
+
+impl SetBits {
+    #[inline(always)]
+    fn new(level: Level, [low, high]: [U64x8; 2]) -> Self {
+        let left =
+            u32::from(level.nonzero_groups(cast(low))) | u32::from(level.nonzero_groups(cast(high))) << 16;
+        Self { words: cast([low, high]), left, popped: 0 }
+    }
+
+    /// Once none is left, it gives some number that is not counted.
+    #[inline(always)]
+    fn pop(&mut self) -> u16 {
+        let word = self.left.trailing_zeros();
+        let bits = &mut self.words[word as usize % 32];
+        let number = 32 * word + bits.trailing_zeros();
         *bits &= bits.wrapping_sub(1);
-        left &= left - u32::from(*bits == 0);
+        self.popped += usize::from(self.left != 0);
+        self.left &= self.left.wrapping_sub(u32::from(*bits == 0));
+        number as u16
     }
 }
 
@@ -157,7 +181,19 @@ impl Delta {
     pub fn set(&mut self, level: Level, before: &Board, after: &Board) {
         let changed =
             (0..12).fold(Bitboard::EMPTY, |all, piece| all | before.pieces[piece] ^ after.pieces[piece]);
-        after.list_beyond(level, before, changed, &mut self.added);
-        before.list_beyond(level, after, changed, &mut self.removed);
+        let mut new = after.threats_beyond(level, before, changed);
+        let mut old = before.threats_beyond(level, after, changed);
+        after.list_men(changed, &mut self.added);
+        before.list_men(changed, &mut self.removed);
+        let (added, removed) = (&mut self.added.threats, &mut self.removed.threats);
+        added.clear();
+        removed.clear();
+        // Each bit waits for the one before, so two lists take no longer than one.
+        while new.left | old.left != 0 {
+            added.push(after.threat(new.pop()));
+            removed.push(before.threat(old.pop()));
+        }
+        added.truncate(new.popped);
+        removed.truncate(old.popped);
     }
 }

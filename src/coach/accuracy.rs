@@ -82,6 +82,25 @@ impl Serialize for Accuracy {
     }
 }
 
+/// The fields are declared with the types of the page.
+#[cfg(test)]
+impl ts_rs::TS for Accuracy {
+    type WithoutGenerics = Self;
+    type OptionInnerType = Self;
+
+    fn name(_: &ts_rs::Config) -> String {
+        "Accuracy".into()
+    }
+
+    fn inline(config: &ts_rs::Config) -> String {
+        Self::name(config)
+    }
+
+    fn inline_flattened(config: &ts_rs::Config) -> String {
+        Self::name(config)
+    }
+}
+
 impl fmt::Display for Accuracy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.percent().zip(self.mean_loss()) {

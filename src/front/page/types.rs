@@ -9,24 +9,6 @@ use super::offline::{Closing, Contents};
 use crate::coach::Accuracy;
 use crate::front::study::Api;
 
-/// Its serialised form is written by hand.
-impl TS for Accuracy {
-    type WithoutGenerics = Self;
-    type OptionInnerType = Self;
-
-    fn name(_: &Config) -> String {
-        "Accuracy".into()
-    }
-
-    fn inline(config: &Config) -> String {
-        Self::name(config)
-    }
-
-    fn inline_flattened(config: &Config) -> String {
-        Self::name(config)
-    }
-}
-
 fn accuracy_declaration() -> String {
     let empty = serde_json::to_value(Accuracy::default()).unwrap();
     let fields = empty.as_object().unwrap().iter();

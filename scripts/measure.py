@@ -54,6 +54,15 @@ def last_number(label: str, text: str) -> int:
     return int(re.findall(rf"{label}(\d+)", text)[-1])
 
 
+def geometric_mean(ratios: list[float]) -> str:
+    """With its 95% interval."""
+    logs = [math.log(ratio) for ratio in ratios]
+    mean, error = statistics.mean(logs), 1.96 * statistics.stdev(logs) / math.sqrt(len(logs))
+    return (
+        f"geometric mean {math.exp(mean):.2f} ({math.exp(mean - error):.2f} to {math.exp(mean + error):.2f})"
+    )
+
+
 def compare(paths: list[str], searches: list[tuple[str, str]], answer: str, label: str) -> None:
     engines = [Engine(path, {"Hash": 16}) for path in paths]
     nodes, seconds = [0, 0], [0.0, 0.0]
@@ -90,13 +99,9 @@ def speed_up(path: str, options: dict[str, object], seconds: float) -> None:
         output, taken = parallel.go(fen, f"depth {depth}")
         rows.append((*iterations[depth], last_number(" nodes ", output), taken))
     nodes, time_taken, parallel_nodes, parallel_time = (sum(column) for column in zip(*rows, strict=True))
-    logs = [math.log(row[1] / row[3]) for row in rows]
-    mean, error = statistics.mean(logs), 1.96 * statistics.stdev(logs) / math.sqrt(len(logs))
     print(f"one thread took {time_taken / len(rows):.2f} s a position")
     print(f"speed-up {time_taken / parallel_time:.2f} in total time")
-    print(
-        f"geometric mean {math.exp(mean):.2f} ({math.exp(mean - error):.2f} to {math.exp(mean + error):.2f})"
-    )
+    print(geometric_mean([row[1] / row[3] for row in rows]))
     print(
         f"nodes x{parallel_nodes / nodes:.2f}, speed x{parallel_nodes / parallel_time * time_taken / nodes:.2f}"
     )

@@ -16,7 +16,7 @@ pub struct Model {
 }
 
 impl Model {
-    pub const SHIPPED: Self = Self { even_odds: [104.0, 71.0], spread: [16.0, 46.0] };
+    pub const SHIPPED: Self = Self { even_odds: [90.0, 76.0], spread: [12.0, 54.0] };
 
     /// The chance of a win; that of a loss is the same for the negated score.
     pub fn win_chance(&self, centipawns: f64, material: u32) -> f64 {

@@ -46,7 +46,8 @@ def after_move(board: Board, move: chess.Move) -> Board:
 def winnings(board: Board, square: chess.Square) -> int:
     """What the side to move gains by the best series of captures on a square."""
     captures = [move for move in board.legal_moves if move.to_square == square and board.is_capture(move)]
-    return max([0] + [value(board, square) - winnings(after_move(board, it), square) for it in captures])
+    side, ends = board.turn, [after_move(board, move) for move in captures]
+    return max([0] + [balance(end, side) - balance(board, side) - winnings(end, square) for end in ends])
 
 
 def play(start: Board, line: str) -> Board:

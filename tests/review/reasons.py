@@ -125,7 +125,8 @@ class Reader:
         """It counts from before the move, unless a better move that does not draw takes the same piece."""
         self.board = play(self.board, line) if line else self.board
         takes_same = len(self.best) > 1 and self.victims(self.best[1]) == self.victims(self.after) != 0
-        is_common = self.start is self.after and takes_same or "in return" in trade
+        is_compared = self.start is self.after or self.rival is self.own
+        is_common = is_compared and takes_same or "in return" in trade
         origin = self.after if is_common and "Misses a draw" not in self.record["text"] else self.before
         reached = balance(self.board, self.side)
         assert reached - balance(origin, self.side) == worth(trade) > 0

@@ -109,7 +109,9 @@ pub fn misplaced(contrast: &Contrast) -> Option<Idea> {
         let (now, before) = (scope(&led.after, bishop), scope(&led.before, bishop));
         let stays = end.piece_on(bishop) == led.before.piece_on(bishop) && scope(&end, bishop) <= 2;
         let is_free_otherwise = rival.piece_on(bishop) != end.piece_on(bishop) || scope(&rival, bishop) > 2;
-        now <= 1 && before >= now + 3 && stays && is_free_otherwise && bishop != to
+        let is_blocked_by = |step: &Step| step.mv.from() != bishop && scope(&step.after, bishop) <= 1;
+        let is_blocked_anyway = contrast.rival.first().is_some_and(is_blocked_by);
+        now <= 1 && before >= now + 3 && stays && is_free_otherwise && !is_blocked_anyway && bishop != to
     };
     let bishop = led.after.pieces(led.side(), Bishop).into_iter().find(is_shut_in)?;
     let fact = Fact::new(ReasonKind::Activity, format!("shuts in the bishop on {bishop}"));

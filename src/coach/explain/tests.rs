@@ -375,6 +375,16 @@ fn the_standing_counts_the_material_and_names_what_else_there_is() {
 }
 
 #[test]
+fn a_bishop_is_not_called_shut_in_if_the_better_move_blocks_it_too() {
+    let fen = "rnbqk2r/ppp2ppp/5n2/2b5/4p3/2N5/PPPP1PPP/R1BQKBNR w KQkq - 2 7";
+    let played = (-314, "Qe2 O-O d4 Bxd4 Bg5 Bxc3+ bxc3 h6");
+    let words = criticism(fen, (-73, "h3 O-O a3 Nc6 b4 Bb6"), played);
+    assert!(words.contains("Shuts in the bishop on f1"), "{words}");
+    let words = criticism(fen, (-73, "d3 Nc6 dxe4 Qxd1+ Nxd1 Nxe4 Be3"), played);
+    assert!(!words.contains("Shuts in"), "{words}");
+}
+
+#[test]
 fn a_piece_that_both_moves_take_is_not_called_missed() {
     let fen = "r1b2rk1/3p3p/p5p1/3P1n2/8/R2q4/2PNBP1P/4K2R w K - 0 24";
     let words = criticism(fen, (0, "Rxd3 d6 O-O"), (-150, "cxd3 Nd4 Bd1 Bb7"));
